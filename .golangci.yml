@@ -1,0 +1,14 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+  settings:
+    misspell:
+      locale: ""
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

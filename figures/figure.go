@@ -1,0 +1,73 @@
+// Package figures draws tables as SVG.
+//
+// A [Figure] is a stack of layers on one pair of axes. A [Layer] is a kind of
+// mark, a table, and the roles that the table's columns play.
+package figures
+
+import (
+	"mkreport/stats/result"
+	"mkreport/stats/wide"
+)
+
+// Figure describes one picture. All its texts are plain text.
+type Figure struct {
+	X, Y   Axis
+	Layers []Layer
+	// Alt describes the picture to a reader who cannot see it.
+	// If it is empty, a description is made from the layers.
+	Alt string
+}
+
+// Axis describes one axis.
+type Axis struct {
+	Label    string // default: the heading of the first column drawn on it
+	Log      bool
+	Min, Max *wide.Number // default: the range of the data
+}
+
+// Layer is one set of marks.
+type Layer struct {
+	Kind    Kind
+	Table   *result.Table
+	Columns map[Role]string // the name of the column that plays each role
+	Label   string          // its entry in the legend, or the text beside a mark or rule
+}
+
+// Role is what a column does in a layer. It is also the key in a study.
+type Role string
+
+// The roles.
+const (
+	X    Role = "x"
+	Y    Role = "y"
+	Z    Role = "z"    // the height of a heat map or contour
+	Low  Role = "low"  // the lower end of a band or interval
+	High Role = "high" // the upper end
+	By   Role = "by"   // one colour and legend entry for each category
+	Text Role = "text" // a label beside each point
+)
+
+// Kind is a kind of mark, spelled as in a study.
+type Kind string
+
+// KindInfo declares a kind, for validation, help and the schema.
+type KindInfo struct {
+	Kind               Kind
+	Doc                string
+	Required, Optional []Role
+}
+
+// Drawing is a drawn figure.
+type Drawing struct {
+	// SVG is one svg element, fit to stand inside a page or alone in a file.
+	SVG []byte
+	Alt string
+	// Notes say what the picture leaves out or condenses, in whole sentences.
+	Notes []string
+}
+
+// Kinds lists every kind of layer.
+var Kinds []KindInfo
+
+// Draw draws the figure. The id, unique on its page, prefixes the ids in the SVG.
+func Draw(id string, figure Figure) (Drawing, error) { return Drawing{}, nil }

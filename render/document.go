@@ -1,0 +1,141 @@
+// Package render turns a computed study into a page.
+//
+// The author's Markdown is filled by text/template, parsed by goldmark with
+// extensions for math, citations and cross-references, and written as one
+// self-contained HTML file, or as Markdown with figure files.
+package render
+
+import (
+	"io/fs"
+
+	"mkreport/figures"
+	"mkreport/stats/printed"
+	"mkreport/stats/result"
+)
+
+// Document is everything that a page is made from.
+type Document struct {
+	Name string // the page's file name, without an extension
+	// Title, Subtitle and Abstract are written like the report itself.
+	Title, Subtitle, Abstract Source
+	Authors                   []Author
+	Date                      string // as the author typed it
+	// Report is the author's text. With no File, the built-in report is used.
+	Report           Source
+	Bibliography     []Source // BibTeX
+	NumericCitations bool
+	// Files holds the images that the report may name, relative to ImageDir.
+	Files    fs.FS
+	ImageDir string
+
+	Study    Study
+	Analyses []Analysis // in the spec's order
+	Figures  []Figure   // the author's, in the spec's order
+	Claims   []Claim    // in the spec's order
+
+	// Inputs lists the files read so far; it is called after images are read.
+	Inputs  func() []Input
+	Seed    uint64
+	Version string
+}
+
+// Source is text that the author wrote, with its place for errors.
+type Source struct {
+	File string
+	Line int // of the text's first line, from 1
+	Text string
+}
+
+// Author is one name in the title block.
+type Author struct{ Name, Affiliation string }
+
+// Study gives access to the computed values.
+type Study interface {
+	// Names lists the data, values and analyses, in the spec's order.
+	Names() []string
+	// Lookup returns what one of the Names stands for.
+	Lookup(name string) (result.Value, error)
+	// Calc evaluates a path or formula.
+	Calc(formula string) (result.Value, error)
+	// Trace lists the definitions behind a path or formula: first those that it
+	// names, then those that they rest on.
+	Trace(formula string) []Definition
+}
+
+// Definition says, in plain text, where a name's value comes from.
+type Definition struct {
+	Name string
+	// Kind is "data", "value" or "analysis".
+	Kind string
+	// Text is such as "colours.csv", "chisq_sf(nS, fit.df)" or "independence".
+	Text string
+	// Inputs are an analysis's or dataset's keys as the spec has them: "n: 529".
+	Inputs []string
+	// Uses lists the names that it rests on directly.
+	Uses []string
+}
+
+// Analysis is an analysis with its method's default presentation.
+type Analysis struct {
+	Name  string
+	Title string // of the method, such as "Test of independence"
+	// Inline is the one-call form, written like a report with the analysis's
+	// result as its dot: "*t*({{.df}}) = {{fixed 2 .t}}, {{pvalue .p}}".
+	// It is empty for a sweep, whose value is a table.
+	Inline string
+	// Labels gives the display text of outputs, as Markdown: "$\\chi^2$".
+	// For an output that is a table, it is the default caption.
+	Labels map[string]string
+	// Tables lists the outputs that the default section shows as tables. The
+	// first is what {{table "NAME"}} shows; with none, that shows the scalars.
+	Tables []string
+	// Figures are the default figures, named "NAME" and "NAME.OTHER".
+	Figures []Figure
+}
+
+// Figure is a figure that a report may show.
+type Figure struct {
+	Name    string
+	Caption Source // written like the report itself
+	// Private marks a default figure that shows single records. The built-in
+	// report leaves it out, and an author may name it.
+	Private bool
+	// Draw is called only for figures that are shown. Its errors have a place.
+	Draw func(id string) (figures.Drawing, error)
+}
+
+// Claim is one entry of a study's claims: a number, a statement or a table.
+type Claim struct {
+	Source string // where it was printed, such as "Table 1′"
+	// Keys and Columns are the headings of a printed table, and else empty.
+	Keys, Columns []string
+	Checks        []Check
+}
+
+// Check is the verdict on one printed number or statement.
+type Check struct {
+	// Subject is the author's words for it, or else its formula.
+	Subject string
+	Formula string
+	// Keys and Column place a table's cell, as they were printed.
+	Keys   []string
+	Column string
+
+	Statement bool
+	Printed   string         // as typed
+	Number    printed.Number // as read
+	Computed  result.Value
+	// Verdict is "matches", "consistent", "differs" or "undecided".
+	Verdict string
+	// Working explains a verdict that rests on a range or a simulation's error.
+	Working    string
+	Known      string // the reason for an expected difference
+	Unexpected bool
+	Hints      []string
+}
+
+// Input is a file that the page was made from.
+type Input struct {
+	Path   string // relative to the spec, with slashes
+	SHA256 string
+}

@@ -1,0 +1,86 @@
+package result
+
+import "math"
+
+// Builder makes a [Column] cell by cell, in the most compact store that holds
+// them all. The zero value is empty.
+type Builder struct {
+	column Column
+	codeOf map[string]int32
+}
+
+// Append adds a scalar.
+func (b *Builder) Append(v Value) {
+	c := &b.column
+	missing := v.kind == KindUndefined && v.text == ""
+	if c.kind == KindUndefined && v.kind != KindUndefined {
+		b.start(v)
+	}
+	fits := missing || v.kind != KindUndefined && v.kind == c.kind && v.style == c.Style && v.number.FitsFloat()
+	switch {
+	case c.cells != nil || !fits:
+		b.appendMixed(v)
+	case c.kind == KindText:
+		c.codes = append(c.codes, b.code(v))
+	case missing:
+		c.floats = append(c.floats, math.NaN())
+	default:
+		c.floats = append(c.floats, v.number.Float())
+	}
+}
+
+// start chooses the store by the first defined cell.
+func (b *Builder) start(v Value) {
+	c := &b.column
+	c.kind = v.kind
+	if c.cells != nil {
+		return
+	}
+	c.Style = v.style
+	if v.kind == KindText {
+		for range c.floats {
+			c.codes = append(c.codes, -1)
+		}
+		c.floats, b.codeOf = nil, map[string]int32{}
+	}
+}
+
+func (b *Builder) code(v Value) int32 {
+	if v.kind == KindUndefined {
+		return -1
+	}
+	code, ok := b.codeOf[v.text]
+	if !ok {
+		code = int32(len(b.column.words))
+		b.codeOf[v.text], b.column.words = code, append(b.column.words, v.text)
+	}
+	return code
+}
+
+func (b *Builder) appendMixed(v Value) {
+	c := &b.column
+	if c.cells == nil {
+		cells := make([]Value, c.Len(), c.Len()+1)
+		for row := range cells {
+			cells[row] = c.At(row)
+		}
+		*c = Column{cells: cells, kind: c.kind}
+	}
+	switch {
+	case v.kind == KindText:
+		c.kind = KindText
+	case v.kind != KindUndefined && v.kind != c.kind && c.kind != KindText:
+		c.kind = KindNumber
+	}
+	c.cells = append(c.cells, v)
+}
+
+// Column returns the cells so far. The Builder must not be used afterwards.
+func (b *Builder) Column(name string) *Column {
+	column := b.column
+	column.Name = name
+	if column.kind == KindUndefined {
+		column.kind = KindNumber
+	}
+	return &column
+}

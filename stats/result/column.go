@@ -1,0 +1,216 @@
+package result
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"mkreport/stats/printed"
+	"mkreport/stats/wide"
+)
+
+// Column is a named list of scalars. To change a field of a shared column,
+// copy it first: the cells are not copied.
+type Column struct {
+	Name  string
+	Label string // heading for display; empty stands for Name
+	Style Style
+	// Levels, if set, orders the categories, and makes a numeric column a
+	// factor. Every cell that is not missing has the [Value.Key] of one of them.
+	Levels []string
+	// LevelLabels gives the display text of some levels.
+	LevelLabels map[string]string
+	// Origin leads back to the file, for a column that was read from one.
+	Origin Origin
+	// Doubt is set if the column is ambiguous as a whole, with "Male" beside
+	// "male" or a word among numbers. Its cells can still be shown and looked
+	// up, but Floats and Factor fail with this error.
+	Doubt error
+
+	// Exactly one of these three stores is in use.
+	floats []float64 // NaN is missing
+	kind   Kind      // of floats
+	codes  []int32   // indices into words; -1 is missing
+	words  []string
+	cells  []Value
+}
+
+// Origin is the source of a column's cells.
+type Origin interface {
+	// Text returns a cell as it was typed.
+	Text(row int) string
+	// Printed reads a cell as a printed number, by the file's conventions.
+	Printed(row int) (printed.Number, error)
+	// Locate returns problem, placed at the cell.
+	Locate(row int, problem error) error
+}
+
+// Floats returns a column of numbers, in which NaN is missing. It keeps values.
+func Floats(name string, values []float64) *Column { return Measures(name, KindNumber, values) }
+
+// Measures is [Floats] for KindNumber, KindBool (0 and 1) or KindDate (days).
+func Measures(name string, kind Kind, values []float64) *Column {
+	return &Column{Name: name, floats: values, kind: kind}
+}
+
+// Coded returns a column of text whose cells are indices into words, which
+// must be distinct. The index -1 is missing. It keeps both slices.
+func Coded(name string, codes []int32, words []string) *Column {
+	return &Column{Name: name, codes: codes, words: words, kind: KindText}
+}
+
+// Texts returns a column of text.
+func Texts(name string, texts []string) *Column {
+	return Collect(name, texts, Text)
+}
+
+// Collect returns the column of cell(item) for each item.
+func Collect[T any](name string, items []T, cell func(T) Value) *Column {
+	var builder Builder
+	for _, item := range items {
+		builder.Append(cell(item))
+	}
+	return builder.Column(name)
+}
+
+// Values returns a column of any scalars.
+func Values(name string, cells []Value) *Column {
+	return Collect(name, cells, func(v Value) Value { return v })
+}
+
+// Labelled sets the heading of a new column and returns it.
+func (c *Column) Labelled(label string) *Column {
+	c.Label = label
+	return c
+}
+
+// Value returns c as a Value.
+func (c *Column) Value() Value { return Value{kind: KindColumn, parts: c} }
+
+// Heading returns the label, or else the name.
+func (c *Column) Heading() string { return cmp.Or(c.Label, c.Name) }
+
+// Len returns the number of cells.
+func (c *Column) Len() int { return len(c.floats) + len(c.codes) + len(c.cells) }
+
+// Kind returns the kind of the cells that are defined: KindText if any is text.
+func (c *Column) Kind() Kind { return c.kind }
+
+// IsCategorical reports whether c holds categories and not quantities.
+func (c *Column) IsCategorical() bool { return c.kind == KindText || c.Levels != nil }
+
+// At returns one cell.
+func (c *Column) At(row int) Value {
+	switch {
+	case c.cells != nil:
+		if c.Style != StylePlain {
+			return c.cells[row].Styled(c.Style)
+		}
+		return c.cells[row]
+	case c.codes != nil:
+		if c.codes[row] >= 0 {
+			return Text(c.words[c.codes[row]])
+		}
+	case !math.IsNaN(c.floats[row]):
+		return Value{kind: c.kind, style: c.Style, number: wide.New(c.floats[row])}
+	}
+	return Value{}
+}
+
+// Text returns a cell as it was typed, or else as plain text.
+func (c *Column) Text(row int) string {
+	if c.Origin != nil {
+		return c.Origin.Text(row)
+	}
+	return c.At(row).String()
+}
+
+// Printed reads a cell as a printed number, with its precision and any bound.
+func (c *Column) Printed(row int) (printed.Number, error) {
+	if c.Origin != nil {
+		return c.Origin.Printed(row)
+	}
+	return printed.Parse(c.Text(row))
+}
+
+// LevelLabel returns the display text of a level.
+func (c *Column) LevelLabel(level string) string { return cmp.Or(c.LevelLabels[level], level) }
+
+// Errorf returns an error about a cell, placed in its file if it has one.
+func (c *Column) Errorf(row int, format string, args ...any) error {
+	problem := fmt.Errorf(format, args...)
+	if c.Origin != nil {
+		return c.Origin.Locate(row, problem)
+	}
+	return fmt.Errorf("row %d: %w", row+1, problem)
+}
+
+// Raw returns the cells without a copy or a check, if they are stored as float64.
+func (c *Column) Raw() ([]float64, bool) { return c.floats, c.cells == nil && c.codes == nil }
+
+// Floats returns the cells as numbers, with NaN for the undefined ones. It
+// refuses text, and numbers beyond float64. The caller must not change them.
+func (c *Column) Floats() ([]float64, error) {
+	if floats, ok := c.Raw(); ok || c.Doubt != nil {
+		return floats, c.Doubt
+	}
+	floats := make([]float64, c.Len())
+	for row := range floats {
+		x, err := c.Number(row)
+		if err != nil {
+			return nil, err
+		}
+		if !x.FitsFloat() {
+			return nil, c.Errorf(row, "%v in column %q is too large or small for this method; take logarithms first", x, c.Name)
+		}
+		floats[row] = x.Float()
+	}
+	return floats, nil
+}
+
+// Number returns a cell as a number, which is NaN if the cell is undefined.
+func (c *Column) Number(row int) (wide.Number, error) {
+	cell := c.At(row)
+	if x, ok := cell.Number(); ok {
+		return x, nil
+	}
+	if cell.kind == KindUndefined {
+		return wide.New(math.NaN()), nil
+	}
+	return wide.Number{}, c.Errorf(row, "%q in column %q is not a number", cell.text, c.Name)
+}
+
+// Select returns the given rows, in that order.
+func (c *Column) Select(rows []int) *Column {
+	selected := *c
+	selected.floats, selected.codes, selected.cells = pick(c.floats, rows), pick(c.codes, rows), pick(c.cells, rows)
+	if c.Origin != nil {
+		selected.Origin = selectedOrigin{c.Origin, rows}
+	}
+	return &selected
+}
+
+func pick[T any](all []T, rows []int) []T {
+	if all == nil {
+		return nil
+	}
+	picked := slices.Grow([]T{}, len(rows))
+	for _, row := range rows {
+		picked = append(picked, all[row])
+	}
+	return picked
+}
+
+type selectedOrigin struct {
+	all  Origin
+	rows []int
+}
+
+func (o selectedOrigin) Text(row int) string { return o.all.Text(o.rows[row]) }
+
+func (o selectedOrigin) Printed(row int) (printed.Number, error) { return o.all.Printed(o.rows[row]) }
+
+func (o selectedOrigin) Locate(row int, problem error) error {
+	return o.all.Locate(o.rows[row], problem)
+}

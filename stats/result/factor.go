@@ -1,0 +1,91 @@
+package result
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Factor is a column seen as categories.
+type Factor struct {
+	Codes  []int32 // for each row, an index into Levels, or -1 if it is missing
+	Levels []string
+}
+
+// Factor returns the categories that occur in c. They are in the order of
+// c.Levels, or else numbers by value and then texts by code point.
+func (c *Column) Factor() (Factor, error) {
+	if c.Doubt != nil {
+		return Factor{}, c.Doubt
+	}
+	codes, distinct := c.distinct()
+	ranks := make(map[string]int, len(c.Levels))
+	for rank, level := range c.Levels {
+		ranks[Text(level).Key()] = rank
+	}
+	order, rankOf := make([]int32, len(distinct)), make([]int, len(distinct))
+	for i, v := range distinct {
+		order[i] = int32(i)
+		if c.Levels != nil {
+			rankOf[i] = ranks[v.Key()]
+		}
+	}
+	slices.SortFunc(order, func(i, j int32) int {
+		return cmp.Or(cmp.Compare(rankOf[i], rankOf[j]), Compare(distinct[i], distinct[j]))
+	})
+	factor, recode := Factor{Codes: codes}, make([]int32, len(order))
+	for rank, i := range order {
+		recode[i] = int32(rank)
+		factor.Levels = append(factor.Levels, distinct[i].String())
+	}
+	for row, code := range codes {
+		if code >= 0 {
+			codes[row] = recode[code]
+		}
+	}
+	return factor, nil
+}
+
+// distinct numbers the defined values of c in order of appearance.
+func (c *Column) distinct() (codes []int32, values []Value) {
+	switch {
+	case c.cells != nil:
+		return numberCells(c, c.cells, func(v Value) bool { return v.kind == KindUndefined })
+	case c.codes != nil:
+		return numberCells(c, c.codes, func(code int32) bool { return code < 0 })
+	}
+	return numberCells(c, c.floats, math.IsNaN)
+}
+
+func numberCells[T comparable](c *Column, store []T, missing func(T) bool) (codes []int32, values []Value) {
+	codes = make([]int32, len(store))
+	seen := map[T]int32{}
+	for row, cell := range store {
+		if missing(cell) {
+			codes[row] = -1
+			continue
+		}
+		code, ok := seen[cell]
+		if !ok {
+			code = int32(len(values))
+			seen[cell], values = code, append(values, c.At(row))
+		}
+		codes[row] = code
+	}
+	return codes, values
+}
+
+// Compare orders scalars: numbers by value, then texts by code point, then
+// undefined values.
+func Compare(a, b Value) int {
+	class := func(v Value) int {
+		switch v.kind {
+		case KindUndefined:
+			return 2
+		case KindText:
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(cmp.Compare(class(a), class(b)), a.number.Cmp(b.number), cmp.Compare(a.text, b.text))
+}

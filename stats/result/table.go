@@ -1,0 +1,79 @@
+package result
+
+import (
+	"slices"
+	"sync"
+)
+
+// Table is a dataset or a table of results, stored by column.
+type Table struct {
+	Columns []*Column // all of one length
+	// Keys is how many leading columns identify a row; 0 stands for 1.
+	Keys int
+	// Private marks one row per record, subject or draw. Such a table is
+	// published only where an author names it.
+	Private bool
+	// Notes are whole sentences of plain text.
+	Notes []string
+
+	indexOnce sync.Once
+	byKey     map[string][]int // rows by their first key
+}
+
+// NewTable returns a table that is keyed by its first column.
+func NewTable(columns ...*Column) *Table { return &Table{Columns: columns} }
+
+// Value returns t as a Value.
+func (t *Table) Value() Value { return Value{kind: KindTable, parts: t} }
+
+// Len returns the number of rows.
+func (t *Table) Len() int {
+	if len(t.Columns) == 0 {
+		return 0
+	}
+	return t.Columns[0].Len()
+}
+
+// KeyColumns returns the columns that identify a row.
+func (t *Table) KeyColumns() []*Column { return t.Columns[:min(max(t.Keys, 1), len(t.Columns))] }
+
+// Names lists the columns.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		names[i] = column.Name
+	}
+	return names
+}
+
+// Get returns the column of that name, or nil.
+func (t *Table) Get(name string) *Column {
+	for _, column := range t.Columns {
+		if column.Name == name {
+			return column
+		}
+	}
+	return nil
+}
+
+// Column is [Table.Get] with an error that suggests the nearest name.
+func (t *Table) Column(name string) (*Column, error) {
+	if column := t.Get(name); column != nil {
+		return column, nil
+	}
+	return nil, unknown("column", name, t.Names())
+}
+
+// With returns a table like t that has these columns.
+func (t *Table) With(columns []*Column) *Table {
+	return &Table{Columns: columns, Keys: t.Keys, Private: t.Private, Notes: slices.Clip(t.Notes)}
+}
+
+// Select returns the given rows, in that order.
+func (t *Table) Select(rows []int) *Table {
+	columns := make([]*Column, len(t.Columns))
+	for i, column := range t.Columns {
+		columns[i] = column.Select(rows)
+	}
+	return t.With(columns)
+}
