@@ -50,13 +50,6 @@ const (
 // Kind is a kind of mark, spelled as in a study.
 type Kind string
 
-// KindInfo declares a kind, for validation, help and the schema.
-type KindInfo struct {
-	Kind               Kind
-	Doc                string
-	Required, Optional []Role
-}
-
 // Drawing is a drawn figure.
 type Drawing struct {
 	// SVG is one svg element, fit to stand inside a page or alone in a file.
@@ -65,9 +58,6 @@ type Drawing struct {
 	// Notes say what the picture leaves out or condenses, in whole sentences.
 	Notes []string
 }
-
-// Kinds lists every kind of layer.
-var Kinds []KindInfo
 
 // Draw draws the figure. The id, unique on its page, prefixes the ids in the SVG.
 func Draw(id string, figure Figure) (Drawing, error) { return Drawing{}, nil }
