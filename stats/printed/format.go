@@ -10,6 +10,7 @@ const (
 	defaultDigits    = 4
 	scientificDigits = 3
 	reliableDigits   = 12  // beyond these, a computed value's digits are float error
+	wideDigits       = 14  // the digits that survive scaling from beyond float64's range
 	mostDigits       = 300 // bounds the digits that a caller may ask for
 
 	// The powers of ten between which a number is written out.
@@ -134,6 +135,10 @@ func fixed(x wide.Number, decimals int, percent bool) Number {
 func powerOfTen(x wide.Number, count int) Number {
 	count = max(1, min(count, mostDigits))
 	digits, exponent := x.Digits(0)
+	if !x.FitsFloat() {
+		count = min(count, wideDigits)
+		digits, exponent = x.Digits(count)
+	}
 	digits = round(digits, int64(count))
 	exponent += int64(len(digits) - count)
 	return Number{negative: x.Sign() < 0, whole: digits[:1], fraction: digits[1:count], exponent: exponent, form: scientific}.valued()
