@@ -27,6 +27,8 @@ type Column struct {
 	// "male" or a word among numbers. Its cells can still be shown and looked
 	// up, but Floats and Factor fail with this error.
 	Doubt error
+	// Private marks a column that was taken, or computed, from a private table.
+	Private bool
 
 	// Exactly one of these three stores is in use.
 	floats []float64 // NaN is missing
@@ -179,6 +181,21 @@ func (c *Column) Number(row int) (wide.Number, error) {
 		return wide.New(math.NaN()), nil
 	}
 	return wide.Number{}, c.Errorf(row, "%q in column %q is not a number", cell.text, c.Name)
+}
+
+// MarkUndefined sets marks[row] for each undefined cell, and returns their number.
+func (c *Column) MarkUndefined(marks []bool) (count int) {
+	for row, x := range c.floats {
+		if math.IsNaN(x) {
+			marks[row], count = true, count+1
+		}
+	}
+	for row := range len(c.codes) + len(c.cells) {
+		if c.At(row).kind == KindUndefined {
+			marks[row], count = true, count+1
+		}
+	}
+	return count
 }
 
 // Select returns the given rows, in that order.

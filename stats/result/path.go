@@ -100,7 +100,9 @@ func (t *Table) field(name string) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	return column.Value(), nil
+	taken := *column
+	taken.Private = t.Private
+	return taken.Value(), nil
 }
 
 func (t *Table) index(key Value) (Value, error) {

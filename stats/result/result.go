@@ -24,6 +24,9 @@ func (r *Result) Value() Value { return Value{kind: KindResult, parts: r} }
 
 // Add appends a field and returns r.
 func (r *Result) Add(name string, value Value) *Result {
+	if r.Fields == nil {
+		r.Fields = make([]Field, 0, 12) // a sweep builds a million results, so spare the regrowth
+	}
 	r.Fields = append(r.Fields, Field{name, value})
 	return r
 }
@@ -50,4 +53,25 @@ func (r *Result) Names() []string {
 		names[i] = field.Name
 	}
 	return names
+}
+
+// Scalars returns the scalar fields as a table of one row.
+func (r *Result) Scalars() *Table {
+	table := NewTable()
+	for _, field := range r.Fields {
+		if field.Value.IsScalar() {
+			table.Columns = append(table.Columns, Values(field.Name, []Value{field.Value}))
+		}
+	}
+	return table
+}
+
+// Explain gives a reason to every field so far that is undefined without one,
+// as a field made from NaN is.
+func (r *Result) Explain(reason string) {
+	for i, field := range r.Fields {
+		if field.Value.kind == KindUndefined && field.Value.text == "" {
+			r.Fields[i].Value = Undefined(reason)
+		}
+	}
 }

@@ -64,6 +64,9 @@ func (x Number) Sqrt() Number {
 // Pow returns x^y, which is NaN for a negative x unless y is an integer.
 func (x Number) Pow(y Number) Number {
 	power := y.Float()
+	if power == 2 {
+		return x.Mul(x)
+	}
 	if x.exp == 0 {
 		if x.frac == 10 && y.IsInteger() {
 			return Pow10(power)

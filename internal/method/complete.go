@@ -1,0 +1,60 @@
+package method
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mkreport/stats/result"
+)
+
+// complete returns the columns without the rows in which any is missing, adds
+// the output "dropped" to r, and notes it unless it is 0. A nil column stays nil.
+func complete(r *result.Result, columns ...*result.Column) ([]*result.Column, error) {
+	var incomplete []bool
+	var culprits []string
+	for _, column := range columns {
+		if column == nil {
+			continue
+		}
+		if column.Doubt != nil {
+			return nil, column.Doubt
+		}
+		if incomplete == nil {
+			incomplete = make([]bool, column.Len())
+		}
+		if name := strconv.Quote(column.Name); column.MarkUndefined(incomplete) > 0 && !slices.Contains(culprits, name) {
+			culprits = append(culprits, name)
+		}
+	}
+	if len(incomplete) == 0 {
+		return nil, errors.New("the data have no rows")
+	}
+	if culprits == nil {
+		r.Add("dropped", result.Count(0))
+		return columns, nil
+	}
+	var rows []int
+	for row, missing := range incomplete {
+		if !missing {
+			rows = append(rows, row)
+		}
+	}
+	if rows == nil {
+		return nil, errors.New("no row is complete: each has a missing value in " + strings.Join(culprits, " or "))
+	}
+	dropped := len(incomplete) - len(rows)
+	r.Add("dropped", result.Count(dropped))
+	r.Notef("Left out for a missing value in %s: %d of %d rows.", strings.Join(culprits, " or "), dropped, len(incomplete))
+	kept := make([]*result.Column, len(columns))
+	for i, column := range columns {
+		if column != nil {
+			kept[i] = column.Select(rows)
+		}
+	}
+	return kept, nil
+}
+
+// droppedOutput declares the output that [complete] adds.
+var droppedOutput = Output{Name: "dropped", Label: "Rows left out", Doc: "rows with a missing value in a used column"}

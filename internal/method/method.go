@@ -1,0 +1,133 @@
+// Package method is the registry of statistical methods.
+//
+// A [Method] declares its inputs, outputs and default presentation as data.
+// Validation, help, the schema and the reference page all derive from that
+// declaration. Its Run function receives evaluated [Args], calls a package
+// under stats/, and returns the one result shape. Each file besides the core
+// (method.go, input.go, args.go, counts.go, complete.go) registers the methods
+// of one subject.
+package method
+
+import (
+	"cmp"
+	"slices"
+
+	"mkreport/figures"
+	"mkreport/stats/result"
+)
+
+// Method declares one value of the `method:` key.
+type Method struct {
+	Name    string
+	Title   string // heading of its default section
+	Doc     string // a sentence or two for help
+	Example string // an analysis in one line of YAML, which a test runs; see exampleData there
+	Inputs  []Input
+	Outputs []Output
+	// Open marks a method whose outputs are also named by the author.
+	Open bool
+
+	// Inline is the one-call form for prose, written like a report with the
+	// result as its dot.
+	Inline string
+	// Tables lists the outputs that the default section shows, after the
+	// scalars. The first is what {{table "NAME"}} shows.
+	Tables  []string
+	Figures []Figure
+
+	// Run may be called from several goroutines, and a million times in a sweep.
+	// A plain error is placed at the analysis.
+	Run func(*Args) (*result.Result, error)
+}
+
+// Output declares one field of a result. Some appear only for certain inputs.
+type Output struct {
+	Name string
+	// Label is its display text, as Markdown; for a table, the caption.
+	Label string
+	Doc   string // for help, where the label does not say enough; a table's names its columns
+	Table bool
+}
+
+// Figure declares a default figure. Layers whose table or columns are absent
+// from a result are left out, and so is the figure if its first layer is.
+type Figure struct {
+	Name    string // empty for the method's main figure
+	Caption string // Markdown
+	// Private marks a figure that shows single records, and so appears only
+	// where an author names it.
+	Private bool
+	X, Y    figures.Axis
+	Layers  []Layer
+	// Adjust, if set, makes the last changes that depend on the result.
+	Adjust func(*figures.Figure, *result.Result)
+}
+
+// Layer is a [figures.Layer] whose table is an output.
+type Layer struct {
+	Kind    figures.Kind
+	Table   string // empty for a table of one row, which holds the scalar outputs
+	Columns Roles
+	Label   string
+}
+
+// Roles says which column plays each role.
+type Roles = map[figures.Role]string
+
+var registry []*Method
+
+func register(m Method) { registry = append(registry, &m) }
+
+// All returns the methods, sorted by name.
+func All() []*Method {
+	return slices.SortedFunc(slices.Values(registry), func(a, b *Method) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// Names returns the names of [All].
+func Names() []string {
+	var names []string
+	for _, m := range All() {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
+// Find returns the method of that name, or nil.
+func Find(name string) *Method {
+	for _, m := range registry {
+		if m.Name == name {
+			return m
+		}
+	}
+	return nil
+}
+
+// For returns the figure for a result, if the result has what it needs.
+func (f Figure) For(r *result.Result) (figures.Figure, bool) {
+	figure := figures.Figure{X: f.X, Y: f.Y}
+	for i, layer := range f.Layers {
+		if table := layer.table(r); table != nil {
+			figure.Layers = append(figure.Layers, figures.Layer{Kind: layer.Kind, Table: table, Columns: layer.Columns, Label: layer.Label})
+		} else if i == 0 {
+			return figure, false
+		}
+	}
+	if f.Adjust != nil {
+		f.Adjust(&figure, r)
+	}
+	return figure, len(figure.Layers) > 0
+}
+
+func (l Layer) table(r *result.Result) *result.Table {
+	table := r.Scalars()
+	if l.Table != "" {
+		output, _ := r.Get(l.Table)
+		table = output.Table()
+	}
+	for _, name := range l.Columns {
+		if table == nil || table.Get(name) == nil {
+			return nil
+		}
+	}
+	return table
+}
