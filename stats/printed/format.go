@@ -87,6 +87,15 @@ func (n Number) WithoutLeadingZero() Number {
 // would hide x, because n is a bound or x would print as 0, it shows more.
 func (n Number) Like(x wide.Number) Number { return n.LikeExtra(x, 0) }
 
+// Beside is [Number.Like] with one more digit, which shows how near a miss was.
+// A whole number beside a whole number stays whole.
+func (n Number) Beside(x wide.Number) Number {
+	if n.Relation != Equal || n.IsWhole() && x.IsInteger() {
+		return n.Like(x)
+	}
+	return n.LikeExtra(x, 1)
+}
+
 // LikeExtra is [Number.Like] with so many more digits.
 func (n Number) LikeExtra(x wide.Number, extra int) Number {
 	if !x.IsFinite() || x.IsZero() && n.form != positional || !n.Value.IsFinite() {
