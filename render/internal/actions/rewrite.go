@@ -1,0 +1,144 @@
+package actions
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"text/template/parse"
+
+	"mkreport/internal/nearest"
+)
+
+// rewriter turns each step of a parse tree into a call of one of Run's functions.
+type rewriter struct {
+	*Program
+	err *Error
+}
+
+func (r *rewriter) fail(at parse.Pos, format string, args ...any) {
+	if r.err == nil {
+		r.err = &Error{int(at), fmt.Sprintf(format, args...)}
+	}
+}
+
+// command returns the call of one of Run's functions at a new site.
+func (r *rewriter) command(function string, at site, args ...parse.Node) *parse.CommandNode {
+	number := &parse.NumberNode{NodeType: parse.NodeNumber, IsInt: true, Int64: int64(len(r.sites)), Text: strconv.Itoa(len(r.sites))}
+	r.sites = append(r.sites, at)
+	return &parse.CommandNode{NodeType: parse.NodeCommand, Args: append([]parse.Node{parse.NewIdentifier(function), number}, args...)}
+}
+
+func (r *rewriter) call(function string, at site, args ...parse.Node) *parse.PipeNode {
+	return &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{r.command(function, at, args...)}}
+}
+
+func (r *rewriter) action(function string, at site) parse.Node {
+	return &parse.ActionNode{NodeType: parse.NodeAction, Pipe: r.call(function, at)}
+}
+
+func (r *rewriter) list(list *parse.ListNode) {
+	if list == nil {
+		return
+	}
+	nodes := make([]parse.Node, 0, len(list.Nodes))
+	for _, node := range list.Nodes {
+		at := site{at: int(node.Position())}
+		switch n := node.(type) {
+		case *parse.TextNode:
+			node = r.action("text", site{at: at.at, text: string(n.Text)})
+		case *parse.ActionNode:
+			if r.pipe(n.Pipe); len(n.Pipe.Decl) == 0 {
+				n.Pipe.Cmds = append(n.Pipe.Cmds, r.command("show", at))
+			}
+		case *parse.IfNode:
+			r.branch(&n.BranchNode, "test")
+		case *parse.WithNode:
+			r.branch(&n.BranchNode, "test")
+		case *parse.RangeNode:
+			r.branch(&n.BranchNode, [...]string{"items", "items", "pairs"}[len(n.Pipe.Decl)])
+		case *parse.TemplateNode:
+			if r.trees[n.Name] == nil {
+				r.fail(n.Pos, "no template %q is defined in this file%s", n.Name, nearest.Advice(n.Name, slices.Sorted(maps.Keys(r.trees))))
+			}
+			r.pipe(n.Pipe)
+			nodes = append(nodes, r.action("enter", at), node)
+			node = r.action("leave", at)
+		}
+		nodes = append(nodes, node)
+	}
+	list.Nodes = nodes
+}
+
+func (r *rewriter) branch(branch *parse.BranchNode, last string) {
+	r.pipe(branch.Pipe)
+	branch.Pipe.Cmds = append(branch.Pipe.Cmds, r.command(last, site{at: int(branch.Pos)}))
+	r.list(branch.List)
+	r.list(branch.ElseList)
+}
+
+func (r *rewriter) pipe(pipe *parse.PipeNode) {
+	if pipe == nil {
+		return
+	}
+	for i, command := range pipe.Cmds {
+		function, isCall := command.Args[0].(*parse.IdentifierNode)
+		if !isCall {
+			if i > 0 || len(command.Args) > 1 {
+				r.fail(command.Pos, "%s is not a function; put the function first, as in {{sig 3 .x}}, or use calc for arithmetic", command.Args[0])
+			}
+			command.Args[0] = r.operand(command.Args[0])
+			continue
+		}
+		args := command.Args[1:]
+		for j := range args {
+			args[j] = r.operand(args[j])
+		}
+		if function.Ident != "and" && function.Ident != "or" {
+			pipe.Cmds[i] = r.command("apply", r.callSite(function), args...)
+			continue
+		}
+		// The built-in and and or stop early, and return their last argument untested.
+		if i == 0 && len(args) == 0 {
+			r.fail(command.Pos, "%s needs arguments, as in {{if %[1]s .a .b}}", function.Ident)
+		}
+		for j := range len(args) - 1 + min(i, 1) {
+			args[j] = r.call("test", site{at: int(command.Pos)}, args[j])
+		}
+	}
+}
+
+func (r *rewriter) callSite(function *parse.IdentifierNode) site {
+	r.Calls = append(r.Calls, Call{int(function.Pos), function.Ident})
+	return site{at: int(function.Pos), text: function.Ident}
+}
+
+func (r *rewriter) operand(node parse.Node) parse.Node {
+	at := int(node.Position())
+	switch n := node.(type) {
+	case *parse.PipeNode:
+		r.pipe(n)
+	case *parse.IdentifierNode:
+		return r.call("apply", r.callSite(n))
+	case *parse.FieldNode:
+		if len(n.Ident) > 1 {
+			at -= len(n.Ident[0]) + 1 // a chain has the position of its second step
+		}
+		return r.call("field", site{at: at, names: n.Ident}, &parse.DotNode{NodeType: parse.NodeDot})
+	case *parse.ChainNode:
+		return r.call("field", site{at: at, names: n.Field}, r.operand(n.Node))
+	case *parse.VariableNode:
+		if len(n.Ident) > 1 {
+			return r.call("field", site{at: at, names: n.Ident[1:]}, &parse.VariableNode{NodeType: parse.NodeVariable, Ident: n.Ident[:1]})
+		}
+	case *parse.StringNode:
+		return r.call("constant", site{at: at, kind: String, text: n.Text})
+	case *parse.NumberNode:
+		return r.call("constant", site{at: at, kind: Number, text: n.Text})
+	case *parse.BoolNode:
+		return r.call("constant", site{at: at, kind: Bool, text: n.String()})
+	case *parse.NilNode:
+		r.fail(n.Pos, "a report has no nil; test for a value with {{if defined .x}}")
+	}
+	return node
+}

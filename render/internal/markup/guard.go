@@ -1,0 +1,114 @@
+package markup
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// The guards parse nothing. They charge the Host for the inputs on which
+// goldmark takes quadratic time, before it takes it.
+
+// NodeSteps is the charge for a node of the tree. It bounds memory as well as time.
+const NodeSteps = 1000
+
+type delimiterGuard struct{}
+
+func (delimiterGuard) Trigger() []byte { return []byte("*_~[]`<^'\"") }
+
+func (delimiterGuard) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	s := sessionOf(pc)
+	if s.block != parent {
+		s.block, s.delimiters = parent, 0
+	}
+	s.delimiters++
+	line, segment := block.PeekLine()
+	steps := NodeSteps + 20*s.delimiters
+	if bytes.ContainsAny(line[:1], "]`<^") { // these may search to the end of the block
+		steps += parent.Lines().At(parent.Lines().Len()-1).Stop - segment.Start
+	}
+	s.Spend(segment.Start, float64(steps))
+	return nil
+}
+
+// oneLine supplies the methods of a block parser whose block ends with its line.
+type oneLine struct{}
+
+func (oneLine) Continue(ast.Node, text.Reader, parser.Context) parser.State { return parser.Close }
+func (oneLine) Close(ast.Node, text.Reader, parser.Context)                 {}
+func (oneLine) CanInterruptParagraph() bool                                 { return true }
+func (oneLine) CanAcceptIndentedLine() bool                                 { return false }
+
+type nestingGuard struct{ oneLine }
+
+func (nestingGuard) Trigger() []byte { return []byte(">-+*0123456789:[") }
+
+func (nestingGuard) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	const deepest = 60
+	line, segment := reader.PeekLine()
+	s := sessionOf(pc)
+	s.Spend(segment.Start, float64(NodeSteps+2*len(line)))
+	if len(pc.OpenedBlocks()) < deepest {
+		return nil, parser.NoChildren
+	}
+	s.Mistake(segment.Start, "lists, quotations and call-outs are nested too deeply here")
+	reader.AdvanceToEOL()
+	return ast.NewThematicBreak(), parser.NoChildren
+}
+
+// paragraphGuard also readies a table's rows, in which goldmark would cut
+// $P(H|x)$ in two and drop surplus cells in silence.
+type paragraphGuard struct{}
+
+func (paragraphGuard) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	s, source := sessionOf(pc), reader.Source()
+	lines := node.Lines().Sliced(0, node.Lines().Len())
+	for i, line := range lines {
+		row := bytes.TrimSpace(line.Value(source))
+		if bytes.HasPrefix(row, []byte("[")) { // perhaps a link's definition
+			s.Spend(line.Start, 20*float64(len(lines)))
+		}
+		if i == 0 || len(bytes.Trim(row, "|-: \t")) > 0 || !bytes.Contains(row, []byte("-")) {
+			continue
+		}
+		columns := countCells(row)
+		s.Spend(line.Start, NodeSteps*float64(columns)*float64(len(lines)))
+		for _, other := range lines[i-1:] {
+			s.fitRow(source[:other.Stop], other.Start, columns)
+		}
+		return
+	}
+}
+
+func countCells(row []byte) int {
+	row = bytes.TrimPrefix(bytes.TrimSuffix(bytes.TrimSpace(row), []byte("|")), []byte("|"))
+	return 1 + bytes.Count(row, []byte("|")) - bytes.Count(row, []byte(`\|`))
+}
+
+// fitRow hides the pipes in the math and code of a row that has too many cells.
+func (s *session) fitRow(source []byte, start, columns int) {
+	if countCells(source[start:]) <= columns {
+		return
+	}
+	for at := start; at < len(source); at++ {
+		mark := source[at]
+		if mark != '$' && mark != '`' {
+			continue
+		}
+		length := bytes.IndexByte(source[at+1:], mark)
+		if length < 0 || mark == '$' && !isMath(source[at+1:at+1+length], source[at+2+length:]) {
+			continue
+		}
+		for end := at + 1 + length; at < end; at++ {
+			if source[at] == '|' && source[at-1] != '\\' {
+				source[at], s.maskedPipes = '?', append(s.maskedPipes, at)
+			}
+		}
+	}
+	if cells := countCells(source[start:]); cells > columns {
+		s.Mistake(start, fmt.Sprintf(`this row has %d cells, and its table %d columns; write a | in a cell as \|`, cells, columns))
+	}
+}

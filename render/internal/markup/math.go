@@ -1,0 +1,160 @@
+package markup
+
+import (
+	"bytes"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Math is $…$ or $$…$$.
+type Math struct {
+	Inline
+	Display bool
+	TeX     []text.Segment // one for each line
+}
+
+var displayMark = []byte("$$")
+
+type mathParser struct{}
+
+func (mathParser) Trigger() []byte { return []byte(`$\`) }
+
+func (mathParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	s := sessionOf(pc)
+	line, opening := block.PeekLine()
+	if line[0] == '\\' {
+		if bytes.HasPrefix(line, []byte(`\begin{`)) {
+			s.Mistake(opening.Start, `TeX stands between dollar signs; write $$ before \begin and after \end`)
+		}
+		return nil
+	}
+	node, mark := &Math{Display: bytes.HasPrefix(line, displayMark)}, displayMark
+	if !node.Display {
+		mark = mark[:1]
+	}
+	block.Advance(len(mark))
+	lineNumber, start := block.Position()
+	// Within braces a dollar sign may be that of \text{if $x$}. If the braces
+	// never close it ends the math after all, so that they are reported.
+	for _, skipBraces := range []bool{!node.Display, false} {
+		block.SetPosition(lineNumber, start)
+		if node.TeX = s.readMath(block, mark, skipBraces); node.TeX == nil {
+			continue
+		}
+		var content []byte
+		for _, segment := range node.TeX {
+			content = append(content, segment.Value(block.Source())...)
+		}
+		if after := block.Source()[node.TeX[len(node.TeX)-1].Stop+len(mark):]; node.Display || isMath(content, after) {
+			return node
+		}
+	}
+	if node.Display {
+		s.Mistake(opening.Start, `this $$ is not closed before the next blank line; a dollar sign is written \$`)
+	}
+	return nil
+}
+
+// readMath reads up to and past the closing mark, or returns nil if there is none.
+func (s *session) readMath(block text.Reader, mark []byte, skipBraces bool) (lines []text.Segment) {
+	depth := 0
+	for line, segment := block.PeekLine(); line != nil; line, segment = block.PeekLine() {
+		for i := 0; i < len(line); i++ {
+			switch c := line[i]; {
+			case c == '\\':
+				i++
+			case c == '{' && skipBraces:
+				depth++
+			case c == '}':
+				depth--
+			case c == '$' && depth <= 0 && bytes.HasPrefix(line[i:], mark):
+				s.Spend(segment.Start, float64(NodeSteps+4*i))
+				block.Advance(i + len(mark))
+				return append(lines, text.NewSegment(segment.Start, segment.Start+i-segment.Padding))
+			}
+		}
+		s.Spend(segment.Start, float64(50+4*len(line)))
+		lines = append(lines, text.NewSegment(segment.Start, segment.Stop))
+		block.AdvanceLine()
+	}
+	return nil
+}
+
+// isMath tells math from money by Pandoc's rule: no space inside either dollar
+// sign and no digit after the second. A TeX command excuses the spaces.
+func isMath(content, after []byte) bool {
+	startsWithSlot := func(text []byte) bool { return bytes.HasPrefix(text, []byte(slotStart)) }
+	switch {
+	case len(content) == 0 || bytes.Contains(content, []byte("`")):
+		return false
+	case hasCommand(content):
+		return true
+	case len(after) > 0 && util.IsNumeric(after[0]), startsWithSlot(content) && startsWithSlot(after):
+		return false
+	}
+	return len(bytes.TrimSpace(content)) == len(content)
+}
+
+func hasCommand(content []byte) bool {
+	for part := range bytes.SplitSeq(content[max(bytes.IndexByte(content, '\\'), 0):], []byte(`\`)) {
+		if len(part) > 1 && len(part) < len(content) && isLetter(part[0]) && isLetter(part[1]) {
+			return true
+		}
+	}
+	return false
+}
+
+func isLetter(c byte) bool { return util.IsAlphaNumeric(c) && !util.IsNumeric(c) }
+
+// mathBlockParser keeps the lines of $$…$$ together, so that one that begins
+// with + or = is not taken for a list or an underline. mathParser then reads them.
+type mathBlockParser struct{ oneLine }
+
+type mathBlock struct {
+	Block
+	closed bool
+}
+
+func (mathBlockParser) Trigger() []byte { return []byte("$") }
+
+func (mathBlockParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, segment := reader.PeekLine()
+	if !bytes.HasPrefix(line[pc.BlockOffset():], displayMark) || bytes.Count(line, displayMark) != 1 {
+		return nil, parser.NoChildren
+	}
+	if paragraph, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph); ok {
+		before := reader.Source()[paragraph.Lines().At(0).Start:segment.Start]
+		sessionOf(pc).Spend(segment.Start, 4*float64(len(before)))
+		if bytes.Count(before, displayMark)%2 == 1 {
+			return nil, parser.NoChildren
+		}
+	}
+	node := &mathBlock{}
+	node.Lines().Append(segment.TrimLeftSpace(reader.Source()))
+	reader.AdvanceToEOL()
+	return node, parser.NoChildren
+}
+
+func (mathBlockParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
+	block := node.(*mathBlock)
+	line, segment := reader.PeekLine()
+	isLabel := bytes.HasPrefix(bytes.TrimSpace(line), []byte("{#"))
+	if util.IsBlank(line) || block.closed && !isLabel {
+		return parser.Close
+	}
+	block.closed = block.closed || bytes.Contains(line, displayMark)
+	node.Lines().Append(segment.TrimLeftSpace(reader.Source()))
+	reader.AdvanceToEOL()
+	return parser.Continue | parser.NoChildren
+}
+
+func (mathBlockParser) Close(node ast.Node, reader text.Reader, _ parser.Context) {
+	lines, paragraph := node.Lines(), ast.NewParagraph()
+	last := lines.At(lines.Len() - 1)
+	lines.Set(lines.Len()-1, last.TrimRightSpace(reader.Source()))
+	paragraph.SetLines(lines)
+	node.Parent().ReplaceChild(node.Parent(), node, paragraph)
+}
