@@ -2,9 +2,15 @@
 //
 // A [Figure] is a stack of layers on one pair of axes. A [Layer] is a kind of
 // mark, a table, and the roles that the table's columns play.
+//
+// [Draw] works in three steps. Each layer turns its columns into coordinates on
+// the scales and leaves a function that paints them. The layout then makes room
+// for legend, ticks and labels. Last, gonum/plot draws the axes and calls the
+// painters, on a canvas that writes SVG.
 package figures
 
 import (
+	"mkreport/figures/internal/svg"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
 )
@@ -12,6 +18,7 @@ import (
 // Figure describes one picture. All its texts are plain text.
 type Figure struct {
 	X, Y   Axis
+	Z      Axis // the colour key of a heat map or contour
 	Layers []Layer
 	// Alt describes the picture to a reader who cannot see it.
 	// If it is empty, a description is made from the layers.
@@ -60,4 +67,15 @@ type Drawing struct {
 }
 
 // Draw draws the figure. The id, unique on its page, prefixes the ids in the SVG.
-func Draw(id string, figure Figure) (Drawing, error) { return Drawing{}, nil }
+func Draw(id string, figure Figure) (Drawing, error) {
+	c, err := compose(figure)
+	if err != nil {
+		return Drawing{}, err
+	}
+	alt := svg.Clean(figure.Alt)
+	if alt == "" {
+		alt = c.describe()
+	}
+	height := c.draw()
+	return Drawing{SVG: c.canvas.Document(id, alt, height), Alt: alt, Notes: c.notes}, nil
+}
