@@ -1,0 +1,184 @@
+package dataset
+
+import (
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"mkreport/stats/result"
+)
+
+var dateOrders = [...]string{"dmy", "mdy", "ymd"}
+
+const (
+	dmy = 1 << iota
+	mdy
+	ymd
+	anyOrder = dmy | mdy | ymd
+)
+
+const secondsPerDay = 86400
+
+// dateReadings is what a text means under each of dateOrders.
+type dateReadings struct {
+	orders    uint8 // those under which it is a date
+	days      [len(dateOrders)]float64
+	shortYear bool
+}
+
+// parseDate reads 2024-01-31, 31/1/24, 31.01.2024, 31-Jan-24, 31JAN2024 and
+// Wednesday, January 31st, 2024, each with an optional time.
+func parseDate(text string) (r dateReadings) {
+	const shortest, longest = len("1/1/24"), 60
+	if len(text) < shortest || len(text) > longest {
+		return r
+	}
+	text, clock, ok := cutClock(text)
+	if !ok {
+		return r
+	}
+	parts, named, ok := dateParts(text)
+	if !ok {
+		return r
+	}
+	allowed := uint8(dmy | mdy)
+	switch {
+	case len(parts[0]) == 4:
+		allowed = ymd
+	case named == 0:
+		allowed = mdy
+	case named == 1, strings.Contains(text, "."):
+		allowed = dmy
+	case strings.Contains(text, "-"):
+		allowed = anyOrder
+	}
+	for order, places := range [...][3]int{{2, 1, 0}, {2, 0, 1}, {0, 1, 2}} {
+		y, m, d := parts[places[0]], parts[places[1]], parts[places[2]]
+		if allowed&(1<<order) == 0 || len(y) != 2 && len(y) != 4 || len(m) > 2 || len(d) > 2 {
+			continue
+		}
+		year, _ := strconv.Atoi(y)
+		month, _ := strconv.Atoi(m)
+		day, _ := strconv.Atoi(d)
+		if len(y) == 2 { // by the rule of spreadsheets
+			year, r.shortYear = 1930+(year+70)%100, true
+		}
+		if t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC); t.Day() == day && int(t.Month()) == month {
+			r.orders |= 1 << order
+			r.days[order] = (float64(t.Unix()) + clock) / secondsPerDay
+		}
+	}
+	if r.orders != 0 && (allowed == ymd || named >= 0) { // it means the same whatever the order of its neighbours
+		day := r.days[0] + r.days[1] + r.days[2]
+		r.orders, r.days = anyOrder, [...]float64{day, day, day}
+	}
+	return r
+}
+
+// cutClock removes a time of day, and returns it in seconds after midnight UTC.
+func cutClock(text string) (date string, seconds float64, ok bool) {
+	colon := strings.IndexByte(text, ':')
+	if colon < 0 {
+		return text, 0, true
+	}
+	start := strings.LastIndexAny(text[:colon], " T")
+	if start < 0 {
+		return "", 0, false
+	}
+	clock := strings.ToUpper(strings.ReplaceAll(strings.TrimSuffix(text[start+1:], "UTC"), " ", ""))
+	for _, layout := range []string{"15:04:05", "15:04", "15:04:05Z07:00", "15:04:05Z0700", "15:04:05Z07", "15:04Z07:00", "3:04:05PM", "3:04PM"} {
+		if t, err := time.ParseInLocation(layout, clock, time.UTC); err == nil {
+			return text[:start], t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)).Seconds(), true
+		}
+	}
+	return "", 0, false
+}
+
+// dateParts returns the three numbers of a date, and which of them was the name
+// of a month, or -1.
+func dateParts(text string) (parts [3]string, named int, ok bool) {
+	count, named := 0, -1
+	for rest := text; rest != ""; rest = strings.TrimLeft(rest, " ,./-") {
+		digits := isDigit(rune(rest[0]))
+		end := strings.IndexFunc(rest, func(r rune) bool { return digits && !isDigit(r) || !digits && !unicode.IsLetter(r) })
+		if end < 0 {
+			end = len(rest)
+		}
+		part := strings.ToLower(rest[:end])
+		if rest = rest[end:]; !digits {
+			if count > 0 && (part == "st" || part == "nd" || part == "rd" || part == "th" || part == "of") || count == 0 && nameIndex(weekdayNames, part) > 0 {
+				continue
+			}
+			month := nameIndex(monthNames, part)
+			if month == 0 || named >= 0 || count > 1 {
+				return parts, 0, false
+			}
+			part, named = strconv.Itoa(month), count
+		}
+		if count == len(parts) {
+			return parts, 0, false
+		}
+		parts[count] = part
+		count++
+	}
+	sameMarks := strings.Count(text, "/") == 2 || strings.Count(text, "-") == 2 || strings.Count(text, ".") >= 2
+	return parts, named, count == len(parts) && (named >= 0 || sameMarks)
+}
+
+const (
+	monthNames   = "january february march april may june july august september october november december"
+	weekdayNames = "monday tuesday wednesday thursday friday saturday sunday"
+)
+
+// nameIndex returns the place, from 1, of the name that word spells or shortens.
+func nameIndex(names, word string) int {
+	index := 0
+	for name := range strings.SplitSeq(names, " ") {
+		if index++; len(word) >= 3 && strings.HasPrefix(name, word) {
+			return index
+		}
+	}
+	return 0
+}
+
+// readDates gives the column's dates their values, in the one order of day,
+// month and year that fits them all.
+func (d *draft) readDates(c *census) {
+	orders := uint8(anyOrder)
+	for order, name := range dateOrders {
+		if name == d.options.Dates {
+			orders = 1 << order
+		}
+	}
+	readings, shortYear := make([]dateReadings, len(d.words)), false
+	for i, w := range d.words {
+		if c.classes[i] != date {
+			continue
+		}
+		readings[i] = parseDate(w.text)
+		if shortYear = shortYear || readings[i].shortYear; orders&readings[i].orders == 0 {
+			d.doubtf(w.first, "has day, month and year in another order than `dates` or the cells above it; correct it")
+			return
+		}
+		orders &= readings[i].orders
+	}
+	values := make([]result.Value, len(readings))
+	for i, r := range readings {
+		values[i] = c.values[i]
+		for order, days := range r.days {
+			if orders&r.orders&(1<<order) == 0 {
+				continue
+			}
+			if values[i].Kind() == result.KindDate && values[i] != result.Date(days) {
+				d.doubtf(d.words[i].first, "could be %v or %v; write `dates: dmy`, `dates: mdy` or `dates: ymd`", values[i], result.Date(days))
+				return
+			}
+			values[i] = result.Date(days)
+		}
+	}
+	c.values = values
+	if shortYear {
+		d.notef("years of two digits are read as 1930 to 2029")
+	}
+}

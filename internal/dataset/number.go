@@ -1,0 +1,188 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"mkreport/stats/printed"
+)
+
+// notation is how a column spells its numbers.
+type notation struct {
+	decimalComma bool
+	accounting   bool // (800) is -800
+}
+
+func (n notation) mark() marks {
+	if n.decimalComma {
+		return comma
+	}
+	return point
+}
+
+// parse reads a printed number, which in a data file may also have a currency
+// sign, or spaces or apostrophes between its thousands.
+func (n notation) parse(text string) (printed.Number, error) {
+	if currency := currencyOf(text); currency != "" {
+		text = strings.TrimSpace(strings.Replace(text, currency, "", 1))
+	}
+	if inner, ok := enclosed(text); ok && n.accounting {
+		text = "-" + inner
+	}
+	if last := len(text) - 1; last > 0 && text[last] == '-' && text[0] != '-' { // as ledgers export it
+		text = "-" + text[:last]
+	}
+	return printed.Notation{DecimalComma: n.decimalComma}.Parse(n.ungrouped(text))
+}
+
+// ungrouped removes the marks that group the digits of a plain number by
+// threes, or by twos and a last three as in India. Other text stays as it is.
+func (n notation) ungrouped(text string) string {
+	decimal, group := ".", ","
+	if n.decimalComma {
+		decimal, group = group, decimal
+	}
+	whole, _, _ := strings.Cut(strings.TrimLeft(text, "+-−"), decimal)
+	for _, mark := range []string{group, " ", "'", "’"} {
+		if !strings.Contains(whole, mark) {
+			continue
+		}
+		groups := strings.Split(whole, mark)
+		last := len(groups) - 1
+		if isDigits(strings.Join(groups, "")) && groups[0] != "" && len(groups[0]) <= 3 && groups[0][0] != '0' && len(groups[last]) == 3 &&
+			!slices.ContainsFunc(groups[1:last], func(g string) bool { return len(g) != 3 && (len(g) != 2 || mark != ",") }) {
+			return strings.Replace(text, mark, "", last)
+		}
+	}
+	return text
+}
+
+// currencyOf returns the one currency sign in text. Two dollars enclose TeX.
+func currencyOf(text string) string {
+	at := strings.IndexFunc(text, func(r rune) bool { return r == '$' || r > unicode.MaxASCII && unicode.Is(unicode.Sc, r) })
+	if at < 0 {
+		return ""
+	}
+	_, size := utf8.DecodeRuneInString(text[at:])
+	if sign := text[at : at+size]; strings.Count(text, sign) == 1 {
+		return sign
+	}
+	return ""
+}
+
+// enclosed returns what stands between a text's parentheses.
+func enclosed(text string) (string, bool) {
+	if len(text) > 2 && text[0] == '(' && text[len(text)-1] == ')' {
+		return strings.TrimSpace(text[1 : len(text)-1]), true
+	}
+	return text, false
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+func isDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !isDigit(r) })
+}
+
+// mayBeNumber rules out most words without parsing them.
+func mayBeNumber(text string) bool {
+	const longest = 400
+	return len(text) <= longest && strings.ContainsFunc(text, isDigit) && !unicode.IsLetter(rune(text[0]&unicode.MaxASCII)) || text != "" && text[0] > unicode.MaxASCII && len(text) <= longest
+}
+
+// notationsOf returns the decimal marks under which text is a number, and
+// whether the two readings differ.
+func notationsOf(text string) (valid marks, differ bool) {
+	if !mayBeNumber(text) {
+		return 0, false
+	}
+	withPoint, err := notation{}.parse(text)
+	if err == nil {
+		if valid = point; !strings.ContainsAny(text, ".,") {
+			return point | comma, false
+		}
+	}
+	withComma, err := notation{decimalComma: true}.parse(text)
+	if err == nil {
+		valid |= comma
+	}
+	return valid, valid == point|comma && withPoint.Value != withComma.Value
+}
+
+func looksNumeric(text string) bool {
+	if _, length, _ := plainNumber([]byte(text), point|comma); length > 0 && length == len(text) {
+		return true
+	}
+	valid, _ := notationsOf(text)
+	return valid != 0
+}
+
+// looksMeasured reports whether text is a number or a date in some notation.
+func looksMeasured(text string) bool { return looksNumeric(text) || parseDate(text).orders != 0 }
+
+// markEvidence returns the marks that the column's numbers show to be decimal,
+// and those that could as well group thousands.
+func (d *draft) markEvidence() (sure, unsure marks) {
+	sure, unsure = d.sure, d.unsure
+	if d.grid.sheet != "" { // a workbook's own numbers are never grouped
+		sure, unsure = sure|unsure&point, unsure&^point
+	}
+	for _, w := range d.words {
+		if d.asText || !strings.ContainsAny(w.text, ".,") {
+			continue
+		}
+		switch valid, differ := notationsOf(w.text); {
+		case differ && strings.Contains(w.text, ","):
+			unsure |= comma
+		case differ:
+			unsure |= point
+		case valid != point|comma:
+			sure |= valid
+		}
+	}
+	return sure, unsure
+}
+
+// chooseNotations finds each column's decimal mark: from the options, from its
+// own numbers, from the other columns, or from the kind of file.
+func (l *layout) chooseNotations(drafts []*draft) {
+	sure, unsure := make([]marks, len(drafts)), make([]marks, len(drafts))
+	var elsewhere marks
+	for i, d := range drafts {
+		d.notation = notation{decimalComma: l.options.Decimal == ",", accounting: l.options.Parentheses == "negative"}
+		if l.options.Decimal == "" {
+			sure[i], unsure[i] = d.markEvidence()
+			elsewhere |= sure[i]
+		}
+	}
+	for i, d := range drafts {
+		const settle = "write `decimal: \",\"` if the comma is the decimal mark, or `decimal: \".\"` if the point is"
+		switch {
+		case sure[i] == comma:
+			d.notation.decimalComma = true
+			if l.separator == ',' && elsewhere&point != 0 {
+				d.doubtAt(comma, "has a decimal comma, but other columns have points; write `text: [%s]` if it is not a number, or correct the file", d.name)
+			}
+		case sure[i] != 0 || unsure[i] == 0:
+		case elsewhere == comma && (unsure[i] == comma || l.separator == ';'):
+			d.notation.decimalComma = true
+		case elsewhere == point && l.sheet == "":
+		case elsewhere != comma && (l.separator == ',' || unsure[i] == point && l.separator != ';'):
+		default:
+			d.doubtAt(unsure[i], "could be in thousands or have three decimals; "+settle)
+		}
+	}
+}
+
+// doubtAt records a doubt at the first number with one of the marks.
+func (d *draft) doubtAt(shown marks, format string, args ...any) {
+	characters := [...]string{point: ".", comma: ",", point | comma: ".,"}[shown]
+	for row := range d.records {
+		if text := d.Text(row); strings.ContainsAny(text, characters) && looksNumeric(text) {
+			d.doubtf(row, format, args...)
+			return
+		}
+	}
+}
