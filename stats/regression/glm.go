@@ -1,0 +1,203 @@
+package regression
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"mkreport/stats/regression/linear"
+	"mkreport/stats/result"
+)
+
+// GLM is a generalised linear model, link(E y) = Xβ + offset, with its data.
+// All columns have the same rows, and no missing value.
+type GLM struct {
+	Model   Model
+	Columns []*result.Column // the variables that Model names
+	Family  Family
+	// Trials makes a binomial response a count of events. Weights divide the
+	// variance of each row. Each of the three may be nil.
+	Trials, Weights, Offset *result.Column
+	Level                   float64 // of the intervals
+}
+
+// Fit is a fitted [GLM]. Numbers that the data leave undefined are NaN.
+type Fit struct {
+	Family Family
+	// Event is the category that a binomial response counts as 1, if it has categories.
+	Event        string
+	Coefficients []linear.Coefficient
+	N            int // rows whose weight is not 0
+	DFResidual   int
+	Deviance     float64
+	// Dispersion is 1, or else Pearson's χ² over DFResidual.
+	Dispersion float64
+	// LogLikelihood is undefined for a quasi family, and AIC with it.
+	LogLikelihood, AIC float64
+	// Separated counts the rows that infinite coefficients fit perfectly.
+	Separated int
+	// Problem says why the fit as a whole gives no tests, if it gives none.
+	Problem string
+	// Notes say in whole sentences what is doubtful.
+	Notes []string
+
+	model     likelihood
+	terms     [][]*linear.Variable
+	maximum   *linear.Maximum
+	inference linear.Inference
+	critical  float64 // standard errors on each side of an interval
+}
+
+// Fit finds the maximum-likelihood estimates by Newton's method. Tests and
+// intervals are Wald's, from Student's t where the dispersion is estimated.
+//
+// Of several collinear columns the last is left out. Under separation, the
+// coefficients that the other rows determine have their limiting values and
+// the rest are undefined.
+func (g GLM) Fit(ctx context.Context) (*Fit, error) {
+	if !slices.Contains(Families, g.Family) {
+		return nil, fmt.Errorf("there is no family %q; choose from %v", g.Family, Families)
+	}
+	if err := linear.CheckLevel(g.Level); err != nil {
+		return nil, err
+	}
+	var reader linear.Reader
+	f := &Fit{Family: g.Family, terms: reader.Terms(g.Model.Terms, g.Columns)}
+	var err error
+	if f.model.response, err = readResponse(&reader, g); err != nil {
+		return nil, err
+	}
+	if f.model.design, err = linear.NewDesign(ctx, reader.Rows, f.terms, !g.Model.NoIntercept); err != nil {
+		return nil, err
+	}
+	if f.maximum, err = f.model.maximise(ctx, nil); err != nil {
+		return nil, err
+	}
+	if g.Family == Gamma {
+		// Errors come from the expected information, which for a log link is that of the start.
+		f.maximum.Root = f.maximum.StartRoot
+	}
+	f.Event, f.N = f.model.event, countPositive(f.model.prior)
+	f.Separated = f.N - countPositive(f.limit().prior)
+	f.DFResidual, f.Deviance = f.N-f.maximum.Rank(), deviance(f.maximum)
+	if err := f.findDispersion(ctx, g.Level); err != nil {
+		return nil, err
+	}
+	f.findAIC()
+	f.critical = f.inference.Critical()
+	if f.Coefficients, err = f.maximum.Coefficients(ctx, f.inference); err != nil {
+		return nil, err
+	}
+	f.Notes = f.notes()
+	return f, nil
+}
+
+// limit returns the likelihood without the separated rows.
+func (f *Fit) limit() likelihood { return f.maximum.Likelihood.(likelihood) }
+
+func deviance(m *linear.Maximum) float64 {
+	if !m.Converged {
+		return math.NaN()
+	}
+	return max(-2*m.LogLikelihood, 0)
+}
+
+func countPositive(weights []float64) int {
+	return floats.Count(func(w float64) bool { return w > 0 }, weights)
+}
+
+// Why a fit has no dispersion.
+const (
+	noResidualDF = "there are as many coefficients as rows, so no residual degrees of freedom"
+	perfectFit   = "the fit is perfect, so the residuals give no measure of error"
+)
+
+func (f *Fit) findDispersion(ctx context.Context, level float64) error {
+	f.Dispersion = 1
+	f.inference = linear.Inference{Level: level, Dispersion: 1, Infinite: f.separation() + " makes it infinite or arbitrary"}
+	if !f.maximum.Converged {
+		f.Problem = linear.NotConverged
+	} else if f.DFResidual == 0 {
+		f.Deviance = 0
+	}
+	if !f.Family.EstimatesDispersion() {
+		return nil
+	}
+	pearson, rounding, err := f.pearson(ctx)
+	if f.Family == Gaussian && f.maximum.Converged {
+		f.Deviance = pearson
+	}
+	f.Dispersion, f.inference.Dispersion = math.NaN(), math.NaN()
+	switch {
+	case f.Problem != "":
+	case f.DFResidual == 0:
+		f.Problem, f.Deviance = noResidualDF, 0
+	case pearson <= rounding:
+		f.Problem, f.Deviance, f.Dispersion = perfectFit, 0, 0
+	default:
+		f.Dispersion = pearson / float64(f.DFResidual)
+		f.inference.Dispersion = f.Dispersion
+	}
+	f.inference.DF, f.inference.NoSpread = f.DFResidual, f.Problem
+	return err
+}
+
+func (f *Fit) separation() string {
+	switch {
+	case f.Family.law() == Poisson:
+		return "separation by counts that are all 0"
+	case f.Separated == f.N:
+		return "complete separation"
+	}
+	return "quasi-complete separation"
+}
+
+// findAIC follows R: the dispersion counts as a parameter, and is taken to be
+// the deviance over n, or for the gamma family over the sum of the weights.
+func (f *Fit) findAIC() {
+	parameters, n := float64(f.maximum.Rank()), float64(f.N)
+	logWeights, weights, logY := 0.0, 0.0, 0.0
+	if f.Family == Gaussian || f.Family == Gamma {
+		parameters++
+		for row, w := range f.model.prior {
+			if f.Family == Gamma {
+				weights, logY = weights+w, logY+w*math.Log(f.model.y[row])
+			} else if w > 0 && w != 1 {
+				logWeights += math.Log(w)
+			}
+		}
+	}
+	switch {
+	case f.Problem != "" || f.Family != f.Family.law():
+		f.LogLikelihood = math.NaN()
+	case f.Family == Gaussian:
+		f.LogLikelihood = (logWeights - n*(math.Log(2*math.Pi*f.Deviance/n)+1)) / 2
+	case f.Family == Gamma:
+		shape := weights / f.Deviance
+		logGamma, _ := math.Lgamma(shape)
+		f.LogLikelihood = weights*(shape*math.Log(shape)-shape-logGamma-0.5) - logY
+	default:
+		f.LogLikelihood = f.model.saturated() - f.Deviance/2
+	}
+	f.AIC = 2 * (parameters - f.LogLikelihood)
+}
+
+func (f *Fit) notes() []string {
+	notes := linear.Notes(f.Coefficients)
+	if f.Separated > 0 {
+		notes = append(notes, fmt.Sprintf("The model can fit %d of the %d rows perfectly, by letting coefficients grow without end. Any estimates that remain rest on the other rows.", f.Separated, f.N))
+	}
+	if f.inference.NoSpread != "" && f.maximum.Converged {
+		notes = append(notes, fmt.Sprintf("There are no standard errors or tests: %s.", f.Problem))
+	}
+	if unused := len(f.model.y) - f.N; unused > 0 {
+		notes = append(notes, fmt.Sprintf("Rows with a weight of 0 or no trials do not count: %d in all.", unused))
+	}
+	if !f.Family.EstimatesDispersion() && f.Problem == "" && math.IsNaN(f.LogLikelihood) {
+		notes = append(notes, fmt.Sprintf("Some counts are not whole numbers, so the standard errors may be wrong; the family quasi%s allows for that.", f.Family))
+	}
+	return notes
+}

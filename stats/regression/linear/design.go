@@ -1,0 +1,222 @@
+package linear
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"mkreport/stats/work"
+)
+
+// MostColumns is the greatest number of coefficients in a model.
+const MostColumns = 5000
+
+// Intercept is the name of the constant column.
+const Intercept = "intercept"
+
+// Design is a model matrix X.
+//
+// A term has at most one entry in a row that is not zero, so it is stored as
+// that entry and its place, and a factor of 200 levels costs no more than one
+// of 2. Likelihoods work in coordinates that span the same space as the
+// Columns but are far from collinear.
+type Design struct {
+	Columns []Column
+
+	rows        int
+	parts       []part // the dense ones first
+	slots       int    // places that parts refer to; slot 0 takes the reference levels
+	coordinates []coordinate
+	aliases     [][]float64 // combinations of the columns that are zero in every row
+}
+
+// Column is one column of X: the product of its pieces.
+type Column struct {
+	Name, Label string
+	Term        int // counted from 1; the intercept has 0
+	Pieces      []Piece
+	// Problem says why the column is left out, if it is.
+	Problem string
+
+	size float64 // root of its sum of squares, about the mean where that is taken out
+}
+
+// Piece is a numeric variable, or the indicator of one level of a factor.
+type Piece struct {
+	Variable *Variable
+	Level    int
+}
+
+// part stores a term, or one column that replaces a nearly collinear one.
+type part struct {
+	term   int
+	values []float64 // nil stands for ones
+	centre float64   // to subtract from values
+	slot   int       // of a dense part
+	slots  []int32   // for each row, if the part is not dense
+}
+
+// coordinate is one free parameter of a likelihood.
+type coordinate struct {
+	column, slot int
+	recipe       []float64 // its weight on each column up to its own
+	peak         float64   // bounds its absolute value in any row
+}
+
+// NewDesign builds the design for terms whose variables have that many rows
+// and no missing value. Factors get treatment contrasts, as in R: a factor's
+// first level is left out of a term if the rest of that term lies within an
+// earlier one.
+func NewDesign(ctx context.Context, rows int, terms [][]*Variable, intercept bool) (*Design, error) {
+	d := &Design{rows: rows, slots: 1}
+	if intercept {
+		d.addTerm(0, nil, nil)
+	}
+	spanned := intercept
+	for t, term := range terms {
+		firsts, width := make([]int, len(term)), 1
+		for i, v := range term {
+			if !v.IsFactor() {
+				continue
+			}
+			if marginal(terms[:t], term, v) {
+				if spanned && len(v.Levels) > 1 {
+					firsts[i] = 1
+				}
+				spanned = true
+			}
+			width = min(width*(len(v.Levels)-firsts[i]), MostColumns+1)
+		}
+		if len(d.Columns)+width > MostColumns {
+			name, _ := NameTerm(term)
+			return nil, fmt.Errorf("with the term %s the model has more than %d coefficients; each level of a text column takes one, so leave out identifiers and merge rare levels", name, MostColumns)
+		}
+		if err := work.Spend(ctx, float64(rows*len(term))*4); err != nil {
+			return nil, err
+		}
+		d.addTerm(t+1, term, firsts)
+	}
+	return d, d.condition(ctx, intercept)
+}
+
+// marginal reports whether term, less v, is empty or lies within an earlier term.
+func marginal(earlier [][]*Variable, term []*Variable, v *Variable) bool {
+	return len(term) == 1 || slices.ContainsFunc(earlier, func(other []*Variable) bool {
+		return !slices.ContainsFunc(term, func(u *Variable) bool { return u != v && !slices.Contains(other, u) })
+	})
+}
+
+// NameTerm spells a term as a model does, a:b, and for display.
+func NameTerm(term []*Variable) (name, label string) {
+	var names, labels []string
+	for _, v := range term {
+		names, labels = append(names, v.Column.Name), append(labels, v.Column.Heading())
+	}
+	return strings.Join(names, ":"), strings.Join(labels, " × ")
+}
+
+// addTerm appends a term whose factors start at the levels firsts.
+func (d *Design) addTerm(index int, term []*Variable, firsts []int) {
+	p, cells := part{term: index, slot: d.slots}, [][]Piece{nil}
+	for i, v := range term {
+		var longer [][]Piece
+		for level := firsts[i]; level < max(len(v.Levels), 1); level++ {
+			for _, pieces := range cells {
+				longer = append(longer, append(slices.Clip(pieces), Piece{v, level}))
+			}
+		}
+		switch {
+		case v.IsFactor():
+			p.cross(v.Codes, int32(firsts[i]), int32(len(cells)))
+		case p.values == nil:
+			p.values = v.Values
+		default:
+			p.values = floats.MulTo(make([]float64, d.rows), p.values, v.Values)
+		}
+		cells = longer
+	}
+	for _, pieces := range cells {
+		d.Columns = append(d.Columns, newColumn(index, pieces))
+	}
+	d.slots += len(cells)
+	d.addPart(p)
+}
+
+// cross splits each of the part's cells by a factor.
+func (p *part) cross(codes []int32, first, cells int32) {
+	if p.slots == nil {
+		p.slots = slices.Repeat([]int32{int32(p.slot)}, len(codes))
+	}
+	for row, code := range codes {
+		if code < first || p.slots[row] == 0 {
+			p.slots[row] = 0
+		} else {
+			p.slots[row] += (code - first) * cells
+		}
+	}
+}
+
+func (d *Design) addPart(p part) {
+	at := slices.IndexFunc(d.parts, func(q part) bool { return q.slots != nil })
+	if at < 0 || p.slots != nil {
+		at = len(d.parts)
+	}
+	d.parts = slices.Insert(d.parts, at, p)
+}
+
+func newColumn(term int, pieces []Piece) Column {
+	if pieces == nil {
+		return Column{Name: Intercept, Label: "Intercept"}
+	}
+	var names, labels []string
+	for _, piece := range pieces {
+		column := piece.Variable.Column
+		name, label := column.Name, column.Heading()
+		if piece.Variable.IsFactor() {
+			level := piece.Variable.Levels[piece.Level]
+			name, label = name+"="+level, label+": "+column.LevelLabel(level)
+		}
+		names, labels = append(names, name), append(labels, label)
+	}
+	return Column{Name: strings.Join(names, ":"), Label: strings.Join(labels, " × "), Term: term, Pieces: pieces}
+}
+
+// Rows returns the number of rows.
+func (d *Design) Rows() int { return d.rows }
+
+// Rank returns the number of coordinates.
+func (d *Design) Rank() int { return len(d.coordinates) }
+
+// Prefix returns the design of the intercept and that many terms. Its
+// coordinates are the first ones of d.
+func (d *Design) Prefix(terms int) *Design {
+	short := *d
+	short.parts = slices.DeleteFunc(slices.Clone(d.parts), func(p part) bool { return p.term > terms })
+	short.coordinates = slices.DeleteFunc(slices.Clone(d.coordinates), func(c coordinate) bool { return d.Columns[c.column].Term > terms })
+	return &short
+}
+
+// Select returns the design of these rows, which may repeat, in the same coordinates.
+func (d *Design) Select(rows []int) *Design {
+	other := *d
+	other.rows, other.parts = len(rows), slices.Clone(d.parts)
+	inParallel(len(d.parts), other.shares() > 1, func(i int) {
+		p := &other.parts[i]
+		p.values, p.slots = pick(p.values, rows), pick(p.slots, rows)
+	})
+	return &other
+}
+
+func pick[T any](all []T, rows []int) []T {
+	if all == nil {
+		return nil
+	}
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = all[row]
+	}
+	return picked
+}

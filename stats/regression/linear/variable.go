@@ -1,0 +1,135 @@
+// Package linear holds what all models with a linear predictor η = Xβ share.
+//
+// A [Variable] is a column read as numbers or categories. [NewDesign] turns
+// the variables of a model's terms into X, without ever storing it whole.
+// [Maximise] finds the maximum of a concave [Likelihood] by Newton's method,
+// or else its limit at infinity, and the [Maximum] gives the coefficients.
+package linear
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"mkreport/stats/result"
+)
+
+// Squares of values outside this range could overflow or vanish.
+const smallest, largest = 1e-100, 1e100
+
+// Variable is a column as a model sees it: numbers, or else categories.
+type Variable struct {
+	Column *result.Column
+	Values []float64 // nil for categories
+	result.Factor
+}
+
+// IsFactor reports whether v holds categories.
+func (v *Variable) IsFactor() bool { return v.Values == nil }
+
+// Reader reads the columns of one model, which must have the same number of
+// rows and no missing value. It returns nil for a nil column. After an error,
+// which it keeps in Err, it reads nothing more.
+type Reader struct {
+	Rows int
+	Err  error
+}
+
+// Numbers reads a column of numbers.
+func (r *Reader) Numbers(column *result.Column) []float64 {
+	if !r.accepts(column) {
+		return nil
+	}
+	values, err := column.Floats()
+	if r.Err = err; err != nil {
+		return nil
+	}
+	most := 0.0
+	for row, x := range values {
+		switch size := math.Abs(x); {
+		case size <= most:
+		case size <= largest:
+			most = size
+		case math.IsNaN(x):
+			r.Err = missing(column, row)
+			return nil
+		default:
+			r.Err = column.Errorf(row, "%g in column %q is too large for a model; rescale the column or leave the row out", x, column.Name)
+			return nil
+		}
+	}
+	if 0 < most && most < smallest {
+		r.Err = fmt.Errorf("the values of column %q are too small for a model; rescale them", column.Name)
+	}
+	return values
+}
+
+// Amounts reads a column of numbers that cannot be negative, such as "a weight".
+func (r *Reader) Amounts(column *result.Column, what string) []float64 {
+	values := r.Numbers(column)
+	if row := slices.IndexFunc(values, func(x float64) bool { return x < 0 }); row >= 0 {
+		r.Err = column.Errorf(row, "column %q has %g, but %s cannot be negative", column.Name, values[row], what)
+	}
+	return values
+}
+
+// Categories reads a column as categories.
+func (r *Reader) Categories(column *result.Column) (factor result.Factor) {
+	if r.accepts(column) {
+		factor, r.Err = column.Factor()
+	}
+	if row := slices.Index(factor.Codes, -1); row >= 0 {
+		r.Err = missing(column, row)
+	}
+	return factor
+}
+
+// Terms reads the variables that each term names, from among columns.
+func (r *Reader) Terms(names [][]string, columns []*result.Column) [][]*Variable {
+	terms, seen := make([][]*Variable, len(names)), map[string]*Variable{}
+	for t, term := range names {
+		if r.Err == nil && len(term) == 0 {
+			r.Err = fmt.Errorf("term %d of the model has no variable", t+1)
+		}
+		for _, name := range term {
+			if seen[name] == nil {
+				seen[name] = r.variable(r.Find(name, columns))
+			}
+			terms[t] = append(terms[t], seen[name])
+		}
+	}
+	return terms
+}
+
+// Find returns the column of that name.
+func (r *Reader) Find(name string, columns []*result.Column) (column *result.Column) {
+	if r.Err == nil {
+		column, r.Err = result.NewTable(columns...).Column(name)
+	}
+	return column
+}
+
+func (r *Reader) variable(column *result.Column) *Variable {
+	if column != nil && column.IsCategorical() {
+		return &Variable{Column: column, Factor: r.Categories(column)}
+	}
+	return &Variable{Column: column, Values: r.Numbers(column)}
+}
+
+func (r *Reader) accepts(column *result.Column) bool {
+	switch {
+	case column == nil || r.Err != nil:
+		return false
+	case column.Len() == 0:
+		r.Err = fmt.Errorf("column %q has no rows", column.Name)
+	case r.Rows == 0:
+		r.Rows = column.Len()
+	case r.Rows != column.Len():
+		r.Err = fmt.Errorf("column %q has %d rows, but the others have %d", column.Name, column.Len(), r.Rows)
+	}
+	return r.Err == nil
+}
+
+func missing(column *result.Column, row int) error {
+	return column.Errorf(row, "column %q has a missing value; leave the row out", column.Name)
+}

@@ -1,0 +1,107 @@
+package regression
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"mkreport/stats/regression/linear"
+	"mkreport/stats/result"
+)
+
+// Prediction is a fitted mean with its confidence interval, which is Wald's on
+// the scale of the link. What the data do not determine is NaN.
+type Prediction struct {
+	Mean, Low, High float64
+}
+
+// Predict returns the mean response, with an offset of 0, where the model's
+// variables have these values. A category is given as the text of its level.
+func (f *Fit) Predict(at map[string]result.Value) (Prediction, error) {
+	columns := f.model.design.Columns
+	row := make([]float64, len(columns))
+	for k, column := range columns {
+		row[k] = 1
+		for _, piece := range column.Pieces {
+			x, err := pieceValue(piece, at[piece.Variable.Column.Name])
+			if err != nil {
+				return Prediction{}, err
+			}
+			row[k] *= x
+		}
+	}
+	if !f.maximum.Determines(row) {
+		return Prediction{math.NaN(), math.NaN(), math.NaN()}, nil
+	}
+	eta, variance := f.maximum.Combine(row)
+	margin := f.critical * math.Sqrt(variance*f.inference.Dispersion)
+	return Prediction{f.Family.mean(eta), f.Family.mean(eta - margin), f.Family.mean(eta + margin)}, nil
+}
+
+func pieceValue(piece linear.Piece, value result.Value) (float64, error) {
+	v := piece.Variable
+	x, isNumber := value.Number()
+	switch {
+	case !v.IsFactor() && isNumber:
+		return x.Float(), nil
+	case !v.IsFactor():
+		return 0, fmt.Errorf("a prediction needs a number for %q", v.Column.Name)
+	case v.Levels[piece.Level] == value.String():
+		return 1, nil
+	case slices.Contains(v.Levels, value.String()):
+		return 0, nil
+	}
+	return 0, fmt.Errorf("%q has no level %q", v.Column.Name, value.String())
+}
+
+// Curve is the fitted mean along a model's one numeric variable.
+type Curve struct {
+	X      *result.Column
+	By     *result.Column // the model's one factor, if it has one
+	Points []CurvePoint
+}
+
+// CurvePoint is the prediction at one x and level.
+type CurvePoint struct {
+	X     float64
+	Level string
+	Prediction
+}
+
+// Curve predicts at that many even steps across the range of the data. It
+// returns nil unless the model has one numeric variable that is not constant,
+// and at most one factor, of at most mostLevels levels.
+func (f *Fit) Curve(steps, mostLevels int) *Curve {
+	var x, by *linear.Variable
+	for _, v := range slices.Concat(f.terms...) {
+		slot := &x
+		if v.IsFactor() {
+			slot = &by
+		}
+		if *slot != nil && *slot != v {
+			return nil
+		}
+		*slot = v
+	}
+	if x == nil || by != nil && len(by.Levels) > mostLevels || floats.Min(x.Values) == floats.Max(x.Values) {
+		return nil
+	}
+	curve, levels, at := &Curve{X: x.Column}, []string{""}, map[string]result.Value{}
+	if by != nil {
+		curve.By, levels = by.Column, by.Levels
+	}
+	grid := floats.Span(make([]float64, max(steps, 1)+1), floats.Min(x.Values), floats.Max(x.Values))
+	for _, level := range levels {
+		if by != nil {
+			at[by.Column.Name] = result.Text(level)
+		}
+		for _, value := range grid {
+			at[x.Column.Name] = result.Float(value)
+			prediction, _ := f.Predict(at) // every variable has a valid value
+			curve.Points = append(curve.Points, CurvePoint{value, level, prediction})
+		}
+	}
+	return curve
+}

@@ -1,0 +1,75 @@
+package regression
+
+import (
+	"context"
+	"math"
+
+	"mkreport/stats/regression/linear"
+	"mkreport/stats/work"
+)
+
+// Residual sets one row's response beside its fitted mean. For a binomial law
+// both are shares of the trials.
+type Residual struct {
+	Observed, Fitted float64
+	// Pearson is (y − μ) √(w / V(μ)). Deviance is the signed root of the row's
+	// share of the deviance.
+	Pearson, Deviance float64
+}
+
+// Residuals returns one entry for each row.
+func (f *Fit) Residuals(ctx context.Context) ([]Residual, error) {
+	residuals := make([]Residual, 0, len(f.model.y))
+	err := f.eachResidual(ctx, func(_ int, r Residual) { residuals = append(residuals, r) })
+	return residuals, err
+}
+
+func (f *Fit) eachResidual(ctx context.Context, visit func(row int, r Residual)) error {
+	limit := f.limit()
+	eta := make([]float64, len(limit.y))
+	if err := limit.design.Predict(ctx, f.maximum.Beta, eta); err != nil {
+		return err
+	}
+	if err := work.Spend(ctx, 40*float64(len(eta))); err != nil {
+		return err
+	}
+	block := linear.Block{Residual: make([]float64, 1), Weight: make([]float64, 1)}
+	for row, y := range limit.y {
+		block.From, block.Eta = row, eta[row:row+1]
+		loss := -limit.weigh(block)
+		r := Residual{Observed: y, Fitted: f.Family.mean(eta[row])}
+		information := block.Weight[0]
+		if f.Family == Gamma {
+			information = limit.prior[row]
+		}
+		switch {
+		case !f.maximum.Converged:
+			r.Fitted, r.Pearson, r.Deviance = math.NaN(), math.NaN(), math.NaN()
+		case limit.prior[row] == 0 && f.model.prior[row] > 0:
+			r.Fitted = y
+		case limit.prior[row] == 0 && f.maximum.Infinite():
+			r.Fitted = math.NaN()
+		case block.Residual[0] != 0:
+			r.Pearson = block.Residual[0] / math.Sqrt(information)
+			r.Deviance = math.Copysign(math.Sqrt(2*max(loss, 0)), block.Residual[0])
+		}
+		visit(row, r)
+	}
+	return nil
+}
+
+// pearson returns Pearson's χ², and the most that rounding alone would make it.
+func (f *Fit) pearson(ctx context.Context) (chi2, rounding float64, err error) {
+	const squaredRounding = 1e-27
+	err = f.eachResidual(ctx, func(row int, r Residual) {
+		size := 1.0
+		switch f.Family {
+		case Gaussian:
+			size = r.Observed * r.Observed
+		case QuasiPoisson:
+			size = r.Observed
+		}
+		chi2, rounding = chi2+r.Pearson*r.Pearson, rounding+squaredRounding*size*f.model.prior[row]
+	})
+	return chi2, rounding, err
+}

@@ -1,0 +1,140 @@
+package regression
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"mkreport/stats/regression/linear"
+	"mkreport/stats/result"
+)
+
+// response is the observed side of a model.
+type response struct {
+	family Family
+	y      []float64 // for a binomial law, the share of events
+	prior  []float64 // weights times trials
+	trials []float64 // may be nil
+	offset []float64 // may be nil
+	event  string    // the category that counts as 1, if the column has categories
+}
+
+func readResponse(reader *linear.Reader, g GLM) (response, error) {
+	r := response{family: g.Family}
+	column := reader.Find(g.Model.Response, g.Columns)
+	r.prior, r.offset = reader.Amounts(g.Weights, "a weight"), reader.Numbers(g.Offset)
+	r.trials = reader.Amounts(g.Trials, "a number of trials")
+	switch law := g.Family.law(); {
+	case reader.Err != nil:
+	case r.trials != nil && law != Binomial:
+		reader.Err = fmt.Errorf("trials belong to the families binomial and quasibinomial, not %s; set the family", g.Family)
+	case law == Binomial && column.IsCategorical() && r.trials == nil:
+		r.readCategories(reader, column)
+	case column.Kind() == result.KindText && column.Doubt == nil:
+		reader.Err = fmt.Errorf("the response %q holds text, not numbers; for two categories use the family binomial, with no trials", column.Name)
+	default:
+		r.y = reader.Numbers(column)
+	}
+	if reader.Err != nil {
+		return r, reader.Err
+	}
+	if err := r.check(column); err != nil {
+		return r, err
+	}
+	r.weighTrials()
+	if floats.Max(r.prior) == 0 {
+		return r, errors.New("every row has a weight of 0 or no trials, so there is nothing to fit")
+	}
+	return r, nil
+}
+
+// readCategories takes the second of two categories as the event, as R does.
+func (r *response) readCategories(reader *linear.Reader, column *result.Column) {
+	factor := reader.Categories(column)
+	if reader.Err != nil {
+		return
+	}
+	if len(factor.Levels) != 2 {
+		reader.Err = fmt.Errorf("a binomial response needs 2 categories, but %q has %d; name the event with a comparison, as in %s == %q",
+			column.Name, len(factor.Levels), column.Name, factor.Levels[len(factor.Levels)-1])
+		return
+	}
+	r.event, r.y = factor.Levels[1], make([]float64, len(factor.Codes))
+	for row, code := range factor.Codes {
+		r.y[row] = float64(code)
+	}
+}
+
+func (r *response) check(column *result.Column) error {
+	law := r.family.law()
+	for row, y := range r.y {
+		var problem string
+		switch {
+		case law == Gaussian:
+			return nil
+		case law == Gamma && y <= 0:
+			problem = "a gamma response must be above 0; with zeros, try the family quasipoisson"
+		case y < 0:
+			problem = fmt.Sprintf("a %s response cannot be negative", r.family)
+		case r.trials != nil && y > r.trials[row]:
+			problem = fmt.Sprintf("there are only %g trials", r.trials[row])
+		case law == Binomial && r.trials == nil && y > 1:
+			problem = "a binomial response is from 0 to 1; give `trials` for counts of events, or name the event with a comparison such as y == 2"
+		default:
+			continue
+		}
+		return column.Errorf(row, "the response %q is %g, but %s", column.Name, y, problem)
+	}
+	return nil
+}
+
+// weighTrials turns counts of events into shares, weighted by their trials.
+func (r *response) weighTrials() {
+	if r.prior == nil {
+		r.prior = slices.Repeat([]float64{1}, len(r.y))
+	}
+	if r.trials == nil {
+		return
+	}
+	r.prior, r.y = floats.MulTo(make([]float64, len(r.y)), r.prior, r.trials), slices.Clone(r.y)
+	for row, trials := range r.trials {
+		if trials > 0 {
+			r.y[row] /= trials
+		}
+	}
+}
+
+// saturated returns the log likelihood of a perfect binomial or Poisson fit,
+// which is NaN if some count is not a whole number.
+func (r *response) saturated() float64 {
+	total := 0.0
+	for row, y := range r.y {
+		weight := r.prior[row]
+		switch {
+		case weight == 0 || r.family.escape(y) != 0:
+		case r.family == Poisson:
+			total += weight * (y*math.Log(y) - y - logFactorial(y))
+		default:
+			n := weight
+			if r.trials != nil {
+				n = r.trials[row]
+			}
+			ways := logFactorial(n) - logFactorial(n*y) - logFactorial(n*(1-y))
+			total += weight * (ways/n + y*math.Log(y) + (1-y)*math.Log1p(-y))
+		}
+	}
+	return total
+}
+
+// logFactorial is NaN unless x is whole, as nearly as R asks of a count.
+func logFactorial(x float64) float64 {
+	whole := math.Round(x)
+	if math.Abs(x-whole) > 1e-3 {
+		return math.NaN()
+	}
+	log, _ := math.Lgamma(whole + 1)
+	return log
+}
