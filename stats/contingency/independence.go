@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"mkreport/stats/dist"
+	"mkreport/stats/special"
 	"mkreport/stats/wide"
 )
 
@@ -99,8 +100,8 @@ func deviance(expected, excess float64) float64 {
 	switch {
 	case x <= -1:
 		return expected
-	case math.Abs(x) < 1e-3:
-		return excess * x * (1./2 - x*(1./6-x*(1./12-x*(1./20-x/30))))
+	case math.Abs(x) < 0.5:
+		return expected * (x*x - (1+x)*special.LogRest(x))
 	}
 	return expected * ((1+x)*math.Log1p(x) - x)
 }

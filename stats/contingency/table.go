@@ -61,27 +61,10 @@ func (t Table) validate2x2() error {
 func (t Table) Is2x2() bool { return len(t) == 2 && len(t[0]) == 2 }
 
 // RowSums returns the total of each row.
-func (t Table) RowSums() []int {
-	sums := make([]int, len(t))
-	for i, row := range t {
-		sums[i] = sum(row)
-	}
-	return sums
-}
+func (t Table) RowSums() []int { return rowSums(t) }
 
 // ColumnSums returns the total of each column.
-func (t Table) ColumnSums() []int {
-	if len(t) == 0 {
-		return nil
-	}
-	sums := make([]int, len(t[0]))
-	for _, row := range t {
-		for j, count := range row {
-			sums[j] += count
-		}
-	}
-	return sums
-}
+func (t Table) ColumnSums() []int { return columnSums(t) }
 
 // Total returns the sum of all counts.
 func (t Table) Total() int { return sum(t.RowSums()) }
@@ -92,6 +75,27 @@ func sum[T int | float64](values []T) T {
 		total += value
 	}
 	return total
+}
+
+func rowSums[T int | float64](matrix [][]T) []T {
+	sums := make([]T, len(matrix))
+	for i, row := range matrix {
+		sums[i] = sum(row)
+	}
+	return sums
+}
+
+func columnSums[T int | float64](matrix [][]T) []T {
+	if len(matrix) == 0 {
+		return nil
+	}
+	sums := make([]T, len(matrix[0]))
+	for _, row := range matrix {
+		for j, value := range row {
+			sums[j] += value
+		}
+	}
+	return sums
 }
 
 // newMatrix returns zeros in one allocation.

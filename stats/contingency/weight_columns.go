@@ -1,0 +1,200 @@
+package contingency
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"mkreport/stats/special"
+	"mkreport/stats/wide"
+)
+
+// columnSum adds up weights a column at a time. Its state is how much of each
+// row's sum the columns so far have used, for all rows but the largest.
+type columnSum struct {
+	arranged
+	uniform bool
+	used    []int32 // by state: the total over those rows
+	// rowTilt and columnTilt are logarithms. Scaling a count t's weight by
+	// exp(t (rowTilt + columnTilt)) scales all tables alike, and keeps those with
+	// the right margins within float64's range.
+	rowTilt, columnTilt []float64
+	logScale            float64 // what has been taken out of the sum
+}
+
+func columnSumSteps(a arranged, uniform bool) float64 {
+	free := a.rows[:len(a.rows)-1]
+	states := 1.0
+	for _, size := range free {
+		states *= float64(size + 1)
+	}
+	if states > exactSumCells {
+		return math.Inf(1)
+	}
+	steps, filled := 20*states, a.columns[0]
+	if !uniform {
+		steps += 100 * float64(sum(free)) * float64(2*len(a.columns))
+	}
+	for _, size := range a.columns[1 : len(a.columns)-1] {
+		perState := float64(2 + len(free))
+		if !uniform {
+			perState += float64((len(free)-1)*min(size, free[len(free)-1])) / 6
+		}
+		steps += float64(min(filled, sum(free))+1) * states * perState
+		filled += size
+	}
+	return steps
+}
+
+// sumByColumns returns Σ w, or a number that is not finite if float64 cannot hold it.
+func sumByColumns(a arranged, uniform bool) wide.Number {
+	s := columnSum{arranged: a, uniform: uniform, used: []int32{0}}
+	for _, size := range a.rows[:len(a.rows)-1] {
+		stride := len(s.used)
+		for state := range stride * size {
+			s.used = append(s.used, s.used[state]+1)
+		}
+	}
+	if !uniform {
+		s.tilt()
+	}
+	weights := s.loneColumn(0)
+	for j := 1; j < len(a.columns)-1; j++ {
+		weights = s.addColumn(weights, j)
+	}
+	// The last column takes what is left, which is the state counted backwards.
+	last := s.loneColumn(len(a.columns) - 1)
+	var total float64
+	for state, weight := range weights {
+		total += weight * last[len(last)-1-state]
+	}
+	if total < 1e-250 {
+		return notEstimable
+	}
+	return wide.New(total).Mul(wide.Exp(s.logScale))
+}
+
+// tilt makes each cell's weight a negative binomial law with about the mean that
+// the margins call for.
+func (s *columnSum) tilt() {
+	logChance := func(count int, prior float64) float64 { return -math.Log1p(prior / float64(count)) }
+	rowPriors, columnPriors := s.prior.Margins()
+	overall := logChance(s.total, sum(rowPriors))
+	for i, size := range s.rows {
+		s.rowTilt = append(s.rowTilt, logChance(size, rowPriors[i])-overall)
+		s.logScale -= float64(size) * s.rowTilt[i]
+	}
+	for j, size := range s.columns {
+		s.columnTilt = append(s.columnTilt, logChance(size, columnPriors[j]))
+		s.logScale -= float64(size) * s.columnTilt[j]
+	}
+}
+
+// cellWeights returns the weights of the counts from low to high in a cell.
+func (s *columnSum) cellWeights(i, j, low, high int) []float64 {
+	weights := make([]float64, high-low+1)
+	if s.uniform {
+		floats.AddConst(1, weights)
+		return weights
+	}
+	for k := range weights {
+		weights[k] = logMultichoose(s.prior[i][j], low+k) + float64(low+k)*(s.rowTilt[i]+s.columnTilt[j])
+	}
+	logSum := special.LogSumExp(weights)
+	s.logScale += logSum
+	for k, log := range weights {
+		weights[k] = math.Exp(log - logSum)
+	}
+	return weights
+}
+
+// largestRowWeights returns the weight of column j's cell in the largest row, by
+// how much of the column the other rows take.
+func (s *columnSum) largestRowWeights(j int) []float64 {
+	last := len(s.rows) - 1
+	weights := s.cellWeights(last, j, max(s.columns[j]-(s.total-s.rows[last]), 0), s.columns[j])
+	slices.Reverse(weights)
+	return weights
+}
+
+// loneColumn returns the weight of column j, for each state as its counts.
+func (s *columnSum) loneColumn(j int) []float64 {
+	weights := make([]float64, len(s.used))
+	weights[0] = 1
+	stride := 1
+	for i, size := range s.rows[:len(s.rows)-1] {
+		for x, weight := range slices.Backward(s.cellWeights(i, j, 0, min(size, s.columns[j]))) {
+			for state, before := range weights[:stride] {
+				weights[x*stride+state] = before * weight
+			}
+		}
+		stride *= size + 1
+	}
+	largest := s.largestRowWeights(j)
+	for state, used := range s.used {
+		if int(used) < len(largest) {
+			weights[state] *= largest[used]
+		} else {
+			weights[state] = 0
+		}
+	}
+	return weights
+}
+
+// addColumn extends the weights by column j. States that have used the same total
+// go together, since the largest row's count then follows from the new state.
+func (s *columnSum) addColumn(weights []float64, j int) []float64 {
+	cells := make([][]float64, len(s.rows)-1)
+	for i := range cells {
+		cells[i] = s.cellWeights(i, j, 0, min(s.rows[i], s.columns[j]))
+	}
+	largest := s.largestRowWeights(j)
+	next, group := make([]float64, len(weights)), make([]float64, len(weights))
+	for before := range int32(min(sum(s.columns[:j]), int(s.used[len(s.used)-1]))) + 1 {
+		clear(group)
+		for state, used := range s.used {
+			if used == before {
+				group[state] = weights[state]
+			}
+		}
+		stride := 1
+		for i, cell := range cells {
+			if s.uniform {
+				accumulate(group, stride, s.rows[i])
+			} else {
+				s.convolve(group, stride, s.rows[i], cell, int(before)+s.columns[j])
+			}
+			stride *= s.rows[i] + 1
+		}
+		for state, used := range s.used {
+			if taken := uint(used - before); taken < uint(len(largest)) {
+				next[state] += group[state] * largest[taken]
+			}
+		}
+	}
+	return next
+}
+
+// accumulate takes running sums along the row whose count moves the state by stride.
+func accumulate(weights []float64, stride, size int) {
+	for line := range slices.Chunk(weights, stride*(size+1)) {
+		for state := stride; state < len(line); state++ {
+			line[state] += line[state-stride]
+		}
+	}
+}
+
+// convolve adds a cell to that row, without the total used passing most.
+func (s *columnSum) convolve(weights []float64, stride, size int, cell []float64, most int) {
+	for state, weight := range slices.Backward(weights) {
+		if weight == 0 {
+			continue
+		}
+		weights[state] = weight * cell[0]
+		room := min(size-state/stride%(size+1), most-int(s.used[state]))
+		for x := 1; x <= room; x++ {
+			weights[state+x*stride] += weight * cell[x]
+		}
+	}
+}
