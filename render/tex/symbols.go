@@ -51,7 +51,9 @@ const textSymbols = `
 % % $ $ # # & & { { } } textbackslash \ textasciitilde ~ textasciicircum ^ textunderscore _ textbar | textless <
 textgreater > textdollar $ textbraceleft { textbraceright } textendash – textemdash — textdegree ° textquotesingle '
 textquoteleft ‘ textquoteright ’ textquotedblleft “ textquotedblright ” ldots … dots … S § P ¶ dag † ddag ‡ pounds £
-ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł`
+ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı j ȷ dh ð DH Ð dj đ DJ Đ th þ TH Þ textquotedbl " textellipsis …
+guillemotleft « guillemotright » textexclamdown ¡ textquestiondown ¿ copyright © textcopyright © textregistered ®
+texttrademark ™ textpm ± texttimes × textmu µ textsection § textperiodcentered · textslash / slash /`
 
 // Names of functions, set upright. The second kind stacks its limits in a display.
 const (

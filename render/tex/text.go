@@ -1,8 +1,10 @@
 package tex
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -16,6 +18,33 @@ var textFonts = map[string]string{
 
 var textAccents = map[string]string{
 	"\\`": "\u0300", `\'`: "\u0301", `\^`: "\u0302", `\~`: "\u0303", `\"`: "\u0308", `\v`: "\u030c", `\c`: "\u0327",
+	`\=`: "\u0304", `\u`: "\u0306", `\.`: "\u0307", `\r`: "\u030a", `\H`: "\u030b", `\d`: "\u0323", `\k`: "\u0328", `\b`: "\u0331",
+}
+
+// TextSymbol returns the character that a command of running text prints, such
+// as ß for \ss.
+func TextSymbol(command string) (string, bool) {
+	character, ok := tables().text[command]
+	return character, ok
+}
+
+// TextAccent returns the function that applies an accent of running text, such
+// as \" or \c, to the first of some letters. It is nil for any other command.
+func TextAccent(command string) func(letters string) string {
+	mark, ok := textAccents[command]
+	if !ok {
+		return nil
+	}
+	return func(letters string) string {
+		if letters == "" {
+			return strings.TrimPrefix(command, `\`)
+		}
+		first, size := utf8.DecodeRuneInString(letters)
+		if first == 'ı' { // TeX puts accents on a dotless i, Unicode on a dotted one
+			first = 'i'
+		}
+		return norm.NFC.String(string(first) + mark + letters[size:])
+	}
 }
 
 // A browser trims and merges the ordinary spaces of an <mtext>.
@@ -100,7 +129,8 @@ func (p *parser) character(t token) string {
 	case !t.isCommand():
 		return t.text
 	case textAccents[t.text] != "":
-		return norm.NFC.String(p.word(t) + textAccents[t.text])
+		letters := p.word(t)
+		return TextAccent(t.text)(cmp.Or(tables().text[letters], letters))
 	case tables().text[t.text] != "":
 		return tables().text[t.text]
 	case p.isDefined(t.text):

@@ -1,0 +1,223 @@
+package bibtex
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"mkreport/render/tex"
+)
+
+// replacements are TeX's ligatures, and the HTML that doi.org leaves in titles. Longer ones come first.
+var replacements = [][2]string{
+	{"---", "—"}, {"--", "–"}, {"``", "“"}, {"''", "”"}, {"`", "‘"}, {"'", "’"}, {"~", "\u00a0"},
+	{"&amp;", "&"}, {`\&amp;`, "&"}, {"&lt;", "<"}, {"&gt;", ">"},
+	{"<scp>", ""}, {"</scp>", ""}, {"<b>", ""}, {"</b>", ""}, {"<sub>", ""}, {"</sub>", ""}, {"<sup>", "^"}, {"</sup>", ""},
+	{`\-`, ""}, {`\/`, ""}, {`\@`, ""}, {`\!`, ""}, {`\ `, " "}, {`\,`, " "}, {`\;`, " "}, {`\\`, " "},
+}
+
+// decoder turns the TeX of a field into spans.
+type decoder struct {
+	phrase
+	rest   string
+	italic bool
+	outer  []bool // italic outside each open brace
+	math   tex.Converter
+}
+
+func decode(source string) []Span {
+	d := decoder{rest: norm.NFC.String(strings.Join(strings.Fields(source), " "))}
+	for d.rest != "" {
+		d.step()
+	}
+	return d.spans()
+}
+
+func decodeText(source string) string { return strings.TrimSpace(Plain(decode(source))) }
+
+func (d *decoder) write(text string) { d.add(Span{Text: text, Italic: d.italic}) }
+
+func (d *decoder) skip(prefix string) (found bool) {
+	d.rest, found = strings.CutPrefix(d.rest, prefix)
+	return found
+}
+
+func (d *decoder) take(n int) (taken string) {
+	taken, d.rest = d.rest[:n], d.rest[n:]
+	return taken
+}
+
+func (d *decoder) enter(italic bool) { d.outer, d.italic = append(d.outer, d.italic), italic }
+
+func (d *decoder) step() {
+	switch n := strings.IndexAny(d.rest, "\\{}$-`'~&<"); {
+	case n < 0:
+		d.write(d.take(len(d.rest)))
+		return
+	case n > 0:
+		d.write(d.take(n))
+	}
+	for _, replacement := range replacements {
+		if d.skip(replacement[0]) {
+			d.write(replacement[1])
+			return
+		}
+	}
+	switch {
+	case d.skip("{"):
+		d.enter(d.italic)
+	case d.skip("<i>"):
+		d.enter(true)
+	case d.skip("}"), d.skip("</i>"):
+		if last := len(d.outer) - 1; last >= 0 {
+			d.italic, d.outer = d.outer[last], d.outer[:last]
+		}
+	case d.skip("$"):
+		d.dollars()
+	case d.rest[0] == '\\':
+		d.command(d.commandName())
+	default:
+		d.write(d.take(1))
+	}
+}
+
+// dollars follows Pandoc's rule, by which "$5 and $10" is no formula.
+func (d *decoder) dollars() {
+	source, after, closed := strings.Cut(d.rest, "$")
+	if !closed || source == "" || source != strings.TrimSpace(source) {
+		d.write("$")
+		return
+	}
+	d.rest = after
+	d.formula(source)
+}
+
+// formula keeps as typed what is not TeX that we know, since a reference manager wrote it.
+func (d *decoder) formula(source string) {
+	if _, err := d.math.Convert(source, false); err != nil {
+		d.write("$" + source + "$")
+		return
+	}
+	d.add(Span{Text: source, Math: true})
+}
+
+func (d *decoder) commandName() string {
+	n := len(d.rest) - len(strings.TrimLeft(d.rest[1:], "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+	if n == 1 {
+		_, size := utf8.DecodeRuneInString(d.rest[1:])
+		return d.take(1 + size)
+	}
+	return d.take(n)
+}
+
+// argument takes a group, a command or a character.
+func (d *decoder) argument() string {
+	d.skip(" ")
+	switch {
+	case strings.HasPrefix(d.rest, `\`):
+		name := d.commandName()
+		d.skip(" ")
+		return name
+	case !d.skip("{"):
+		_, size := utf8.DecodeRuneInString(d.rest)
+		return d.take(size)
+	}
+	group := splitOnce(d.rest, func(rest string) bool { return rest[0] == '}' })
+	d.take(len(group))
+	d.skip("}")
+	return group
+}
+
+func (d *decoder) command(name string) {
+	if accent := tex.TextAccent(name); accent != nil {
+		d.write(accent(accentBase(d.argument())))
+		return
+	}
+	spaced := len(name) > 1 && isASCIILetter(name[1]) && d.skip(" ")
+	if symbol, ok := tex.TextSymbol(name); ok {
+		d.write(symbol)
+		return
+	}
+	switch name {
+	case `\emph`, `\textit`, `\textsl`, `\mkbibemph`, `\mkbibitalic`:
+		if d.skip("{") {
+			d.enter(true)
+		}
+	case `\em`, `\it`, `\itshape`, `\sl`:
+		d.italic = true
+	case `\rm`, `\upshape`, `\normalfont`:
+		d.italic = false
+	case `\bf`, `\bfseries`, `\sc`, `\scshape`, `\tt`, `\sf`, `\relax`, `\protect`:
+	case `\noopsort`, `\vphantom`:
+		d.argument()
+	case `\url`:
+		d.add(link(d.argument()))
+	case `\href`:
+		d.argument() // the text that follows stays
+	case `\enquote`, `\mkbibquote`:
+		d.write("“" + stripBraces(d.argument()) + "”")
+	case `\ensuremath`:
+		d.formula(d.argument())
+	case `\textsuperscript`:
+		d.formula(`{}^{\text{` + d.argument() + `}}`)
+	case `\textsubscript`:
+		d.formula(`{}_{\text{` + d.argument() + `}}`)
+	case `\(`:
+		var source string
+		source, d.rest, _ = strings.Cut(d.rest, `\)`)
+		d.formula(source)
+	default:
+		d.other(name, spaced)
+	}
+}
+
+// other prints a command's argument if it has one; else the symbol that it is
+// in math (\alpha, \textalpha); else its name (\LaTeX).
+func (d *decoder) other(name string, spaced bool) {
+	if strings.HasPrefix(d.rest, "{") && !strings.HasPrefix(d.rest, "{}") {
+		return
+	}
+	math, _ := d.math.Convert(`\`+strings.TrimPrefix(name[1:], "text"), false)
+	d.write(cmp.Or(math.Text, name[1:]))
+	if spaced {
+		d.write(" ")
+	}
+}
+
+// accentBase resolves what may stand under an accent: a letter, \i, or one more accent.
+func accentBase(source string) string {
+	source = strings.TrimSpace(stripBraces(source))
+	if symbol, ok := tex.TextSymbol(source); ok {
+		return symbol
+	}
+	if len(source) > 2 {
+		if inner := tex.TextAccent(source[:2]); inner != nil {
+			return inner(strings.TrimSpace(source[2:]))
+		}
+	}
+	return source
+}
+
+func isASCIILetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+func stripBraces(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "{", ""), "}", "")
+}
+
+// verbatim undoes the escapes that some exporters put in addresses.
+func verbatim(source string) string {
+	source = strings.ReplaceAll(strings.TrimPrefix(strings.TrimSpace(source), `\url`), `\textunderscore`, "_")
+	return strings.Join(strings.Fields(strings.ReplaceAll(stripBraces(source), `\`, "")), "")
+}
+
+// link shows an address, and links it only if it is on the web.
+func link(source string) Span {
+	span := Span{Text: verbatim(source)}
+	if u, err := url.Parse(span.Text); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
+		span.Link = u.String()
+	}
+	return span
+}

@@ -1,0 +1,266 @@
+// Package bibtex reads BibTeX and biblatex files and formats citations.
+//
+// [Parse] gives entries whose fields are still TeX. A [Library] learns which of
+// them a document cites, then words each citation and the reference list as
+// [Span] values, which know nothing of HTML or Markdown.
+package bibtex
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"mkreport/internal/nearest"
+)
+
+// The text that @string names may add to a file: a fixed allowance, and a multiple of its size.
+const (
+	expansionAllowance = 1 << 20
+	expansionPerByte   = 8
+)
+
+// Entry is one work.
+type Entry struct {
+	Type   string // in lower case: article, book, …
+	Key    string
+	Line   int               // of its @
+	Fields map[string]string // by lower-case name; TeX, with @string names expanded
+}
+
+// Error is a fault in a file.
+type Error struct {
+	Line    int
+	Message string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+// reader walks a file. After an error it sees only the end.
+type reader struct {
+	text     string
+	at       int
+	err      *Error
+	names    map[string]string // from @string
+	expanded int
+
+	counted, newlines int // newlines before text[counted]
+}
+
+// Parse returns the entries of a file in order. An entry that is repeated
+// unchanged counts once. Any error is an *Error.
+func Parse(text string) ([]Entry, error) {
+	r := reader{text: strings.TrimPrefix(text, "\ufeff"), names: map[string]string{}}
+	var entries []Entry
+	index := map[string]int{}
+	for r.seekEntry() {
+		start := r.at
+		entry, ok := r.block()
+		if !ok {
+			continue
+		}
+		i, repeated := index[entry.Key]
+		switch {
+		case !repeated:
+			index[entry.Key] = len(entries)
+			entries = append(entries, entry)
+		case entries[i].Type != entry.Type || !maps.Equal(entries[i].Fields, entry.Fields):
+			r.fail(start, "the key %q is already used on line %d; rename one of the two", entry.Key, entries[i].Line)
+		}
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return entries, nil
+}
+
+func (r *reader) line(at int) int {
+	if at < r.counted {
+		r.counted, r.newlines = 0, 0
+	}
+	r.newlines += strings.Count(r.text[r.counted:at], "\n")
+	r.counted = at
+	return r.newlines + 1
+}
+
+func (r *reader) fail(at int, format string, args ...any) {
+	if r.err == nil {
+		r.err = &Error{r.line(at), fmt.Sprintf(format, args...)}
+	}
+	r.at = len(r.text)
+}
+
+// peek skips space and % comments, and returns the next byte, or 0 at the end.
+func (r *reader) peek() byte {
+	for ; r.at < len(r.text); r.at++ {
+		switch b := r.text[r.at]; {
+		case b == '%':
+			comment, _, _ := strings.Cut(r.text[r.at:], "\n")
+			r.at += len(comment) - 1
+		case b > ' ':
+			return b
+		}
+	}
+	return 0
+}
+
+func (r *reader) accept(b byte) bool {
+	if r.peek() != b {
+		return false
+	}
+	r.at++
+	return true
+}
+
+// word reads up to a space or one of the given bytes.
+func (r *reader) word(stops string) string {
+	r.peek()
+	start := r.at
+	for r.at < len(r.text) && r.text[r.at] > ' ' && strings.IndexByte(stops, r.text[r.at]) < 0 {
+		r.at++
+	}
+	return r.text[start:r.at]
+}
+
+func (r *reader) name() string { return r.word(`{}(),="#%@`) }
+
+// seekEntry passes over the text between entries, which BibTeX takes for comment.
+func (r *reader) seekEntry() bool {
+	for r.peek() != '@' && r.at < len(r.text) {
+		r.at++
+	}
+	return r.at < len(r.text)
+}
+
+// block reads whatever starts at an @, and reports whether it was an entry.
+func (r *reader) block() (Entry, bool) {
+	start := r.at
+	r.at++
+	kind := strings.ToLower(r.name())
+	closer := byte('}')
+	switch {
+	case kind == "comment":
+		if r.peek() == '{' {
+			r.delimited('}')
+		}
+		return Entry{}, false
+	case r.accept('('):
+		closer = ')'
+	case r.accept('{'):
+	case start == 0 || r.text[start-1] == '\n':
+		r.fail(start, "@%s needs a brace after it, as in @article{key, …}", kind)
+		return Entry{}, false
+	default: // an address in a comment
+		return Entry{}, false
+	}
+	switch kind {
+	case "preamble":
+		r.value("@preamble")
+		r.accept(closer)
+		return Entry{}, false
+	case "string":
+		maps.Copy(r.names, r.fields("@string", start, closer))
+		return Entry{}, false
+	}
+	entry := Entry{Type: kind, Line: r.line(start), Key: r.word(",{}" + string(closer))}
+	if next := r.peek(); entry.Key == "" || next != ',' && next != closer {
+		r.fail(start, "@%s needs a key without spaces and then a comma, as in @%[1]s{smith2020,", kind)
+	}
+	entry.Fields = r.fields("the entry "+entry.Key, start, closer)
+	return entry, r.err == nil
+}
+
+// fields reads name = value pairs up to the closer. Of a repeated name the first counts, as in BibTeX.
+func (r *reader) fields(owner string, start int, closer byte) map[string]string {
+	fields := map[string]string{}
+	for r.err == nil && !r.accept(closer) {
+		if r.accept(',') {
+			continue
+		}
+		if next := r.peek(); next == 0 || next == '@' {
+			r.fail(start, "%s is never closed; check that its braces balance", owner)
+		}
+		at, name := r.at, strings.ToLower(r.name())
+		if name == "" || !r.accept('=') {
+			r.fail(at, "%s has text that is not a field; write name = {value}", owner)
+		}
+		value := r.value(name)
+		fields[name] = cmp.Or(fields[name], value)
+		if end, next := r.at, r.peek(); next != ',' && next != closer && next != 0 && next != '@' {
+			r.fail(len(strings.TrimSpace(r.text[:end])), "a comma must follow the field %s; add one, or put the whole value in braces", name)
+		}
+	}
+	return fields
+}
+
+// value reads braced, quoted and named pieces joined by #.
+func (r *reader) value(field string) string {
+	var pieces []string
+	for more := true; more; more = r.accept('#') {
+		switch r.peek() {
+		case '{':
+			pieces = append(pieces, r.delimited('}'))
+		case '"':
+			pieces = append(pieces, r.delimited('"'))
+		default:
+			pieces = append(pieces, r.named(field))
+		}
+	}
+	return strings.Join(pieces, "")
+}
+
+// delimited reads from an opening brace or quote to its partner.
+func (r *reader) delimited(closer byte) string {
+	start, depth := r.at, 0
+	for i := start + 1; i < len(r.text) && depth >= 0; i++ {
+		switch b := r.text[i]; {
+		case b == closer && depth == 0 && (b == '}' || r.text[i-1] != '\\'):
+			r.at = i + 1
+			return r.text[start+1 : i]
+		case b == '{':
+			depth++
+		case b == '}':
+			depth--
+		}
+	}
+	r.fail(start, "this %c is never closed; check that the braces after it balance", r.text[start])
+	return ""
+}
+
+func (r *reader) named(field string) string {
+	at, name := r.at, r.name()
+	value, defined := r.names[strings.ToLower(name)]
+	switch {
+	case defined:
+		if r.expanded += len(value); r.expanded > expansionAllowance+expansionPerByte*len(r.text) {
+			r.fail(at, "@string names expand past the limit of 1 MiB plus %d times the file's size; shorten them", expansionPerByte)
+			return ""
+		}
+		return value
+	case name == "":
+		r.fail(at, "%s has no value; write one in braces", field)
+	case '0' <= name[0] && name[0] <= '9':
+		return name
+	case month(name) != "":
+		return month(name)
+	default:
+		advice := "; put the value in braces"
+		if meant, ok := nearest.Find(name, slices.Sorted(maps.Keys(r.names))); ok {
+			advice = fmt.Sprintf("; did you mean %s?", meant)
+		}
+		r.fail(at, "no @string defines %s%s", name, advice)
+	}
+	return ""
+}
+
+// month returns the month that jan, Sept or June stands for.
+func month(name string) string {
+	for m := time.January; m <= time.December; m++ {
+		if full := m.String(); len(name) >= 3 && len(name) <= len(full) && strings.EqualFold(name, full[:len(name)]) {
+			return full
+		}
+	}
+	return ""
+}
