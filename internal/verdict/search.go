@@ -36,7 +36,8 @@ type search struct {
 	// under and over are the samples nearest to the claim on each side.
 	under, over sample
 	previous    sample
-	crossings   int
+	// crossed holds the values between which a line has been followed.
+	crossed [][2]wide.Number
 
 	placed    point // the point that arguments stands for
 	arguments []wide.Number
@@ -144,9 +145,11 @@ func (s *search) try(p point) wide.Number {
 // alternates false position, which is quick where f is smooth, with bisection.
 func (s *search) cross(from, to sample) {
 	const mostSteps = 80
-	if s.crossings++; s.crossings > mostCrossings {
+	ends := [2]wide.Number{wide.Min(from.value, to.value), wide.Max(from.value, to.value)}
+	if len(s.crossed) == mostCrossings || slices.Contains(s.crossed, ends) {
 		return
 	}
+	s.crossed = append(s.crossed, ends)
 	p, side := s.centre(), s.claimed.Side(from.value)
 	near, far, nearValue, farValue := 0.0, 1.0, from.value, to.value
 	for step := 0; step < mostSteps && !s.done(); step++ {
