@@ -57,8 +57,6 @@ func Brent(f func(x float64) float64, a, b float64) (float64, error) {
 	}
 }
 
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
 // ordinalMiddle returns the float64 that has as many others between it and a as between it and b.
 func ordinalMiddle(a, b float64) float64 {
 	if a < 0 && b > 0 || a > 0 && b < 0 {

@@ -1,0 +1,137 @@
+package solve
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"mkreport/stats/wide"
+)
+
+// Root returns a point of the range at which f is 0, to float64's precision.
+// If the ends do not bracket one, it surveys the range and takes the lowest
+// crossing, or else a place where f only touches 0. A pole or jump is no root.
+func Root(f Func, from, to float64, landmarks ...float64) (float64, error) {
+	search := rootSearch{f: f, low: min(from, to), high: max(from, to)}
+	if math.IsNaN(search.low) {
+		return math.NaN(), errRange
+	}
+	if isFinite(from) && isFinite(to) {
+		if x, ok := search.crossing(f.at(search.low), f.at(search.high)); ok {
+			return x, nil
+		}
+	}
+	if x, ok := search.among(survey(f, search.low, search.high, landmarks)); ok {
+		return x, nil
+	}
+	return math.NaN(), cmp.Or(search.obstacle, ErrNoRoot)
+}
+
+type rootSearch struct {
+	f         Func
+	low, high float64
+	obstacle  error // the first thing that may explain a failure
+}
+
+func (r *rootSearch) among(all []sample) (float64, bool) {
+	r.obstacle = cmp.Or(undefinedStretch(all, r.low, r.high), r.obstacle)
+	samples := defined(all)
+	// Zeros that run on to an infinite end are a limit, lost in rounding.
+	for !isFinite(r.high) && len(samples) > 0 && samples[len(samples)-1].y.IsZero() {
+		samples = samples[:len(samples)-1]
+	}
+	for !isFinite(r.low) && len(samples) > 0 && samples[0].y.IsZero() {
+		samples = samples[1:]
+	}
+	for i, s := range samples {
+		if s.y.IsZero() {
+			return s.x, true
+		}
+		if x, ok := r.crossing(s, samples[min(i+1, len(samples)-1)]); ok {
+			return x, true
+		}
+	}
+	if x, ok := r.dip(samples, 1); ok {
+		return x, true
+	}
+	return r.dip(samples, -1)
+}
+
+// dip follows each approach to 0 from the side of that sign.
+func (r *rootSearch) dip(samples []sample, sign float64) (float64, bool) {
+	flipped := make([]sample, len(samples))
+	for i, s := range samples {
+		flipped[i] = sample{x: s.x, y: s.y.Scale(-sign)}
+	}
+	for _, c := range crests(flipped) {
+		if c.top.y.Sign() > 0 {
+			continue
+		}
+		top, err := c.climb(func(x float64) (wide.Number, error) {
+			y, err := r.f(x)
+			return y.Scale(-sign), err
+		})
+		if err != nil {
+			r.obstacle = cmp.Or(r.obstacle, err)
+			continue
+		}
+		if top.y.Sign() > 0 {
+			if x, ok := r.crossing(r.f.at(c.left.x), r.f.at(top.x)); ok {
+				return x, true
+			}
+		} else if c.left.x != c.top.x && c.right.x != c.top.x && r.vanishes(top.x, top.y, 1e-9*math.Abs(top.x), 1e-6) {
+			return top.x, true
+		}
+	}
+	return 0, false
+}
+
+// crossing looks for a root between two samples of opposite signs.
+func (r *rootSearch) crossing(a, b sample) (float64, bool) {
+	if a.err != nil || b.err != nil || a.y.Sign()*b.y.Sign() >= 0 {
+		return 0, false
+	}
+	var failure error
+	x, err := Brent(func(x float64) float64 {
+		s := r.f.at(x)
+		if failure = s.err; failure != nil {
+			return math.NaN()
+		}
+		if s.y.FitsFloat() {
+			return s.y.Float()
+		}
+		return float64(s.y.Sign()) * max(0x1p-1022, s.y.Abs().Float())
+	}, a.x, b.x)
+	if err != nil {
+		r.obstacle = cmp.Or(r.obstacle, failure)
+		return 0, false
+	}
+	// Rounding inside f can leave small steps, so a second look takes in more.
+	y := r.f.at(x).y
+	if r.vanishes(x, y, 1e-9*math.Abs(x), 0.02) || r.vanishes(x, y, 1e-3*max(math.Abs(x), min(1, r.high-r.low)), 1e-6) {
+		return x, true
+	}
+	r.obstacle = cmp.Or(r.obstacle, fmt.Errorf("%w: the function jumps across 0 at %.10g", ErrNoRoot, x))
+	return 0, false
+}
+
+// vanishes reports whether y = f(x) is at most that share of f a little to either side.
+func (r *rootSearch) vanishes(x float64, y wide.Number, distance, share float64) bool {
+	if y.IsZero() {
+		return true
+	}
+	distance = max(distance, 1e-315)
+	looked := false
+	for _, beside := range [...]float64{x - distance, x + distance} {
+		if beside < r.low || beside > r.high {
+			continue
+		}
+		if s := r.f.at(beside); s.err == nil {
+			if !y.Abs().Less(s.y.Abs().Scale(share)) {
+				return false
+			}
+			looked = true
+		}
+	}
+	return looked || r.high-r.low < 2*distance && y.Abs().Less(r.f.at(r.high).y.Sub(r.f.at(r.low).y).Abs().Scale(share))
+}

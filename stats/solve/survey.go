@@ -1,0 +1,128 @@
+package solve
+
+import (
+	"math"
+	"slices"
+
+	"mkreport/stats/wide"
+)
+
+const (
+	evenSteps  = 128
+	maxSamples = 20_000
+)
+
+// ordinary returns the part of a range that is surveyed evenly.
+func ordinary(low, high float64) (from, to float64) {
+	const reach = 16
+	from, to = low, high
+	if !isFinite(low) {
+		from = max(-math.MaxFloat64, min(0, high)-reach-math.Abs(min(0, high)))
+	}
+	if !isFinite(high) {
+		to = min(math.MaxFloat64, max(0, low)+reach+max(0, low))
+	}
+	return from, to
+}
+
+// surveyPoints spreads points evenly over the range, and geometrically about
+// its ends and about 0, where features of any scale may lie.
+func surveyPoints(low, high float64, landmarks []float64) []float64 {
+	from, to := ordinary(low, high)
+	points := append(withMiddles(landmarks, low, high), 0, from, to)
+	for i := 1.0; i < evenSteps; i++ {
+		points = append(points, between(from, to, i/evenSteps))
+	}
+	for share := 0.5 / evenSteps; share > 1e-16; share /= 8 {
+		if from == low {
+			points = append(points, between(from, to, share))
+		}
+		if to == high {
+			points = append(points, between(to, from, share))
+		}
+	}
+	spacing := to/evenSteps - from/evenSteps
+	for size := 1.0; size < 1e300; size *= max(1.25, math.Pow(size, 0.25)/8) {
+		for _, x := range [...]float64{size, -size, 1 / size, -1 / size} {
+			if x < from || x > to || math.Abs(x) < 2*spacing && size < 1e9 {
+				points = append(points, x)
+			}
+		}
+	}
+	points = append(inside(append(points, 1e300, -1e300), low, high), low, high)
+	slices.Sort(points)
+	return slices.DeleteFunc(points, func(x float64) bool { return !isFinite(x) })
+}
+
+// survey samples f over the range, more densely for as long as it oscillates.
+func survey(f Func, low, high float64, landmarks []float64) []sample {
+	var samples []sample
+	for _, x := range surveyPoints(low, high, landmarks) {
+		samples = append(samples, f.at(x))
+	}
+	for gaps := evenSteps; 2*len(samples) < maxSamples && len(crests(defined(samples))) > gaps/10; gaps *= 2 {
+		denser := []sample{samples[0]}
+		for i, next := range samples[1:] {
+			// An uneven cut keeps the new points out of step with any period.
+			denser = append(denser, f.at(between(samples[i].x, next.x, 0.45)), next)
+		}
+		samples = denser
+	}
+	return samples
+}
+
+func defined(samples []sample) []sample {
+	return slices.DeleteFunc(slices.Clone(samples), func(s sample) bool { return s.err != nil })
+}
+
+// crest is a sample that is no lower than those on either side of it.
+// At an end of the range it is its own neighbour.
+type crest struct{ left, top, right sample }
+
+// crests leaves out those that are mere rounding.
+func crests(samples []sample) []crest {
+	var found []crest
+	for i, top := range samples {
+		c := crest{samples[max(i-1, 0)], top, samples[min(i+1, len(samples)-1)]}
+		if !top.y.Less(c.left.y) && !top.y.Less(c.right.y) && !c.isLevel() {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// nearly reports whether y is below top by no more than that share of it.
+func nearly(y, top wide.Number, share float64) bool {
+	return y == top || top.IsFinite() && !top.Abs().Scale(share).Less(top.Sub(y))
+}
+
+func (c crest) isLevel() bool { return nearly(wide.Min(c.left.y, c.right.y), c.top.y, 1e-15) }
+
+// climb narrows the crest by golden sections, which need only comparisons and
+// so cope with kinks, steps and values of any size.
+func (c crest) climb(f Func) (sample, error) {
+	const section = 2 - math.Phi
+	for range 200 {
+		near, far := &c.left, &c.right
+		if c.top.x-c.left.x > c.right.x-c.top.x {
+			near, far = far, near
+		}
+		x := between(c.top.x, far.x, section)
+		if x == c.top.x || c.isLevel() {
+			break
+		}
+		next := f.at(x)
+		if next.err != nil { // step off a lone gap
+			next = f.at(between(c.top.x, far.x, 0.75))
+		}
+		switch {
+		case next.err != nil:
+			return next, next.err
+		case c.top.y.Less(next.y):
+			*near, c.top = c.top, next
+		default:
+			*far = next
+		}
+	}
+	return c.top, nil
+}
