@@ -279,7 +279,7 @@ func (d *draft) checkAmounts(c *census) {
 	}
 	if percent != nil {
 		d.notef("percentages are read as fractions, so that 50%% is 0.5")
-		if unscaled {
+		if unscaled && d.grid.sheet == "" {
 			d.doubtf(percent.first, "is a percentage, but other cells have no %% sign; give it to all of them or to none")
 		}
 	}

@@ -61,9 +61,6 @@ func (d *draft) listed(columns []string) bool {
 }
 
 func errBeyondHeader(text string, l *layout) error {
-	if l.sheet != "" {
-		return fmt.Errorf("%q stands beyond the last column of the header; name its column, or leave it out with `range`", text)
-	}
 	return fmt.Errorf("%q stands beyond the %s of the header on %s; put quotes around a cell that holds the separator, or set `separator` or `header`",
 		text, plural(len(l.names), "column"), l.place(l.header))
 }
@@ -169,6 +166,9 @@ func (l *layout) columnNames() []string {
 
 // describeRows tells of the rows that are short.
 func (l *layout) describeRows(records []offset, short []int) ([]string, error) {
+	if l.sheet != "" {
+		return nil, nil
+	}
 	var notes []string
 	named := len(l.names)
 	for named > 0 && l.names[named-1] == "" {
@@ -177,7 +177,7 @@ func (l *layout) describeRows(records []offset, short []int) ([]string, error) {
 	if named < len(l.names) {
 		short = slices.DeleteFunc(short, func(row int) bool { return len(l.cells(records[row])) >= named })
 	}
-	if len(short) > 0 && l.sheet == "" {
+	if len(short) > 0 {
 		first := records[short[0]]
 		if l.aligned {
 			return nil, l.errorf(first, "this row has %s for %s, and its spaces do not show which are empty; write NA in those, or part the cells with commas",
@@ -190,6 +190,6 @@ func (l *layout) describeRows(records []offset, short []int) ([]string, error) {
 
 // finish returns the column with these cells.
 func (d *draft) finish(column *result.Column) *result.Column {
-	column.Origin, column.Doubt = d.origin, d.doubt
+	column.Origin, column.Doubt, column.Private = d.origin, d.doubt, true
 	return column
 }

@@ -28,9 +28,9 @@ type grid struct {
 	source    Source
 	text      []byte
 	separator byte
-	// sheet and firstColumn are set for a workbook, whose lines are its rows.
-	sheet       string
-	firstColumn int
+	// These are set for a workbook, whose lines are its rows.
+	sheet              string
+	firstColumn, width int
 	// aligned is set if cells were parted by spaces, so that an empty one leaves no trace.
 	aligned bool
 	notes   []string
@@ -134,6 +134,9 @@ func (g *grid) cells(row offset) []string {
 	for i := int(row); ; {
 		content, end := g.cell(i)
 		if cells = append(cells, tidy(string(content))); g.endsRow(end) {
+			if g.sheet != "" { // a sheet's rows have no length of their own
+				return append(cells, make([]string, max(g.width-len(cells), 0))...)[:g.width]
+			}
 			return cells
 		}
 		i = end + 1

@@ -42,7 +42,7 @@ func Split(column *result.Column, names []string) ([]*result.Column, error) {
 	columns := make([]*result.Column, len(names))
 	for i, name := range names {
 		columns[i] = cells[i].Column(name)
-		columns[i].Origin = parts[i]
+		columns[i].Origin, columns[i].Private = parts[i], column.Private
 	}
 	return columns, nil
 }

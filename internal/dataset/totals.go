@@ -8,6 +8,7 @@ import (
 
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
+	"mkreport/stats/wide"
 )
 
 // totalLabel says what the label of a row or column claims about it.
@@ -106,7 +107,7 @@ func (l *layout) checkTotals(table *result.Table, row offset) error {
 				sum, size, terms = sum+x, size+math.Abs(x), terms+1
 			}
 		}
-		if math.Abs(sum-stated.Value.Float()) > 1e-12*size+roundingOf(text, source.notation) {
+		if math.Abs(sum-stated.Value.Float()) > 1e-12*size && (stated.IsWhole() || !stated.Admits(wide.New(sum))) {
 			return l.locate(row, source.field, fmt.Errorf("this row sums up the others, but has %s in column %q, where they add up to %.12g; correct it, or %s", text, column.Name, sum, settle))
 		}
 		compared = compared || terms > 1
@@ -115,17 +116,4 @@ func (l *layout) checkTotals(table *result.Table, row offset) error {
 		return l.errorf(row, "this row is labelled as a summary of the others; %s", settle)
 	}
 	return nil
-}
-
-// roundingOf returns half a unit in the last decimal of a number, and 0 if it has none.
-func roundingOf(text string, n notation) float64 {
-	mark := "."
-	if n.decimalComma {
-		mark = ","
-	}
-	_, decimals, _ := strings.Cut(text, mark)
-	if !isDigits(decimals) {
-		return 0
-	}
-	return 0.5 * math.Pow10(-len(decimals))
 }

@@ -1,0 +1,170 @@
+package dataset
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mkreport/stats/result"
+)
+
+// cellFormat is what a workbook's number format says about a cell's meaning.
+type cellFormat struct {
+	date, clock, percent bool
+	decimals             int // the least that are shown
+}
+
+type styleSheet struct {
+	Codes []struct {
+		ID   int    `xml:"numFmtId,attr"`
+		Code string `xml:"formatCode,attr"`
+	} `xml:"numFmts>numFmt"`
+	Styles []struct {
+		ID int `xml:"numFmtId,attr"`
+	} `xml:"cellXfs>xf"`
+}
+
+func (s styleSheet) formats() []cellFormat {
+	custom := map[int]cellFormat{}
+	for _, entry := range s.Codes {
+		custom[entry.ID] = parseFormat(entry.Code)
+	}
+	formats := make([]cellFormat, len(s.Styles))
+	for i, style := range s.Styles {
+		var ok bool
+		if formats[i], ok = custom[style.ID]; !ok {
+			formats[i] = builtInFormat(style.ID)
+		}
+	}
+	return formats
+}
+
+// builtInFormat follows the table in ECMA-376, part 1, §18.8.30.
+func builtInFormat(id int) cellFormat {
+	switch {
+	case id == 9:
+		return cellFormat{percent: true}
+	case id == 10:
+		return cellFormat{percent: true, decimals: 2}
+	case slices.Contains([]int{2, 4, 39, 40}, id):
+		return cellFormat{decimals: 2}
+	case 18 <= id && id <= 21, id == 32, id == 33, 45 <= id && id <= 47:
+		return cellFormat{clock: true}
+	case 14 <= id && id <= 22, 27 <= id && id <= 36, 50 <= id && id <= 58:
+		return cellFormat{date: true}
+	}
+	return cellFormat{}
+}
+
+// parseFormat reads the first section of a code such as 0.0% or d/m/yyyy.
+func parseFormat(code string) cellFormat {
+	var signs []byte
+	code = strings.ReplaceAll(strings.ToLower(code), "general", "")
+	for i := 0; i < len(code) && code[i] != ';'; i++ {
+		switch c := code[i]; c {
+		case '"':
+			i += strings.IndexByte(code[i+1:]+`"`, '"') + 1
+		case '[': // a colour, a locale, or elapsed time such as [h]
+			inner, _, _ := strings.Cut(code[i+1:], "]")
+			if i += len(inner) + 1; strings.Trim(inner, "hms") == "" {
+				signs = append(signs, 'h')
+			}
+		case '\\', '_', '*':
+			i++
+		default:
+			signs = append(signs, c)
+		}
+	}
+	clock := bytes.ContainsAny(signs, "hs")
+	if bytes.ContainsAny(signs, "dy") || !clock && bytes.ContainsRune(signs, 'm') {
+		return cellFormat{date: true}
+	}
+	format := cellFormat{clock: clock, percent: bytes.ContainsRune(signs, '%')}
+	if _, fraction, _ := bytes.Cut(signs, []byte(".")); !bytes.ContainsRune(signs, 'e') {
+		format.decimals = min(len(fraction)-len(bytes.TrimLeft(fraction, "0")), exactDigits)
+	}
+	return format
+}
+
+// appendCell appends a cell as text that reads back as its value.
+func (b *workbook) appendCell(text []byte, cell sheetCell, value []byte) ([]byte, error) {
+	switch string(cell.kind) {
+	case "s":
+		index, err := strconv.Atoi(string(value))
+		if err != nil || index < 0 || index >= len(b.strings) {
+			return text, errors.New("the workbook is damaged, for this cell's text is lost; save it again")
+		}
+		return append(text, b.strings[index]...), nil
+	case "str", "inlineStr", "e", "d":
+		return append(text, oneLine(value)...), nil
+	case "b":
+		return append(text, strings.ToUpper(strconv.FormatBool(string(value) == "1" || string(value) == "true"))...), nil
+	}
+	if len(value) == 0 {
+		return text, errors.New("its formula has never been calculated; open the workbook in a spreadsheet and save it, or leave the cell out with `range`")
+	}
+	var format cellFormat
+	if 0 <= cell.style && cell.style < len(b.formats) {
+		format = b.formats[cell.style]
+	}
+	start := len(text)
+	if _, length, _ := plainNumber(value, point); format == (cellFormat{}) && length == len(value) && length <= exactDigits {
+		text = append(text, value...)
+	} else if x, err := strconv.ParseFloat(strings.TrimSpace(string(value)), 64); err == nil {
+		text = b.appendNumber(text, x, format)
+	} else {
+		return text, fmt.Errorf("the workbook is damaged, for %q is stored as a number; save it again", value)
+	}
+	if mark := bytes.IndexByte(text[start:], '.'); mark >= 0 && b.options.Decimal == "," {
+		text[start+mark] = ','
+	}
+	return text, nil
+}
+
+// appendNumber keeps all the digits of x, and adds the zeros that its format shows.
+func (b *workbook) appendNumber(text []byte, x float64, format cellFormat) []byte {
+	const lastDay = 2_958_466 // of the year 9999
+	switch inCalendar := 0 <= x && x < lastDay; {
+	case format.date && inCalendar:
+		return append(text, result.Date(b.daysSince1970(x)).String()...)
+	case format.clock && inCalendar:
+		seconds := int64(math.Round(x * secondsPerDay))
+		return fmt.Appendf(text, "%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+	case x != 0 && !(1e-9 < math.Abs(x) && math.Abs(x) < 1e13):
+		return strconv.AppendFloat(text, x, 'e', -1, 64)
+	}
+	digits := strconv.FormatFloat(x, 'f', -1, 64)
+	if format.percent { // move the point, since multiplying would round
+		whole, fraction, _ := strings.Cut(strings.TrimPrefix(digits, "-"), ".")
+		fraction += "00"
+		hundreds, _ := strconv.Atoi(whole + fraction[:2])
+		if digits = strings.TrimSuffix(fmt.Sprintf("%d.%s", hundreds, strings.TrimRight(fraction[2:], "0")), "."); x < 0 {
+			digits = "-" + digits
+		}
+	}
+	text = append(text, digits...)
+	if _, fraction, pointed := strings.Cut(digits, "."); len(fraction) < format.decimals {
+		if !pointed {
+			text = append(text, '.')
+		}
+		text = append(text, strings.Repeat("0", format.decimals-len(fraction))...)
+	}
+	if format.percent {
+		text = append(text, '%')
+	}
+	return text
+}
+
+func (b *workbook) daysSince1970(serial float64) float64 {
+	switch {
+	case b.epoch1904:
+		return serial - 24107
+	case serial < 60: // spreadsheets count a 29 February 1900
+		return serial - 25568
+	}
+	return serial - 25569
+}
