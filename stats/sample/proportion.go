@@ -1,0 +1,71 @@
+package sample
+
+import (
+	"fmt"
+	"math"
+	"sort"
+
+	"mkreport/stats/dist"
+	"mkreport/stats/wide"
+)
+
+// Proportion is an estimated chance with two intervals.
+type Proportion struct {
+	Estimate            float64
+	Low, High           float64 // Wilson's, without a continuity correction
+	ExactLow, ExactHigh float64 // Clopper and Pearson's
+}
+
+func checkTrials(successes, trials int) error {
+	if trials < 1 || successes < 0 || successes > trials {
+		return fmt.Errorf("%d successes in %d trials are impossible; there must be a trial, and no more successes than trials", successes, trials)
+	}
+	return nil
+}
+
+// EstimateProportion estimates a chance from k successes in n trials. Wilson's
+// interval holds the chances p for which (k − np)² ≤ z² np(1 − p).
+func EstimateProportion(successes, trials int, level float64) (Proportion, error) {
+	if err := checkTrials(successes, trials); err != nil {
+		return Proportion{}, err
+	}
+	if err := checkLevel(level); err != nil {
+		return Proportion{}, err
+	}
+	k, n, z := float64(successes), float64(trials), criticalValue(standardNormal, level)
+	// The lower root comes from the product of the two, so that nothing cancels.
+	upper := k + z*z/2 + z*math.Sqrt(k*(n-k)/n+z*z/4)
+	p := Proportion{Estimate: k / n, High: 1, ExactHigh: 1}
+	if successes > 0 {
+		p.Low, p.ExactLow = k*k/(n*upper), dist.Beta{A: k, B: n - k + 1}.Quantile(wide.New((1-level)/2))
+	}
+	if successes < trials {
+		p.High, p.ExactHigh = upper/(n+z*z), dist.Beta{A: k + 1, B: n - k}.Quantile(wide.New((1+level)/2))
+	}
+	return p, nil
+}
+
+// BinomialTest returns the exact two-sided p-value for a chance: the probability
+// of the counts that are no more probable than the one observed, ties within
+// 1e-7 relative included. The far tail is found by bisection.
+func BinomialTest(successes, trials int, chance float64) (wide.Number, error) {
+	if err := checkTrials(successes, trials); err != nil {
+		return wide.Number{}, err
+	}
+	law := dist.Binomial{N: float64(trials), P: chance}
+	if err := law.Validate(); err != nil {
+		return wide.Number{}, err
+	}
+	k, mean := float64(successes), law.N*chance
+	limit := law.PDF(k).Scale(1 + 1e-7)
+	likelier := func(count int) bool { return limit.Less(law.PDF(float64(count))) }
+	p := wide.One
+	if k < mean {
+		from := int(math.Ceil(mean))
+		first := from + sort.Search(trials+1-from, func(i int) bool { return !likelier(from + i) })
+		p = law.CDF(k).Add(law.SF(float64(first - 1)))
+	} else if k > mean {
+		p = law.CDF(float64(sort.Search(int(mean)+1, likelier) - 1)).Add(law.SF(k - 1))
+	}
+	return wide.Min(p, wide.One), nil
+}

@@ -1,0 +1,171 @@
+package sample
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"mkreport/stats/dist"
+	"mkreport/stats/wide"
+)
+
+// Ranks returns the rank of each value from 1, with the mean rank for equal
+// values, and Σ(t³ − t) over the runs of t equal values.
+func Ranks(x []float64) (ranks []float64, ties float64) {
+	ranks = make([]float64, len(x))
+	sorted := sortedWithPlaces(x)
+	for start := 0; start < len(sorted); {
+		end := start + 1
+		for end < len(sorted) && sorted[end].key == sorted[start].key {
+			end++
+		}
+		for _, item := range sorted[start:end] {
+			ranks[item.place] = float64(start+end+1) / 2
+		}
+		t := float64(end - start)
+		ties += t*t*t - t
+		start = end
+	}
+	return ranks, ties
+}
+
+type placed struct {
+	key   uint64
+	place int
+}
+
+// sortedWithPlaces sorts by radix, which on a million values is several times
+// faster than slices.SortFunc, and is what makes the rank tests faster than R's.
+func sortedWithPlaces(x []float64) []placed {
+	const digitBits, mask = 11, 1<<11 - 1
+	items, spare := make([]placed, len(x)), make([]placed, len(x))
+	for i, v := range x {
+		if v == 0 {
+			v = 0 // -0 has another key
+		}
+		items[i] = placed{orderKey(v), i}
+	}
+	for shift := 0; shift < 64 && len(x) > 1; shift += digitBits {
+		var starts [mask + 1]int
+		for _, item := range items {
+			starts[item.key>>shift&mask]++
+		}
+		if starts[items[0].key>>shift&mask] == len(x) {
+			continue
+		}
+		total := 0
+		for digit, count := range starts {
+			starts[digit], total = total, total+count
+		}
+		for _, item := range items {
+			next := &starts[item.key>>shift&mask]
+			spare[*next] = item
+			*next++
+		}
+		items, spare = spare, items
+	}
+	return items
+}
+
+// RankTest is the outcome of [Wilcoxon] or [KruskalWallis].
+type RankTest struct {
+	Statistic float64
+	P         wide.Number // NaN if all values are equal
+	Exact     bool        // whether P is from the statistic's exact law
+	Tied      bool
+	MeanRanks []float64 // of each group
+	// Effect is the rank-biserial correlation 2W/(mn) − 1 for Wilcoxon's test,
+	// and ε² = H/(N − 1) for Kruskal and Wallis's.
+	Effect float64
+}
+
+// rankGroups ranks the groups together. spread is the variance of all N ranks.
+func rankGroups(groups [][]float64) (test RankTest, total, spread float64, err error) {
+	if len(groups) < 2 || slices.ContainsFunc(groups, func(g []float64) bool { return len(g) == 0 }) {
+		return test, 0, 0, errors.New("a rank test needs at least 2 groups, each with a value")
+	}
+	all := slices.Concat(groups...)
+	if slices.ContainsFunc(all, math.IsNaN) {
+		return test, 0, 0, errors.New("a missing value cannot be ranked")
+	}
+	ranks, ties := Ranks(all)
+	total, test.Tied = float64(len(all)), ties > 0
+	spread = Variance(ranks)
+	for _, group := range groups {
+		sum, _ := sumsAbout(ranks[:len(group)], 0)
+		test.MeanRanks = append(test.MeanRanks, sum/float64(len(group)))
+		ranks = ranks[len(group):]
+	}
+	return test, total, spread, nil
+}
+
+// exactBelow is the size of group from which R, and so this package, approximates.
+const exactBelow = 50
+
+// Wilcoxon is the rank-sum (Mann–Whitney) test. W counts the pairs in which x's
+// value exceeds y's, with ½ for a tie. Its p is exact if there are no ties and
+// both sizes are below 50. Otherwise, with s² the variance of all N ranks,
+//
+//	z = (|W − mn/2| − ½) / √(mn s²/N)
+func Wilcoxon(x, y []float64) (RankTest, error) {
+	test, total, spread, err := rankGroups([][]float64{x, y})
+	if err != nil {
+		return test, err
+	}
+	m, n := float64(len(x)), float64(len(y))
+	test.Statistic = math.Round(2*m*test.MeanRanks[0]-m*(m+1)) / 2
+	test.Effect = 2*test.Statistic/(m*n) - 1
+	switch test.Exact = !test.Tied && len(x) < exactBelow && len(y) < exactBelow; {
+	case test.Exact:
+		test.P = wide.New(min(1, 2*wilcoxonCDF(int(min(test.Statistic, m*n-test.Statistic)), len(x), len(y))))
+	case spread == 0:
+		test.P = wide.New(math.NaN())
+	default:
+		test.P = twoSided(standardNormal, max(math.Abs(test.Statistic-m*n/2)-0.5, 0)/math.Sqrt(m*n*spread/total))
+	}
+	return test, nil
+}
+
+// wilcoxonCDF returns P(W ≤ w). The largest value is either one of the i from
+// x, above all j from y, or one of those: ways(i, j, w) = ways(i − 1, j, w − j)
+// + ways(i, j − 1, w). Only positive terms are added, so nothing cancels.
+func wilcoxonCDF(w, m, n int) float64 {
+	ways := make([][]float64, n+1)
+	for j := range ways {
+		ways[j] = make([]float64, w+1)
+		ways[j][0] = 1
+	}
+	orders := 1.0
+	for i := 1; i <= m; i++ {
+		orders *= float64(n+i) / float64(i)
+		for j := 1; j <= n; j++ {
+			for k := min(w, i*j); k >= 0; k-- {
+				count := ways[j-1][k]
+				if k >= j {
+					count += ways[j][k-j]
+				}
+				ways[j][k] = count
+			}
+		}
+	}
+	sum, _ := sumsAbout(ways[n], 0)
+	return sum / orders
+}
+
+// KruskalWallis tests whether k groups come from one law. With s² the variance
+// of all N ranks, which corrects for ties,
+//
+//	H = Σ nᵢ (mean rankᵢ − (N + 1)/2)² / s², against χ² on k − 1 degrees of freedom
+func KruskalWallis(groups [][]float64) (RankTest, error) {
+	test, total, spread, err := rankGroups(groups)
+	if err != nil {
+		return test, err
+	}
+	for i, mean := range test.MeanRanks {
+		gap := mean - (total+1)/2
+		test.Statistic += float64(len(groups[i])) * gap * gap
+	}
+	test.Statistic /= spread
+	test.Effect, test.P = test.Statistic/(total-1), dist.ChiSquared{DF: float64(len(groups) - 1)}.SF(test.Statistic)
+	return test, nil
+}

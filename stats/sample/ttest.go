@@ -1,0 +1,126 @@
+package sample
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"mkreport/stats/dist"
+	"mkreport/stats/wide"
+)
+
+// Moments are all that a t test needs of a sample.
+type Moments struct {
+	N, Mean, Variance float64
+}
+
+// MomentsOf returns the size, mean and variance of x.
+func MomentsOf(x []float64) Moments {
+	mean, variance := MeanVariance(x)
+	return Moments{float64(len(x)), mean, variance}
+}
+
+// TTest is the outcome of a t test.
+type TTest struct {
+	Difference, SE float64
+	Low, High      float64 // of the difference
+	T, DF          float64
+	P              wide.Number // two-sided
+	// CohenD is the difference over the standard deviation, pooled for two samples.
+	CohenD float64
+	// Constant is set if the data do not vary. Only Difference is then defined.
+	Constant bool
+}
+
+// OneSampleT tests whether a sample's mean is mean. For pairs, give it their
+// differences.
+//
+//	t = (x̄ − mean) / (s/√n), on n − 1 degrees of freedom
+func OneSampleT(x Moments, mean, level float64) (TTest, error) {
+	if x.N < 2 {
+		return TTest{}, fmt.Errorf("a t test needs at least 2 values, not %v", x.N)
+	}
+	return tTest(x.Mean-mean, x.Variance/x.N, x.N-1, x.Variance, math.Abs(x.Mean), level)
+}
+
+// WelchT tests whether two samples have equal means, whatever their variances.
+// With v = s²/n for each,
+//
+//	t = (x̄ − ȳ) / √(v₁ + v₂),  df = (v₁ + v₂)² / (v₁²/(n₁ − 1) + v₂²/(n₂ − 1))
+func WelchT(x, y Moments, level float64) (TTest, error) {
+	if x.N < 2 || y.N < 2 {
+		return TTest{}, fmt.Errorf("unequal variances need at least 2 values in each group, not %v and %v", x.N, y.N)
+	}
+	vx, vy := x.Variance/x.N, y.Variance/y.N
+	share := vx / (vx + vy)
+	df := 1 / (share*share/(x.N-1) + (1-share)*(1-share)/(y.N-1))
+	return tTest(x.Mean-y.Mean, vx+vy, df, pooledVariance(x, y), max(math.Abs(x.Mean), math.Abs(y.Mean)), level)
+}
+
+// PooledT is Student's test of whether two samples of one variance have equal means.
+//
+//	t = (x̄ − ȳ) / (s √(1/n₁ + 1/n₂)),  s² = ((n₁ − 1)s₁² + (n₂ − 1)s₂²) / (n₁ + n₂ − 2)
+func PooledT(x, y Moments, level float64) (TTest, error) {
+	if x.N < 1 || y.N < 1 || x.N+y.N < 3 {
+		return TTest{}, fmt.Errorf("a t test needs a value in each group and 3 in all, not %v and %v", x.N, y.N)
+	}
+	variance := pooledVariance(x, y)
+	return tTest(x.Mean-y.Mean, variance*(1/x.N+1/y.N), x.N+y.N-2, variance, max(math.Abs(x.Mean), math.Abs(y.Mean)), level)
+}
+
+func pooledVariance(x, y Moments) float64 {
+	squares := 0.0
+	for _, m := range []Moments{x, y} {
+		if m.N > 1 {
+			squares += (m.N - 1) * m.Variance
+		}
+	}
+	return squares / (x.N + y.N - 2)
+}
+
+// roundingNoise is the relative spread below which values count as equal. It is R's.
+const roundingNoise = 10 * 0x1p-52
+
+// tTest finishes a test from the difference and its variance. scale is the size
+// of the means, against which a spread may be mere rounding.
+func tTest(difference, variance, df, spread, scale, level float64) (TTest, error) {
+	if err := checkLevel(level); err != nil {
+		return TTest{}, err
+	}
+	if !isFinite(difference) || !isFinite(variance) || variance < 0 {
+		return TTest{}, errNotFinite
+	}
+	se := math.Sqrt(variance)
+	if nan := math.NaN(); se <= roundingNoise*scale {
+		return TTest{Difference: difference, SE: nan, Low: nan, High: nan, T: nan, DF: nan, P: wide.New(nan), CohenD: nan, Constant: true}, nil
+	}
+	t, margin := difference/se, se*criticalValue(dist.T{DF: df}, level)
+	return TTest{
+		Difference: difference, SE: se, Low: difference - margin, High: difference + margin,
+		T: t, DF: df, P: twoSided(dist.T{DF: df}, t), CohenD: difference / math.Sqrt(spread),
+	}, nil
+}
+
+var (
+	standardNormal = dist.Normal{SD: 1}
+	errNotFinite   = errors.New("the values must be finite, and so must their squares; leave out any infinite ones")
+)
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+func checkLevel(level float64) error {
+	if !(0 < level && level < 1) {
+		return fmt.Errorf("the level is %v, but must be between 0 and 1", level)
+	}
+	return nil
+}
+
+// criticalValue returns the c for which a symmetric law has P(|X| < c) = level.
+func criticalValue(law dist.Law, level float64) float64 {
+	return -law.Quantile(wide.New((1 - level) / 2))
+}
+
+// twoSided returns P(|X| > |x|) for a symmetric law.
+func twoSided(law dist.Law, x float64) wide.Number {
+	return wide.Min(law.SF(math.Abs(x)).Scale(2), wide.One)
+}
