@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"mkreport/figures/internal/svg"
 )
 
 // area is the inside of the frame, to which all marks are clipped. For a
@@ -15,6 +17,7 @@ import (
 type area struct {
 	draw.Canvas
 	chart         *chart
+	frame         *plot.Plot
 	across, along func(coordinate float64) vg.Length
 	horizontal    bool
 }
@@ -28,7 +31,7 @@ func (c *chart) area(canvas draw.Canvas, frame *plot.Plot, horizontal bool) area
 	if horizontal {
 		x, y = y, x
 	}
-	return area{canvas, c, near(x), near(y), horizontal}
+	return area{canvas, c, frame, near(x), near(y), horizontal}
 }
 
 // point places a position and a value, which are x and y unless the area is horizontal.
@@ -88,7 +91,9 @@ func (a area) shapes(fill color.Color, outline draw.LineStyle, polygons ...[]vg.
 func (a area) symbol(style draw.GlyphStyle, p vg.Point) {
 	if a.Contains(p) {
 		a.DrawGlyph(style, p)
-		a.chart.labels.avoid(p)
+		for _, reach := range []vg.Point{{X: symbolRadius}, {Y: symbolRadius}} {
+			a.chart.labels.avoid(p.Sub(reach), p.Add(reach))
+		}
 	}
 }
 
@@ -123,6 +128,12 @@ func (a area) bounds(colour color.Color, rows []int, positions, values coordinat
 		a.arrowhead(colour, tip, direction)
 	}
 	return exact
+}
+
+// caption centres a label below a point, as nearly as the picture's edges allow.
+func (a area) caption(label string, x, top vg.Length) {
+	half := svg.Measure(label).X / 2
+	a.text(label, vg.Point{X: clamp(x, half, svg.Width-half), Y: top}, draw.XCenter, draw.YTop)
 }
 
 func (a area) text(label string, at vg.Point, x draw.XAlignment, y draw.YAlignment) {

@@ -106,7 +106,7 @@ func (s *riskStrip) draw(page, data area, top vg.Length) vg.Length {
 			page.text(row.name, vg.Point{X: margin, Y: top}, draw.XLeft, draw.YTop)
 			for _, at := range times {
 				if number, ok := row.numbers[at]; ok {
-					page.text(number, vg.Point{X: min(data.across(at), svg.Width-svg.Measure(number).X/2), Y: top}, draw.XCenter, draw.YTop)
+					page.caption(number, data.across(at), top)
 				}
 			}
 			top -= svg.Measure(row.name).Y + 1

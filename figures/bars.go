@@ -37,6 +37,9 @@ func (c *chart) addBars(l *layer) error {
 				}
 			}
 		}
+		if along.low < base {
+			a.lines(pen(ink, 0.8), []vg.Point{a.turn(-1e6, a.along(base)), a.turn(1e6, a.along(base))})
+		}
 	})
 	return p.requireSingle(l)
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"mkreport/stats/result"
+	"mkreport/stats/sample"
 )
 
 // fiveNumbers names the columns of a table of boxes.
@@ -116,21 +117,21 @@ func summariseBoxes(l *layer, p placed) (boxes boxTable, err error) {
 	}
 	var numbers [5][]float64
 	for series, rows := range p.series {
-		var samples [maxCategories][]float64
+		var members [maxCategories][]float64
 		var witnesses [maxCategories]int
 		for _, row := range rows {
 			if category := int(p.positions.at[row]); finite(values[row]) {
-				samples[category], witnesses[category] = append(samples[category], values[row]), row
+				members[category], witnesses[category] = append(members[category], values[row]), row
 			}
 		}
-		for category, sample := range samples[:] {
-			if len(sample) == 0 {
+		for category, group := range members[:] {
+			if len(group) == 0 {
 				continue
 			}
-			slices.Sort(sample)
-			q1, median, q3 := quantile(sample, 0.25), quantile(sample, 0.5), quantile(sample, 0.75)
+			quartiles := sample.Quantiles(group, 0.25, 0.5, 0.75)
+			q1, median, q3 := quartiles[0], quartiles[1], quartiles[2]
 			least, greatest := q1, q3
-			for _, v := range sample {
+			for _, v := range group {
 				if reach := 1.5 * (q3 - q1); l.Kind == BoxOutliers && (v < q1-reach || v > q3+reach) {
 					boxes.outliers, boxes.outlierBoxes = append(boxes.outliers, v), append(boxes.outlierBoxes, len(boxes.rows))
 				} else {
@@ -147,9 +148,4 @@ func summariseBoxes(l *layer, p placed) (boxes boxTable, err error) {
 		boxes.numbers[i] = result.Floats(name, numbers[i])
 	}
 	return boxes, nil
-}
-
-func quantile(sorted []float64, p float64) float64 {
-	i, f := math.Modf(p * float64(len(sorted)-1))
-	return (1-f)*sorted[int(i)] + f*sorted[min(int(i)+1, len(sorted)-1)]
 }

@@ -24,6 +24,7 @@ func (s *scale) categoryTicks(length vg.Length) (ticks []plot.Tick, slanted bool
 	}
 	low, high := s.limits()
 	perUnit := length / vg.Length(high-low)
+	s.stride = 1
 	slot := length / vg.Length(len(s.categories))
 	for i, name := range s.categories {
 		tick := plot.Tick{Value: float64(i), Label: cmp.Or(name, " ")} // an empty label would make it a minor tick
@@ -35,17 +36,18 @@ func (s *scale) categoryTicks(length vg.Length) (ticks []plot.Tick, slanted bool
 	width, lines, leading := vg.Length(sideLabelWidth), clamp(int(slot/svg.LineHeight), 1, 3), vg.Length(1)
 	if s.role == X {
 		if upright := wrapTicks(ticks, slot-6, 3); s.fitUpright(upright, length) {
-			return spread(upright, low, high, func(label string) float64 { return float64((svg.Measure(label).X + 6) / perUnit) }), false
+			return s.spread(upright, func(label string) float64 { return float64((svg.Measure(label).X + 6) / perUnit) }), false
 		}
 		slanted, width, leading = true, slantLabelWidth, 1.3
 		lines = clamp(int(slot/(leading*svg.LineHeight)), 1, 2)
 	}
 	var kept []plot.Tick
-	for i := 0; i < len(ticks); i += int(math.Ceil(float64(leading * svg.LineHeight / slot))) {
+	s.stride = int(math.Ceil(float64(leading * svg.LineHeight / slot)))
+	for i := 0; i < len(ticks); i += s.stride {
 		kept = append(kept, ticks[i])
 	}
 	room := func(label string) float64 { return float64(leading * svg.Measure(label).Y / perUnit) }
-	return spread(wrapTicks(kept, width, lines), low, high, room), slanted
+	return s.spread(wrapTicks(kept, width, lines), room), slanted
 }
 
 func wrapTicks(ticks []plot.Tick, width vg.Length, lines int) []plot.Tick {
@@ -67,20 +69,21 @@ func (s *scale) fitUpright(wrapped []plot.Tick, length vg.Length) bool {
 	return true
 }
 
-// spread moves ticks just so far apart that each label has its room.
-func spread(ticks []plot.Tick, low, high float64, room func(label string) float64) []plot.Tick {
-	edge := low
+// spread moves the labels of a mosaic just so far apart that each has its room.
+func (s *scale) spread(ticks []plot.Tick, room func(label string) float64) []plot.Tick {
+	if s.centres == nil {
+		return ticks
+	}
+	edge := 0.0
 	for i, tick := range ticks {
 		half := room(tick.Label) / 2
-		if i > 0 || tick.Value != 0 { // the first of many categories may overhang
-			ticks[i].Value = max(tick.Value, edge+half)
-		}
+		ticks[i].Value = max(tick.Value, edge+half)
 		edge = ticks[i].Value + half
 	}
-	edge = high + room(ticks[len(ticks)-1].Label)/2
+	edge = 1 + room(ticks[len(ticks)-1].Label)/2
 	for i := len(ticks) - 1; i >= 0; i-- {
 		half := room(ticks[i].Label) / 2
-		ticks[i].Value = max(low, min(ticks[i].Value, edge-half))
+		ticks[i].Value = max(0, min(ticks[i].Value, edge-half))
 		edge = ticks[i].Value - half
 	}
 	return ticks

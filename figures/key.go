@@ -83,7 +83,7 @@ func (k *colourKey) draw(page area, indent, top vg.Length) vg.Length {
 		for _, tick := range k.ticks {
 			if !tick.IsMinor() {
 				page.StrokeLine2(pen(ink, 0.8), x(tick.Value), top, x(tick.Value), top-3)
-				page.text(tick.Label, vg.Point{X: x(tick.Value), Y: top - 3}, draw.XCenter, draw.YTop)
+				page.caption(tick.Label, x(tick.Value), top-3)
 			}
 		}
 	})

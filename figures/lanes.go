@@ -45,7 +45,7 @@ type placed struct {
 }
 
 // place reads a layer's positions and values.
-func (c *chart) place(l *layer, sample sample) (p placed, err error) {
+func (c *chart) place(l *layer, sample sampler) (p placed, err error) {
 	positions, values := l.orient()
 	across, along := c.axes(l)
 	if positions == nil {
@@ -54,7 +54,7 @@ func (c *chart) place(l *layer, sample sample) (p placed, err error) {
 	// Records have no order of their own, and only bars and intervals may stand at numbers.
 	records := l.Kind == Dots || l.Kind == BoxOutliers || l.Kind == Box && l.role[Y] != nil
 	if records || l.Kind == Forest || l.Kind == Box || !across.measured && (positions.IsCategorical() || positions.Kind() == result.KindBool) {
-		p.positions, err = across.classify(positions, !records || !l.Table.Private)
+		p.positions, err = across.classify(positions, !records || l.isOrdered(positions))
 	} else {
 		p.positions, err = across.locate(positions)
 	}

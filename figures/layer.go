@@ -169,6 +169,9 @@ func categorise(column *result.Column, keepOrder bool) (result.Factor, error) {
 	return factor, nil
 }
 
+// isOrdered reports whether the order of a column's rows means something, as that of records does not.
+func (l *layer) isOrdered(column *result.Column) bool { return !l.Table.Private && !column.Private }
+
 // groups splits a layer's rows into series.
 type groups struct {
 	names []string // as in the legend; empty for a series that has no entry
@@ -190,7 +193,7 @@ func (c *chart) split(l *layer) (groups, error) {
 	if by == nil {
 		return groups{names: []string{label}, size: l.Table.Len()}, nil
 	}
-	factor, err := categorise(by, !l.Table.Private)
+	factor, err := categorise(by, l.isOrdered(by))
 	if err != nil {
 		return groups{}, err
 	}

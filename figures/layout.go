@@ -39,7 +39,8 @@ func (c *chart) draw() vg.Length {
 	data := c.area(frame.DataCanvas(panel), frame, false)
 	c.labels.draw(data)
 	c.drawForestColumn(data)
-	return margin - c.atRisk.draw(page, data, panel.Min.Y)
+	bottom := min(panel.Min.Y, data.Min.Y-svg.LineHeight) // the lowest label of the y axis may overhang
+	return margin - c.atRisk.draw(page, data, bottom)
 }
 
 func (c *chart) newPlot() *plot.Plot {
@@ -50,11 +51,11 @@ func (c *chart) newPlot() *plot.Plot {
 		axis.Min, axis.Max = s.limits()
 		axis.LineStyle = draw.LineStyle{Color: color.Black, Width: 0.8}
 		axis.Padding, axis.Label.Padding = 0, 5
-		axis.Tick.LineStyle, axis.Tick.Length = axis.LineStyle, 4
+		axis.Tick.LineStyle, axis.Tick.Length = axis.LineStyle, 5.5
 		axis.Tick.Marker = plot.ConstantTicks(nil)
 		axis.Label.TextStyle = c.canvas.Style(draw.XCenter, draw.YBottom)
 		if s.centres != nil {
-			axis.Width, axis.Tick.Width, axis.Padding = 0, 0, 3
+			axis.Width, axis.Tick.Width, axis.Padding = 0, 0, leaderLength
 		}
 	}
 	frame.Y.Tick.Label = c.canvas.Style(draw.XRight, draw.YCenter)
@@ -71,7 +72,7 @@ func (c *chart) fit(frame *plot.Plot) draw.Canvas {
 	height := c.dataHeight()
 	yTicks, _ := c.y.ticks(height)
 	frame.Y.Tick.Marker = plot.ConstantTicks(yTicks)
-	frame.Y.Label.Text = svg.Wrap(c.title(c.y), height, 2)
+	frame.Y.Label.Text = svg.Wrap(c.title(c.y), height, 3)
 
 	panel := draw.Canvas{Canvas: &c.canvas}
 	panel.Min, panel.Max = vg.Point{X: margin, Y: -2 * maxFrameHeight}, vg.Point{X: svg.Width - margin - c.forestWidth()}
@@ -129,7 +130,7 @@ func (c *chart) dataHeight() vg.Length {
 		row = max(row, svg.Measure(svg.Wrap(name, sideLabelWidth, 3)).Y)
 	}
 	for kind, lanes := range c.lanes {
-		lane := vg.Length(11)
+		lane := vg.Length(16)
 		if kind == Forest {
 			lane = svg.LineHeight / forestSlot
 		}

@@ -1,8 +1,8 @@
 package figures
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -24,8 +24,8 @@ type legendEntry struct {
 	samples []func(area, vg.Point)
 }
 
-// sample draws a piece of a series, centred on a point.
-type sample func(a area, look look, centre vg.Point)
+// sampler draws a piece of a series, centred on a point.
+type sampler func(a area, look look, centre vg.Point)
 
 const sampleWidth = 24
 
@@ -41,17 +41,18 @@ func swatch(a area, centre vg.Point) []vg.Point {
 }
 
 // looks returns the look of each of a layer's series.
-func (c *chart) looks(l *layer, g groups, sample sample) []look {
+func (c *chart) looks(l *layer, g groups, sample sampler) []look {
 	legend := &c.legend
 	if legend.cues == nil {
 		legend.cues = map[Kind][]string{}
 	}
 	looks := make([]look, len(g.names))
 	for i, name := range g.names {
-		// The first unnamed layer of each kind has one colour, the second another.
+		// The first unnamed layer of each kind has one colour, the second another,
+		// except that a line must stand out against bars.
 		ordinal, key := slices.Index(c.ofKind(l.Kind), l), name
 		if name == "" {
-			key = "\n" + strconv.Itoa(ordinal)
+			key = fmt.Sprintln(ordinal, l.Kind == Bar || l.Kind == Histogram || l.Kind == Density)
 		}
 		if isBand := l.Kind == Band || l.Kind == StepBand; name != "" || !isBand {
 			legend.colours, ordinal = enlist(legend.colours, key)

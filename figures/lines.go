@@ -34,7 +34,7 @@ func (c *chart) addLine(l *layer) error {
 				style.Width = 0.5
 			}
 			for _, run := range runs(a.thin(g, sortedBy(rows, x.at), x.at, shown, y.at), shown, l.Kind == Step) {
-				if points := a.course(run, x.at, y.at, l.Kind == Step); len(points) == 1 {
+				if points := slices.Compact(a.course(run, x.at, y.at, l.Kind == Step)); len(points) == 1 {
 					a.symbol(looks[i].symbol(2), points[0])
 				} else {
 					a.lines(style, points)
@@ -143,9 +143,8 @@ func (a area) thin(g groups, rows []int, x []float64, shown func(row int) bool, 
 	}
 	width := clamp(vg.Length(len(g.names))/4, 1, 40) // many series share the budget
 	strip := func(row int) int {
-		edge := a.inside(a.turn(a.across(x[row]), 0))
 		place := a.across(x[row])
-		if within := edge.Dot(a.turn(1, 0)); place != within {
+		if within := a.inside(a.turn(place, 0)).Dot(a.turn(1, 0)); place != within {
 			return int(math.Copysign(1e6, float64(place-within))) // one strip on each side of the frame
 		}
 		return int(place / width)

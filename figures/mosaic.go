@@ -11,7 +11,10 @@ import (
 	"mkreport/figures/internal/svg"
 )
 
-const maxTiles = 10_000
+const (
+	maxTiles     = 10_000
+	leaderLength = 7
+)
 
 // addMosaic gives each column of counts a width, and each of its cells a height, in proportion.
 func (c *chart) addMosaic(l *layer) error {
@@ -76,8 +79,20 @@ func (c *chart) addMosaic(l *layer) error {
 			}
 			a.shapes(shade, outline.line(0.9), tiles[class]...)
 		}
+		a.leaders()
 	})
 	return nil
+}
+
+// leaders joins each label to its tiles, since a small category's label may have been moved aside.
+func (a area) leaders() {
+	x, y, style := a.chart.x, a.chart.y, pen(tint(ink, 0.6), 0.6)
+	for i, tick := range a.frame.X.Tick.Marker.Ticks(0, 1) {
+		a.StrokeLine2(style, a.across(x.centres[i*x.stride]), a.Min.Y-1.5, a.across(tick.Value), a.Min.Y-leaderLength)
+	}
+	for i, tick := range a.frame.Y.Tick.Marker.Ticks(0, 1) {
+		a.StrokeLine2(style, a.Min.X-1.5, a.along(y.centres[i*y.stride]), a.Min.X-leaderLength, a.along(tick.Value))
+	}
 }
 
 // residualKey has the customary breaks: a residual beyond 2 is notable, and one beyond 4 striking.

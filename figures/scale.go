@@ -22,6 +22,7 @@ type scale struct {
 	categories []string // nil on an axis of numbers
 	index      map[string]int
 	centres    []float64 // of the tiles of a mosaic, which are spaced unevenly
+	stride     int       // every so many categories have a label
 
 	measured, dates, fractional, bounded bool        // what the numbers were like
 	least, greatest                      wide.Number // of the finite ones
@@ -85,11 +86,8 @@ func (s *scale) include(at ...float64) {
 
 // ground makes the axis start where bars do, and returns that coordinate.
 func (s *scale) ground() float64 {
-	if s.Log {
-		return math.Inf(-1)
-	}
 	s.grounded = true
-	return 0
+	return s.coordinate(wide.Number{})
 }
 
 func (s *scale) coordinate(x wide.Number) float64 {
@@ -252,7 +250,9 @@ func (s *scale) extent() (low, high float64) {
 	if s.isEmpty() {
 		low, high = 0, 1
 	}
-	if s.grounded {
+	if s.grounded && s.Log {
+		low = math.Ceil(low) - 1
+	} else if s.grounded {
 		low, high = min(low, 0), max(high, 0)
 	}
 	if s.Min != nil {
