@@ -28,7 +28,8 @@ func logPoisson(k float64, mean wide.Number, excess float64) float64 {
 }
 
 var legendre = sync.OnceValues(func() (nodes, weights []float64) {
-	nodes, weights = make([]float64, 26), make([]float64, 26)
+	const points = 28 // not 26, for which gonum's table has a wrong entry
+	nodes, weights = make([]float64, points), make([]float64, points)
 	quad.Legendre{}.FixedLocations(nodes, weights, 0, 1)
 	return nodes, weights
 })
