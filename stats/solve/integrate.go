@@ -22,7 +22,7 @@ const (
 	aim        = 1e-10
 	acceptable = 1e-7
 	// cancelling scales both for an integral that is small beside that of |f|.
-	cancelling = 1e-4
+	cancelling = 1e-3
 
 	maxPanels = 4000
 	maxGaps   = 200
@@ -98,7 +98,7 @@ func (in *integration) begin(low, high float64, landmarks []float64) error {
 	}
 	// All is 0 so far. Look harder before believing it.
 	in.witness(inside(surveyPoints(low, high, nil), low, high))
-	if len(in.witnesses) == 0 || !slices.ContainsFunc(in.witnesses, func(w sample) bool { return !w.y.IsZero() }) {
+	if !slices.ContainsFunc(in.witnesses, func(w sample) bool { return !w.y.IsZero() }) {
 		return nil
 	}
 	in.panels = nil
@@ -215,6 +215,9 @@ func (in *integration) treatOpenEnd(p *panel, r *reading) {
 		p.doubt, p.cut, p.final = wide.New(math.Inf(1)), r.x[1], false
 	} else if area, doubt, ok := r.powerLaw(); ok && depth < deep && doubt.Less(p.doubt) {
 		p.area, p.size, p.doubt, p.cut = area, area.Abs(), doubt, r.x[1]
+		if p.start != 0 && isFinite(p.start) { // go gently, and stop before the rounding of x outweighs the gain
+			p.cut, p.final = r.x[4], doubt.Less(p.size.Scale(0x1p-50*math.Abs(p.start)/width))
+		}
 	}
 	if p.cut == r.x[1] && (p.start == 0 || !isFinite(p.start)) {
 		p.cut, _ = p.place(max(room, min(rule().nodes[1], max(math.Pow(depth, 0.25), 1e-20))))
@@ -239,7 +242,9 @@ func (in *integration) refine() (wide.Number, error) {
 	for {
 		area, size, doubt, worst := in.totals()
 		scale := wide.Max(area.Abs(), size.Scale(cancelling))
-		within := func(tolerance float64) bool { return !scale.Scale(tolerance).Less(doubt) }
+		// A value such as e^(−10⁹) carries the rounding of its logarithm.
+		rounding := min(1, 1e-15*math.Abs(size.Log()))
+		within := func(tolerance float64) bool { return !scale.Scale(max(tolerance, rounding)).Less(doubt) }
 		if relative := doubt.Div(scale); relative.Less(record.Scale(0.5)) || !within(acceptable) {
 			record, recordPanels = relative, len(in.panels)
 		}

@@ -45,6 +45,9 @@ func Maximize(f Func, from, to float64, landmarks ...float64) (float64, error) {
 	case atLow || atHigh:
 		return math.NaN(), ErrNoMaximum
 	}
+	if zero := f.at(0); low < 0 && 0 < high && zero.err == nil && nearly(zero.y, best.y, rounding) {
+		return 0, nil // exactly, and not a neighbour that ties with it
+	}
 	return polish(f, best, low, high), nil
 }
 
@@ -93,7 +96,7 @@ func polish(f Func, top sample, low, high float64) float64 {
 	right, left := drop(h), drop(-h)
 	slope := (8*(right-left) - (drop(2*h) - drop(-2*h))) / 12
 	step := -h * slope / (right + left)
-	if !(drop(step) < 1e-13) {
+	if math.Abs(step) < 1e-9*h || !(drop(step) < 1e-13) {
 		return top.x
 	}
 	return top.x + step

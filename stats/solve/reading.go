@@ -50,21 +50,19 @@ func dot(a, b *[degree + 1]float64) float64 {
 // assess integrates the polynomial through the samples and says how far to trust it.
 func (r *reading) assess(witnesses []sample) panel {
 	rule := rule()
-	size, doubt, variation := 0.0, 0.0, 0.0
+	size, doubt := 0.0, 0.0
 	for j := r.first(); j <= degree; j++ {
 		size += rule.weights[j] * math.Abs(r.g[j])
-		variation += math.Abs(r.g[j] - r.g[max(j-1, 0)])
 	}
 	for k := range rule.highest {
 		doubt += math.Abs(dot(&rule.highest[k], &r.g))
 	}
 	p := panel{span: r.span, area: r.unit.Scale(dot(&rule.weights, &r.g)), size: r.unit.Scale(size), doubt: r.unit.Scale(doubt), cut: r.x[r.roughest()]}
-	// Each x is rounded, which blurs a panel that is narrow for its place.
-	blur := 0x1p-53 * math.Abs(r.stop/(r.stop-r.start))
-	p.final = doubt < max(blur*variation/4, 2e-15) || blur > 0.02
+	indivisible := math.Abs(r.stop-r.start) < 0x1p-47*math.Abs(r.stop)
+	p.final = indivisible || doubt < 2e-15+r.blur()
 	raise := func(doubt wide.Number, cut float64) {
 		if p.doubt.Less(doubt) {
-			p.doubt, p.cut, p.final = doubt, cut, blur > 0.02
+			p.doubt, p.cut, p.final = doubt, cut, indivisible
 		}
 	}
 	raise(r.hiddenPeak())
@@ -78,6 +76,17 @@ func (r *reading) assess(witnesses []sample) panel {
 		p.steep = p.steep || r.g[1] == 0 && r.f[2].Abs().Less(r.f[1].Abs().Scale(0.25))
 	}
 	return p
+}
+
+// blur returns the doubt, over unit, that comes from the rounding of each x.
+func (r *reading) blur() float64 {
+	nodes, sum := &rule().nodes, 0.0
+	for j := r.first(); j < degree; j++ {
+		if gap := r.x[j+1] - r.x[j]; gap != 0 {
+			sum += math.Abs((r.g[j+1] - r.g[j]) * (r.x[j] / gap) * (nodes[j+1] - nodes[j]))
+		}
+	}
+	return sum * 0x1p-52
 }
 
 // roughest returns the node beside a step, kink or spike if there is one, so
@@ -97,23 +106,24 @@ func (r *reading) roughest() int {
 	return degree / 2
 }
 
-// hiddenPeak bounds the area of a peak between two nodes, and returns one
-// of them. If log |f| is concave, it lies below its secants on either
-// side, carried on into the gap. The bound is 0 where they climb little.
+// hiddenPeak bounds the area of a peak between two nodes, and returns one of
+// them. If log |f| is concave, it lies below its secants on either side,
+// carried on into the gap. The bound is 0 where they climb little.
 func (r *reading) hiddenPeak() (bound wide.Number, beside float64) {
 	var logs [degree + 1]float64
 	for j := r.first(); j <= degree; j++ {
 		logs[j] = r.f[j].Abs().Log()
 	}
-	// carried is the height that the secant from behind through near reaches at far.
-	carried := func(behind, near, far int) float64 {
-		if behind < r.first() || behind > degree || !isFinite(logs[behind]+logs[near]) || r.x[near] == r.x[behind] {
-			return math.Inf(1)
-		}
-		return logs[near] + (logs[near]-logs[behind])*((r.x[far]-r.x[near])/(r.x[near]-r.x[behind]))
-	}
 	for j := r.first(); j < degree; j++ {
-		height := min(carried(j-1, j, j+1), carried(j+2, j+1, j))
+		fromBelow, crestBelow := r.carry(&logs, j, 1)
+		fromAbove, crestAbove := r.carry(&logs, j+1, -1)
+		height := min(fromBelow, fromAbove)
+		switch { // a flank that crests in the gap counts alone: the other side may be another peak's
+		case crestBelow:
+			height = fromBelow
+		case crestAbove:
+			height = fromAbove
+		}
 		if !isFinite(height) || height < max(logs[j], logs[j+1])+1 {
 			continue
 		}
@@ -122,6 +132,29 @@ func (r *reading) hiddenPeak() (bound wide.Number, beside float64) {
 		}
 	}
 	return bound, beside
+}
+
+// carry returns the height at node j + step of the secant through nodes
+// j − step and j, or +Inf if there is none. It also says whether those nodes
+// are on a steep flank whose parabola crests before node j + step.
+func (r *reading) carry(logs *[degree + 1]float64, j, step int) (height float64, crests bool) {
+	distance := func(a, b int) float64 { return math.Abs(r.x[a] - r.x[b]) }
+	slope := func(to int) float64 {
+		if from := to - step; r.first() <= min(from, to) && max(from, to) <= degree {
+			return (logs[to] - logs[from]) / distance(to, from)
+		}
+		return math.NaN()
+	}
+	last, before := slope(j), slope(j-step)
+	if !isFinite(last) {
+		return math.Inf(1), false
+	}
+	height = logs[j] + last*distance(j, j+step)
+	if !isFinite(before) || logs[j]-logs[j-step] < 5 {
+		return height, false
+	}
+	bend := (before - last) / distance(j, j-2*step)
+	return height, last < bend*(distance(j, j-step)+2*distance(j, j+step))
 }
 
 // surprise weighs how far a sample taken earlier lies from the polynomial.

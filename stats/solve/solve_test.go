@@ -199,7 +199,7 @@ func TestRoot(t *testing.T) {
 		{"at an end", plain(func(x float64) float64 { return x - 1 }), 0, 1, 1},
 		{"at 0", plain(math.Cbrt), -1, 2, 0},
 		{"vertical", plain(func(x float64) float64 { return math.Cbrt(x*x - 2) }), 0, 2, math.Sqrt2},
-		{"tiny", plain(func(x float64) float64 { return math.Log(x) + 200*math.Ln10 }), 0, 1e-199, 1e-200},
+		{"tiny", plain(func(x float64) float64 { return math.Log(x * 1e200) }), 0, 1, 1e-200},
 		{"ends of one sign", plain(func(x float64) float64 { return x*x - 2 }), -5, 5, -math.Sqrt2},
 		{"close pair", plain(func(x float64) float64 { return (x - 0.3) * (x - 0.3001) }), 0, 7, 0.3},
 		{"touching", plain(func(x float64) float64 { return (x*x - 2) * (x*x - 2) }), 0, 7, math.Sqrt2},

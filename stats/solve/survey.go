@@ -79,12 +79,22 @@ func defined(samples []sample) []sample {
 // At an end of the range it is its own neighbour.
 type crest struct{ left, top, right sample }
 
-// crests leaves out those that are mere rounding.
+// crests takes a run of samples that differ by mere rounding as one.
 func crests(samples []sample) []crest {
 	var found []crest
-	for i, top := range samples {
-		c := crest{samples[max(i-1, 0)], top, samples[min(i+1, len(samples)-1)]}
-		if !top.y.Less(c.left.y) && !top.y.Less(c.right.y) && !c.isLevel() {
+	for start, end := 0, 0; start < len(samples); start = end {
+		top := samples[start]
+		for end = start + 1; end < len(samples); end++ {
+			next := samples[end]
+			if !nearly(wide.Min(next.y, top.y), wide.Max(next.y, top.y), 1e-14) {
+				break
+			}
+			if top.y.Less(next.y) {
+				top = next
+			}
+		}
+		c := crest{samples[max(start-1, 0)], top, samples[min(end, len(samples)-1)]}
+		if !top.y.Less(c.left.y) && !top.y.Less(c.right.y) {
 			found = append(found, c)
 		}
 	}
