@@ -1,0 +1,218 @@
+package scan
+
+import (
+	"slices"
+
+	"mkreport/stats/printed"
+)
+
+// group is the terms of one result.
+type group struct {
+	start, end int
+
+	statistic, p, interval, standardError, sphericity *term
+	estimates                                         []*term
+	degrees, secondDegrees                            []degrees
+	size                                              float64
+	proportion                                        *term
+
+	pIsRival bool    // p may be about something else in the group
+	stated   remarks // what is said of this result
+	allowed  remarks // what is said nearby, and may hold for it
+	// comparisons is how many a correction is for, or 0 if that is not stated.
+	comparisons float64
+}
+
+// groups divides a sentence's terms into results. general is what earlier
+// sentences have said of all tests.
+func (s sentence) groups(general remarks) []*group {
+	var groups []*group
+	for terms := s.terms; len(terms) > 0; {
+		end := 1
+		for end < len(terms) && terms[end].linked {
+			end++
+		}
+		groups = append(groups, divide(terms[:end])...)
+		terms = terms[end:]
+	}
+	s.spreadRemarks(groups, general)
+	return groups
+}
+
+// divide cuts a run of linked terms wherever a new result starts.
+func divide(run []*term) []*group {
+	settleCommas(run)
+	// A p-value follows its statistic, unless the run as a whole has them the other way round.
+	var first, last role
+	lastP := -1
+	for i, t := range run {
+		if t.role == pValue || t.role == statistic && !t.isBareCorrelation() {
+			if last = t.role; first == 0 {
+				first = t.role
+			}
+		}
+		if t.role == pValue {
+			lastP = i
+		}
+	}
+	pFirst := first == pValue && last == statistic
+
+	g := &group{start: run[0].start}
+	groups := []*group{g}
+	for i, t := range run {
+		leadsNext := i+1 < len(run) && run[i+1].tight && run[i+1].role != remark
+		if g.endsBefore(t, pFirst, i < lastP, leadsNext) {
+			g = &group{start: t.start}
+			groups = append(groups, g)
+		}
+		g.add(t, run[max(i-1, 0)])
+	}
+	return groups
+}
+
+// settleCommas reads 2,456 as a decimal if another number of the run has a
+// decimal comma, or if it is a statistic that is never in the thousands.
+func settleCommas(run []*term) {
+	commas := slices.ContainsFunc(run, func(t *term) bool { return t.value.comma || t.low.comma || t.high.comma })
+	for _, t := range run {
+		small := t.family == student || t.family >= normal || t.scale == ratio
+		if t.role != sampleSize && (commas || small) {
+			t.value, t.low, t.high = t.value.decimal(), t.low.decimal(), t.high.decimal()
+			commas = commas || t.value.comma
+		}
+	}
+}
+
+// tests reports whether t, which may be nil, is the kind of statistic that tests a rival.
+func (t *term) tests(other *term) bool {
+	return t != nil && (t.family == other.family || t.family == lettered && other.family == chiSquared)
+}
+
+func (t *term) isCorrelation() bool { return t.family == pearson || t.family == spearman }
+
+// isBareCorrelation reports whether t is an r that may be only an effect size.
+func (t *term) isBareCorrelation() bool { return t.isCorrelation() && t.degrees == nil && t.size == 0 }
+
+// endsBefore reports whether t starts another result. pFollows says that the
+// run has a p-value after t, and leadsNext that t is joined to the next term.
+func (g *group) endsBefore(t *term, pFirst, pFollows, leadsNext bool) bool {
+	complete := g.p != nil && !pFirst
+	switch t.role {
+	case proportion:
+		return true
+	case statistic:
+		if t.isBareCorrelation() && g.statistic != nil && !g.statistic.isCorrelation() {
+			return complete && pFollows
+		}
+		return complete || g.statistic != nil && (!g.statistic.isBareCorrelation() || t.isCorrelation()) || g.proportion != nil
+	case pValue:
+		return g.p != nil || g.proportion != nil
+	case estimate:
+		repeated := slices.ContainsFunc(g.estimates, func(e *term) bool { return e.name == t.name })
+		return complete && pFollows || repeated || g.interval != nil && g.statistic == nil && t.scale != effectSize || g.proportion != nil
+	case remark:
+		return g.p != nil && leadsNext
+	case degreesOfFreedom:
+		return g.degrees != nil
+	}
+	return false
+}
+
+func (g *group) add(t, previous *term) {
+	switch t.role {
+	case statistic:
+		if g.statistic != nil && t.isBareCorrelation() {
+			return
+		}
+		g.statistic = t
+		// A threshold named before a statistic is not its p-value.
+		if g.p != nil && g.p.value.Relation != printed.Equal && g.p.value.float() == 0.05 {
+			g.pIsRival = true
+		}
+	case pValue:
+		g.p, g.stated = t, g.stated|t.remarks
+		g.pIsRival = previous.role == rival && !g.statistic.tests(previous)
+	case estimate:
+		g.estimates = append(g.estimates, t)
+	case interval:
+		if g.interval != nil || previous.role == aside && previous.name != "SD" || previous.role == rival {
+			return
+		}
+		g.interval = t
+	case standardError:
+		if previous.role != estimate && previous.role != interval || g.standardError != nil {
+			return
+		}
+		g.standardError = t
+	case degreesOfFreedom:
+		g.degrees = t.degrees
+	case secondDegrees:
+		g.secondDegrees = t.degrees
+	case sampleSize:
+		if g.size != 0 {
+			g.size = -1 // the sizes of several samples
+		} else {
+			g.size = t.value.float()
+		}
+	case sphericity:
+		g.sphericity = t
+	case proportion:
+		g.proportion = t
+	case remark:
+		g.stated |= t.remarks
+	default:
+		if g.end == 0 {
+			g.start = -1
+		}
+		return
+	}
+	if g.start < 0 {
+		g.start = t.start
+	}
+	g.end = max(g.end, t.end)
+}
+
+// spreadRemarks applies what is said of one result, or of none, to the others
+// in the sentence. A remark that ends a result does not reach later ones.
+func (s sentence) spreadRemarks(groups []*group, general remarks) {
+	var anywhere, later, leading remarks
+	var comparisons float64
+	for _, t := range s.terms {
+		comparisons = max(comparisons, t.comparisons)
+	}
+	results := 0
+	for _, g := range groups {
+		if g.p != nil {
+			results++
+		}
+		if g.p == nil || g.p.end == g.end && g.stated != g.p.remarks {
+			anywhere |= g.stated
+		}
+		if results == 0 {
+			leading |= g.stated
+		}
+	}
+	for _, g := range slices.Backward(groups) {
+		if g.p != nil && g.p.end < g.end {
+			later |= g.stated
+		}
+		if results == 1 && (leading|g.stated)&twoTailed == 0 {
+			g.stated |= leading & oneTailed
+		}
+		g.allowed, g.comparisons = g.stated|anywhere|later|general|s.cues, comparisons
+		if g.stated&(oneTailed|twoTailed) == twoTailed {
+			g.allowed &^= oneTailed
+		}
+	}
+}
+
+// generalRemarks returns what the sentence says of all the paper's tests.
+func (s sentence) generalRemarks() (said remarks) {
+	if s.cues&universal == 0 || slices.ContainsFunc(s.terms, func(t *term) bool { return t.role == statistic }) {
+		return 0
+	}
+	for _, t := range s.terms {
+		said |= t.remarks
+	}
+	return said & (oneTailed | corrections | nonSpherical)
+}

@@ -1,0 +1,280 @@
+package scan
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"mkreport/stats/printed"
+)
+
+// term is a part of a result: a statistic, a p-value, an interval and so on.
+// Its sense's doubtful field means that the reading may be wrong, so that the
+// term can confirm a result but never accuse one.
+type term struct {
+	sense
+	start, end int    // in the cleaned text
+	name       string // as printed
+	linked     bool   // nothing but punctuation and qualifiers lies between it and the term before
+	tight      bool   // not even punctuation
+
+	value       figure
+	degrees     []degrees // the ways to read a statistic's degrees of freedom
+	size        float64   // the N in a statistic's brackets
+	low, high   figure    // an interval's limits
+	level       float64   // and its coverage, or 0 if that is not stated
+	part, whole figure    // the counts of a proportion
+	comparisons float64   // how many a correction is for
+}
+
+// parser cuts a text into sentences of terms, and hands each one on.
+type parser struct {
+	cursor
+	emit func(sentence)
+
+	sentence
+	gap      gap
+	previous string // the last word that was no term
+	label    *term  // the last name of an estimate that had no value beside it
+	loose    looseNumber
+}
+
+// sentence holds the terms of one sentence, and what its other words say.
+type sentence struct {
+	terms []*term
+	cues  remarks
+}
+
+// gap describes what has come since the last term.
+type gap struct {
+	broken      bool // by prose
+	punctuated  bool
+	closed      bool // by a bracket
+	conjunction bool
+}
+
+// looseNumber is the last number in the prose, which an interval may be about.
+type looseNumber struct {
+	figure
+	start, end int
+	after      string // the word before it
+}
+
+func parse(text string, emit func(sentence)) {
+	p := parser{cursor: cursor{text: text}, emit: emit}
+	for p.at < len(text) {
+		switch b := text[p.at]; {
+		case b == ' ':
+			p.at++
+		case p.letter() > 0:
+			p.word()
+		case isDigit(b), (b == '.' || b == '-') && !p.followsWord() && p.startsNumber():
+			p.numeral()
+		default:
+			p.punctuation(b)
+		}
+	}
+	p.endSentence()
+}
+
+func (c cursor) followsWord() bool { return isASCIILetter(c.ahead(-1)) || isDigit(c.ahead(-1)) }
+
+func (c cursor) startsNumber() bool {
+	return isDigit(c.ahead(1)) || c.ahead(0) == '-' && c.ahead(1) == '.' && isDigit(c.ahead(2))
+}
+
+func (p *parser) endSentence() {
+	if len(p.terms) > 0 {
+		p.emit(p.sentence)
+	}
+	p.sentence, p.gap, p.label, p.loose.end = sentence{terms: p.terms[:0]}, gap{}, nil, 0
+}
+
+func (p *parser) last() *term {
+	if len(p.terms) == 0 {
+		return &noTerm
+	}
+	return p.terms[len(p.terms)-1]
+}
+
+var noTerm term
+
+// follows reports whether the last term has the role and is still in reach.
+func (p *parser) follows(r role) bool { return !p.gap.broken && p.last().role == r }
+
+// add records a term that runs from the cursor to after.
+func (p *parser) add(t term, after cursor) {
+	t.start, t.end = p.at, after.at
+	p.link(t)
+	p.cursor = after
+}
+
+func (p *parser) link(t term) {
+	opens := t.role == statistic || t.role == estimate || t.role == aside || t.role == rival
+	t.linked = len(p.terms) > 0 && !p.gap.broken && (!p.gap.conjunction || !opens)
+	t.tight = t.linked && !p.gap.punctuated
+	p.terms = append(p.terms, &t)
+	p.gap, p.previous, p.loose.end = gap{}, "", 0
+}
+
+func (p *parser) punctuation(b byte) {
+	if b == '(' && p.lostChiSquared() {
+		return
+	}
+	r, size := utf8.DecodeRuneInString(p.text[p.at:])
+	p.at += size
+	switch r {
+	case '\n':
+		p.endSentence()
+	case '.', '?', '!':
+		if p.gap.broken = true; p.endsSentence() {
+			p.endSentence()
+		}
+	case ')', ']':
+		p.gap.closed, p.gap.punctuated = true, true
+	case '|':
+		p.gap.broken = p.gap.broken || p.sees("|") // the end of a table's row
+	case ',', ';', ':', '(', '[', '&', '—':
+		p.gap.punctuated = true
+	case '±':
+		p.number()
+	case '-', '^', '_', '\'', '∆', utf8.RuneError:
+	default:
+		p.gap.broken = true
+	}
+}
+
+// endsSentence reports whether the stop just read is followed by a new sentence.
+func (p *parser) endsSentence() bool {
+	after := p.cursor
+	after.take(`)"'`)
+	if next := after.ahead(1); after.ahead(0) != ' ' || 'a' <= next && next <= 'z' {
+		return false
+	}
+	before := p.text[:p.at-1]
+	for _, abbreviation := range [...]string{" vs", " al", "Fig", "Exp", "e.g", "i.e", " cf"} {
+		if strings.HasSuffix(before, abbreviation) {
+			return false
+		}
+	}
+	return true
+}
+
+// word reads the term that starts with a word, or else the word as prose.
+func (p *parser) word() {
+	entries := lookUp(p.cursor)
+	for i := range entries {
+		if e, after := &entries[i], p.cursor; e.role < qualifier && after.phrase(e.pattern) && p.named(e.sense, after) {
+			return
+		}
+	}
+	after := p.cursor
+	word := after.symbol()
+	if p.numberWord(word) {
+		return
+	}
+	if !p.gap.broken && len(p.terms) > 0 {
+		if _, ok := after.value(bySign); ok {
+			p.add(term{sense: sense{role: aside}}, after)
+			return
+		}
+	}
+	p.prose(entries, after)
+	p.previous = word
+}
+
+// prose steps over a word, which parts the terms on each side unless it is one
+// that belongs in a result.
+func (p *parser) prose(entries []entry, after cursor) {
+	measured := p.last().role == aside || p.last().role == estimate || p.last().role == interval
+	belongs := measured && p.gap == gap{} && after.sees(",;()[]") // as a unit does
+	for i := range entries {
+		if e, end := &entries[i], p.cursor; e.role >= qualifier && end.phrase(e.pattern) {
+			p.cues |= e.remarks
+			p.gap.conjunction = p.gap.conjunction || e.role == conjunction
+			belongs = belongs || e.role == qualifier || e.role == conjunction && !p.gap.closed
+			after.at = max(after.at, end.at)
+			break
+		}
+	}
+	if p.phrase("alternative hypothesis") && p.isOneSidedInR() {
+		p.link(term{sense: sense{role: remark, remarks: oneTailed}})
+	}
+	p.gap.broken = p.gap.broken || !belongs
+	p.cursor = after
+}
+
+// isOneSidedInR reads the line that R prints below a test.
+func (p *parser) isOneSidedInR() bool {
+	line := p.text[p.at:min(len(p.text), p.at+120)]
+	_, claim, _ := strings.Cut(line, " is ")
+	return strings.HasPrefix(claim, "greater than") || strings.HasPrefix(claim, "less than")
+}
+
+// named reads the rest of a term whose name ends at after.
+func (p *parser) named(s sense, after cursor) bool {
+	t := term{sense: s, name: p.text[p.at:after.at]}
+	ok := true
+	switch s.role {
+	case statistic:
+		ok = p.statistic(&t, &after)
+	case pValue:
+		ok = p.pValue(&t, &after)
+	case notSignificant:
+		ok = !p.gap.broken && p.gap.punctuated && (after.sees(",;.)]\n\x00") || len(t.name) <= len("n. s.") && !after.sees("=<>"))
+		t.role, t.value = pValue, aboveFivePercent()
+		if ok && p.last().role == pValue {
+			t.role = aside
+		}
+	case degreesOfFreedom, secondDegrees:
+		t.degrees, ok = after.namedDegrees()
+	case estimate:
+		return p.estimate(t, after)
+	case interval:
+		return p.interval(t, after)
+	case remark:
+		after.phrase("'s")
+	case standardError:
+		after.alias()
+		t.value, ok = after.value(bySpace)
+	case aside:
+		t.value, ok = after.value(bySpace)
+	default:
+		t.value, ok = after.value(bySign)
+		ok = ok && after.ahead(0) != '/'
+	}
+	if ok {
+		p.add(t, after)
+	}
+	return ok
+}
+
+func aboveFivePercent() figure {
+	n, _ := printed.Notation{}.Prefix(".05")
+	n.Relation = printed.Greater
+	return figure{Number: n}
+}
+
+// numeral reads the term that starts with a number, or else the number as prose.
+func (p *parser) numeral() {
+	after := p.cursor
+	f, ok := after.number()
+	if !ok {
+		p.at++
+		return
+	}
+	if f.IsWhole() && f.float() <= 2 {
+		for _, e := range lookUp(p.cursor) {
+			if end := p.cursor; end.phrase(e.pattern) && p.named(e.sense, end) {
+				return
+			}
+		}
+		if p.lostChiSquared() {
+			return
+		}
+	}
+	if p.levelledInterval(f, after) || p.counted(f, after) || p.trailingDegrees() {
+		return
+	}
+	p.loose = looseNumber{f, p.at, after.at, p.previous}
+	p.gap.broken, p.previous, p.cursor = true, "", after
+}

@@ -1,0 +1,200 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"mkreport/stats/printed"
+	"mkreport/stats/wide"
+)
+
+// counted reads a term that starts with the number f: a count with its
+// percentage, in either order, or the number of comparisons.
+func (p *parser) counted(f figure, after cursor) bool {
+	t := term{sense: sense{role: proportion}}
+	if before := p.ahead(-1); before == '/' || before == '.' || before == '-' || before == ':' && isDigit(p.ahead(-2)) {
+		return false
+	}
+	ok := false
+	if c := p.cursor; c.percentage(&t) {
+		after = c
+		ok = after.countsAfterPercentage(&t)
+	} else if f.IsWhole() && f.Value.Sign() >= 0 {
+		if after.comparisons() {
+			p.add(term{sense: sense{role: remark}, comparisons: f.float()}, after)
+			return true
+		}
+		t.part = f
+		after.spacedThousands(&t, &t.part)
+		ok = after.restOfCounts(&t, strings.IndexByte("([", p.ahead(-1)) >= 0)
+	}
+	if ok {
+		p.add(t, after)
+	}
+	return ok
+}
+
+var numberWords = [...]string{"none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+	"thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+	"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}
+
+// spelled consumes a number below a hundred that is written in words.
+func (c *cursor) spelled() (figure, bool) {
+	after := c.spaced()
+	var buffer [16]byte
+	value := slices.Index(numberWords[:], string(lower(buffer[:0], after.letters())))
+	if value < 0 {
+		return figure{}, false
+	}
+	if value >= 20 {
+		value = 10 * (value - 18)
+		if units := after; units.take("-") || units.ahead(0) == ' ' {
+			units = units.spaced()
+			if i := slices.Index(numberWords[:10], units.letters()); i > 0 {
+				value, after = value+i, units
+			}
+		}
+	}
+	*c = after
+	return figure{Number: printed.Integer(wide.New(float64(value)))}, true
+}
+
+// numberWord reads a term that starts with a number in words.
+func (p *parser) numberWord(word string) bool {
+	if len(word) < len("one") || len(word) > len("seventeen") || strings.IndexByte("notfse", word[0]|0x20) < 0 {
+		return false
+	}
+	after := p.cursor
+	f, ok := after.spelled()
+	// In "a hundred and twelve", the last word is not the count.
+	before := strings.TrimSuffix(strings.TrimRight(p.text[:p.at], " -"), " and")
+	return ok && !strings.HasSuffix(before, "hundred") && !strings.HasSuffix(before, "thousand") && p.counted(f, after)
+}
+
+func (c *cursor) comparisons() bool {
+	after := *c
+	after.phrase("pairwise", "planned", "post hoc", "multiple")
+	if !after.phrase("comparisons", "tests", "contrasts") {
+		return false
+	}
+	*c = after
+	return true
+}
+
+func (c *cursor) percentage(t *term) bool {
+	after := *c
+	f, ok := after.number()
+	if ok && !f.IsPercent() && after.phrase("percent", "per cent") {
+		f.Number = f.AsPercent()
+	}
+	if !ok || !f.IsPercent() || f.Value.Sign() < 0 {
+		return false
+	}
+	*c, t.value = after, f.decimal()
+	return true
+}
+
+// count consumes a whole number that is not a part of a date or of a compound word.
+func (c *cursor) count(t *term, f *figure) bool {
+	after := *c
+	n, ok := after.number()
+	if !ok {
+		n, ok = after.spelled()
+	}
+	if digits := n.Digits(); !ok || !n.IsWhole() || n.Value.Sign() < 0 || len(digits) > 1 && digits[0] == '0' || after.ahead(0) == '-' || after.letter() > 0 {
+		return false
+	}
+	*c, *f = after, n
+	c.spacedThousands(t, f)
+	return true
+}
+
+// spacedThousands goes on with a count such as 12 345, which may be two numbers.
+func (c *cursor) spacedThousands(t *term, f *figure) {
+	for f.float() < 1e9 && (len(f.Digits()) <= 3 || t.doubtful) && c.ahead(0) == ' ' && startsWithGroup(c.text[c.at+1:]) {
+		f.Number, t.doubtful = f.WithDigits(f.Digits()+c.text[c.at+1:c.at+4], 0), true
+		c.at += 4
+	}
+}
+
+// outOf consumes the total: "/80", "of 80" or "out of the 80".
+func (c *cursor) outOf(t *term) bool {
+	after := *c
+	slash := after.take("/")
+	if !slash {
+		after.nouns(1)
+		if !after.phrase("of", "out of") {
+			return false
+		}
+		after.phrase("a total of", "the", "these", "those", "all")
+	}
+	if !after.count(t, &t.whole) || after.ahead(0) == '/' || t.whole.Value.IsZero() || slash && t.whole.Value.Less(t.part.Value) {
+		return false
+	}
+	*c = after
+	return true
+}
+
+// nouns consumes up to so many words that name what was counted.
+func (c *cursor) nouns(most int) {
+	for range most {
+		after := *c
+		if after.phrase("of", "out", "with", "had", "have", "at", "and", "or", "than", "who", "to", "from", "in", "for", "percent") || after.symbol() == "" {
+			return
+		}
+		for after.ahead(0) == '-' {
+			after.at++
+			after.letters()
+		}
+		*c = after
+	}
+}
+
+// restOfCounts reads on from the first count of "23/80 (29%)", "23 of 80
+// patients (29%)", "(23/80; 29%)" or "23 (29%) of 80".
+func (c *cursor) restOfCounts(t *term, inBrackets bool) bool {
+	if !c.outOf(t) {
+		c.nouns(1)
+		return c.take("([") && c.percentage(t) && c.take(")]") && !c.sees("/") && c.outOf(t)
+	}
+	if c.take("=") {
+		return c.percentage(t)
+	}
+	c.nouns(3)
+	if after := *c; after.phrase("in the", "in") { // "in the placebo group"
+		after.nouns(3)
+		if strings.HasSuffix(after.text[:after.at], "group") || strings.HasSuffix(after.text[:after.at], "arm") {
+			*c = after
+		}
+	}
+	if after := *c; after.take(",") && after.phrase("or") {
+		*c = after
+		return c.percentage(t)
+	}
+	opened := c.take("([")
+	if !opened && (!inBrackets || !c.take(",;")) || !c.percentage(t) || !c.sees(")];,") {
+		return false
+	}
+	if opened {
+		c.take(")]")
+	}
+	return true
+}
+
+// countsAfterPercentage reads on from the percentage of "29% (23/80)", "29% of
+// patients (23 of 80)" or "(29%; 23/80)".
+func (c *cursor) countsAfterPercentage(t *term) bool {
+	if c.phrase("of the", "of") {
+		c.nouns(3)
+	}
+	opened := c.take("([")
+	if !opened && !c.take(",;") {
+		return false
+	}
+	c.phrase("n =", "n=", "n/N =")
+	if !c.count(t, &t.part) || !c.outOf(t) {
+		return false
+	}
+	c.nouns(2)
+	return c.take(")]") || opened && c.sees(";,")
+}

@@ -1,0 +1,180 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+)
+
+// alias consumes an abbreviation in brackets, as in "hazard ratio [HR]".
+func (c *cursor) alias() {
+	after := *c
+	if inside, ok := after.bracketed(); ok && inside != "" && len(inside) <= 5 && new(cursor{text: inside}).letters() == inside {
+		*c = after
+	}
+}
+
+// estimate reads what follows an estimate's name. A name with no value beside
+// it is kept for a number later in the sentence.
+func (p *parser) estimate(t term, c cursor) bool {
+	if after := c; after.take("_") && after.symbol() == "" && after.take("0123456789") {
+		for c = after; isDigit(c.ahead(0)); {
+			c.at++
+		}
+	} else if c.ahead(0) == '_' {
+		c = after
+	}
+	c.alias()
+	level := c.heading()
+	by := bySpace
+	if len(t.name) == 1 {
+		by = bySign
+	}
+	value, ok := c.value(by)
+	if after := c; !ok || value.IsPercent() && after.phrase("CI", "confidence") {
+		if len(t.name) > 1 {
+			t.start = p.at
+			p.label = new(t)
+		}
+		return false
+	}
+	t.value, t.doubtful = value, c.damaged(value) || t.scale == ratio && value.float() > largestLikelyRatio
+	c.unitBeforeInterval()
+	p.add(t, c)
+	p.label = p.last()
+	p.bareInterval(level)
+	return true
+}
+
+// Above this, HR and RR are more likely a heart rate and a respiratory rate.
+const largestLikelyRatio = 15
+
+// unitBeforeInterval consumes the unit in "2.3 percentage points; 95% CI".
+func (c *cursor) unitBeforeInterval() {
+	after := *c
+	after.nouns(3)
+	next := after
+	next.take(",;([")
+	if level, _ := next.number(); level.IsPercent() && next.phrase("CI", "confidence") {
+		*c = after
+	}
+}
+
+// heading consumes the "(95% CI)" of "OR (95% CI) = 1.85 (1.20-2.85)", and
+// returns its level.
+func (c *cursor) heading() float64 {
+	after := *c
+	if !after.take("([") {
+		return 0
+	}
+	level, _ := after.number()
+	if !level.IsPercent() || !after.phrase("CI", "confidence interval") || !after.take(")]") {
+		return 0
+	}
+	*c = after
+	return level.float()
+}
+
+// bareInterval reads limits in brackets right after an estimate: 1.85 (1.20-2.85).
+func (p *parser) bareInterval(level float64) {
+	about, after := p.last(), p.cursor
+	t := term{sense: sense{role: interval}, level: level}
+	if after.take("([") && after.limits(&t) && after.sees(")];,") && (about.value.Decimals() > 0 || level > 0) {
+		// Only of a ratio is it the custom that they are a 95% interval.
+		t.doubtful = level == 0 && about.scale != ratio
+		after.take(")]")
+		p.add(t, after)
+	}
+}
+
+// levelledInterval reads an interval that starts with its level, as "95% CI" does.
+func (p *parser) levelledInterval(level figure, c cursor) bool {
+	if !level.IsPercent() && c.phrase("percent", "per cent") {
+		level.Number = level.AsPercent()
+	}
+	if !level.IsPercent() || level.float() < 0.5 || level.float() >= 1 {
+		return false
+	}
+	c.take("-")
+	c = c.spaced()
+	for _, e := range lookUp(c) {
+		if after := c; e.role == interval && after.phrase(e.pattern) {
+			return p.interval(term{sense: e.sense, level: level.float()}, after)
+		}
+	}
+	return false
+}
+
+// interval reads what follows the name of an interval.
+func (p *parser) interval(t term, c cursor) bool {
+	if after := c; t.level == 0 && (after.phrase(" 95%", "(95%)") || after.phrase(" 95", "_.95", ".95") && after.sees("=:[(")) {
+		c, t.level = after, 0.95
+	}
+	c.alias()
+	aboutElse := c.phrase("for the difference", "of the difference", "for difference")
+	c.take(",:=")
+	c.phrase("of", "was", "is", "ranged", "ranging")
+	c.phrase("from")
+	bracketed := c.take("([")
+	if !c.limits(&t) {
+		return false
+	}
+	if bracketed {
+		c.take(")]")
+	}
+	if aboutElse && (p.label == nil || p.label.scale != difference) {
+		t.role = aside
+	} else {
+		p.adoptLooseNumber()
+	}
+	p.add(t, c)
+	return true
+}
+
+// limits consumes two numbers and what parts them.
+func (c *cursor) limits(t *term) bool {
+	after := *c
+	low, ok := after.number()
+	if unit := after; ok && !unit.phrase("to", "and") && unit.symbol() != "" && unit.phrase("to") {
+		after.symbol()
+	}
+	dashed := after.take("-")
+	if !ok || !dashed && !after.take(",;:") && !after.phrase("to", "and", "—", "…") {
+		return false
+	}
+	doubled := dashed && after.ahead(0) == '-'
+	high, ok := after.number()
+	if !ok || after.ahead(0) == '.' && isDigit(after.ahead(1)) {
+		return false
+	}
+	// Two hyphens are TeX's dash, or else a dash and a minus sign.
+	if doubled && high.Value.Less(low.Value) {
+		high.Number = high.Neg()
+	} else if doubled {
+		t.name = ambiguousDash
+	}
+	*c, t.low, t.high = after, low, high
+	return true
+}
+
+// ambiguousDash names an interval such as -0.5--0.2, whose upper limit may have either sign.
+const ambiguousDash = "--"
+
+// adoptLooseNumber takes the number just before an interval as its estimate:
+// "the hazard ratio for death was 0.88 (95% CI", "fell by 2.3 kg (95% CI".
+func (p *parser) adoptLooseNumber() {
+	if p.loose.end == 0 {
+		return
+	}
+	between := strings.Fields(strings.Trim(p.text[p.loose.end:p.at], " ,;:([)]"))
+	if len(between) > 3 {
+		return
+	}
+	t := term{sense: sense{role: estimate}, name: "estimate", value: p.loose.figure, start: p.loose.start, end: p.loose.end}
+	introduced := slices.Contains([]string{"was", "were", "is", "of", "by"}, p.loose.after)
+	if p.label != nil && p.label.value.Digits() == "" {
+		t.scale, t.name, t.start = p.label.scale, p.label.name, p.label.start
+		introduced = introduced || strings.HasSuffix(p.text[:p.loose.start], ", ")
+	}
+	t.doubtful = !introduced || t.value.Decimals() == 0 || len(between) > 1
+	p.link(t)
+}
