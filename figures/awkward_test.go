@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	. "mkreport/figures" //nolint:staticcheck,revive // the cases read like studies
+	. "mkreport/figures" //nolint:revive // the cases read like studies
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
 )

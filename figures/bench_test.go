@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	. "mkreport/figures" //nolint:staticcheck,revive // the cases read like studies
+	. "mkreport/figures" //nolint:revive // the cases read like studies
 )
 
 func BenchmarkDraw(b *testing.B) {

@@ -1,12 +1,14 @@
 package figures_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
-	. "mkreport/figures" //nolint:staticcheck,revive // the cases read like studies
+	. "mkreport/figures" //nolint:revive // the cases read like studies
+	"mkreport/internal/dataset"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
 )
@@ -103,6 +105,21 @@ func TestBoundIsAnArrowFromItsValue(t *testing.T) {
 	fills := p.fills("scatter")
 	_, ys := p.values(t, fills[len(fills)-1])
 	near(t, "exact point", ys, []float64{50 + math.Log10(8)}, 0.1)
+}
+
+func TestABoundInAFileHidesNoOtherDoubt(t *testing.T) {
+	for csv, want := range map[string]string{
+		"x,y\n1,25.6\n2,8.00×10^6\n3,20.0 (max)\n4,≥10^100\n": "<nil>",
+		"x;y\n1;1,200\n2;3,400\n3;5,600\n4;>9000\n":           "could be in thousands",
+	} {
+		table, err := dataset.Read(t.Context(), dataset.Source{Name: "a.csv", Bytes: []byte(csv)}, dataset.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Draw("f", figure(layer(Scatter, "x y", table.Columns...))); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %s", csv, err, want)
+		}
+	}
 }
 
 func TestThinningKeepsSpikes(t *testing.T) {

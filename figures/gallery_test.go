@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	. "mkreport/figures" //nolint:staticcheck,revive // the cases read like studies
+	. "mkreport/figures" //nolint:revive // the cases read like studies
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
 )

@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"mkreport/figures/internal/svg"
-	"mkreport/stats/printed"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
 )
@@ -126,37 +125,6 @@ func (s *scale) bestUnit() float64 {
 	return 0
 }
 
-// holdsCategories reports whether a column is neither numbers nor printed numbers.
-func holdsCategories(column *result.Column) bool {
-	if column.Levels != nil || column.Kind() != result.KindText {
-		return column.Levels != nil
-	}
-	for row := range column.Len() {
-		if _, _, err := cell(column, row); err != nil {
-			return true
-		}
-	}
-	return false
-}
-
-// cell reads a number, or else a printed number, with the direction of its bound.
-func cell(column *result.Column, row int) (x wide.Number, bound float64, err error) {
-	if x, err = column.Number(row); err == nil {
-		return x, 0, nil
-	}
-	number, unreadable := column.Printed(row)
-	if unreadable != nil {
-		return x, 0, err
-	}
-	switch number.Relation {
-	case printed.Greater, printed.GreaterOrEqual:
-		bound = 1
-	case printed.Less, printed.LessOrEqual:
-		bound = -1
-	}
-	return number.Value, bound, nil
-}
-
 // locate reads a column as categories if it or the axis holds some, and else as numbers.
 func (s *scale) locate(column *result.Column) (coordinates, error) {
 	if s.categories != nil || !s.measured && holdsCategories(column) {
@@ -190,10 +158,7 @@ func (s *scale) measure(column *result.Column) (coordinates, error) {
 			s.fractional = s.fractional || !x.IsInteger()
 		}
 	}
-	if len(read.bounds) > 0 {
-		return read, nil // the bounds are the words among its numbers
-	}
-	return read, column.Doubt
+	return read, doubtBesideBounds(column, read.bounds)
 }
 
 func (s *scale) observe(floats []float64) {
