@@ -65,7 +65,7 @@ func (l *Library) Mark(key string) error {
 		return fmt.Errorf(`the bibliography has no entry @%s; add one, or write \@ for the sign`, key)
 	}
 	if l.works[key] == nil {
-		l.works[key] = newWork(entry, l.entries[entry.Fields["crossref"]], len(l.order)+1)
+		l.works[key] = newWork(entry, len(l.order)+1)
 		l.order, l.settled = append(l.order, l.works[key]), false
 	}
 	return nil

@@ -16,10 +16,11 @@ import (
 	"mkreport/internal/nearest"
 )
 
-// The text that @string names may add to a file: a fixed allowance, and a multiple of its size.
+// The text that @string names and crossrefs may add to a file: a fixed allowance, and a multiple of its size.
 const (
 	expansionAllowance = 1 << 20
 	expansionPerByte   = 8
+	overExpansion      = "@string names and crossrefs expand past the limit of 1 MiB plus 8 times the file's size; shorten them"
 )
 
 // Entry is one work.
@@ -27,7 +28,7 @@ type Entry struct {
 	Type   string // in lower case: article, book, …
 	Key    string
 	Line   int               // of its @
-	Fields map[string]string // by lower-case name; TeX, with @string names expanded
+	Fields map[string]string // by lower-case name; TeX, with @string names and crossref resolved
 }
 
 // Error is a fault in a file.
@@ -70,10 +71,33 @@ func Parse(text string) ([]Entry, error) {
 			r.fail(start, "the key %q is already used on line %d; rename one of the two", entry.Key, entries[i].Line)
 		}
 	}
+	for _, entry := range entries {
+		if parent, ok := index[entry.Fields["crossref"]]; ok && r.err == nil {
+			r.inherit(entry, entries[parent])
+		}
+	}
 	if r.err != nil {
 		return nil, r.err
 	}
 	return entries, nil
+}
+
+// inherit gives a chapter the fields that it lacks and its book has.
+func (r *reader) inherit(entry, parent Entry) {
+	entry.Fields["booktitle"] = cmp.Or(entry.Fields["booktitle"], parent.Fields["booktitle"], parent.Fields["title"])
+	for name, value := range parent.Fields {
+		r.expanded += len(name) + len(value)
+		if entry.Fields[name] == "" && !slices.Contains([]string{"title", "subtitle", "doi", "url"}, name) {
+			entry.Fields[name] = value
+		}
+	}
+	if r.overExpanded() {
+		r.err = &Error{entry.Line, overExpansion}
+	}
+}
+
+func (r *reader) overExpanded() bool {
+	return r.expanded > expansionAllowance+expansionPerByte*len(r.text)
 }
 
 func (r *reader) line(at int) int {
@@ -234,8 +258,8 @@ func (r *reader) named(field string) string {
 	value, defined := r.names[strings.ToLower(name)]
 	switch {
 	case defined:
-		if r.expanded += len(value); r.expanded > expansionAllowance+expansionPerByte*len(r.text) {
-			r.fail(at, "@string names expand past the limit of 1 MiB plus %d times the file's size; shorten them", expansionPerByte)
+		if r.expanded += len(value); r.overExpanded() {
+			r.fail(at, overExpansion)
 			return ""
 		}
 		return value

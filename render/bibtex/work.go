@@ -10,7 +10,6 @@ import (
 // work is a cited entry.
 type work struct {
 	Entry
-	parent   Entry  // that its crossref names
 	creators people // the authors, or else the editors
 	edited   bool
 	year     string
@@ -20,8 +19,8 @@ type work struct {
 
 const noDate = "n.d."
 
-func newWork(entry, parent Entry, number int) *work {
-	w := &work{Entry: entry, parent: parent, number: number}
+func newWork(entry Entry, number int) *work {
+	w := &work{Entry: entry, number: number}
 	if w.creators = parsePeople(w.raw("author")); len(w.creators.list) == 0 {
 		w.creators, w.edited = parsePeople(w.raw("editor")), true
 	}
@@ -33,17 +32,10 @@ func newWork(entry, parent Entry, number int) *work {
 	return w
 }
 
-// raw returns the first of the named fields that the entry has or inherits.
+// raw returns the first of the named fields that the entry has.
 func (w *work) raw(names ...string) string {
 	for _, name := range names {
-		inherited := w.parent.Fields[name]
-		switch name {
-		case "title", "subtitle", "doi", "url":
-			inherited = ""
-		case "booktitle":
-			inherited = cmp.Or(inherited, w.parent.Fields["title"])
-		}
-		if value := strings.TrimSpace(cmp.Or(w.Fields[name], inherited)); value != "" {
+		if value := strings.TrimSpace(w.Fields[name]); value != "" {
 			return value
 		}
 	}

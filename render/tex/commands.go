@@ -7,7 +7,7 @@ import (
 // Attributes that several elements share.
 const (
 	rigid     = ` stretchy="false"`
-	stretchy  = ` stretchy="true"`
+	stretchy  = ` stretchy="true" class="tex-wide"`
 	fence     = ` stretchy="true" symmetric="true"`
 	unslanted = ` mathvariant="normal"`
 	noRule    = ` linethickness="0"`

@@ -1,6 +1,7 @@
 package tex
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -67,10 +68,34 @@ func negate(sign string) string {
 func (p *parser) accented(base *node, combining rune, wide bool) *node {
 	mark := p.tree.leaf("mo", rigid, tables().accents[combining])
 	mark.plain = string(combining)
-	if wide {
+	switch {
+	case wide && combining == '\u0303': // browsers stretch only the spacing tilde
+		mark.attrs = stretchy
+	case wide:
 		mark.attrs, mark.text = stretchy, mark.plain
+	case mark.text == "→":
+		mark.attrs += ` class="tex-vector"`
+	default:
+		mark.attrs += lean(base)
 	}
 	return p.tree.element("mover", ` accent="true"`, base, mark)
+}
+
+// lean moves an accent to the top of a slanted letter, which Chromium does not.
+func lean(base *node) string {
+	for base.tag == "mover" {
+		base = base.kids[0]
+	}
+	r, size := utf8.DecodeRuneInString(base.text)
+	letter := cmp.Or(base.plain, base.text)
+	slanted := r < 'ℂ' || base.text == strings.Map(italic.letter, letter) || base.text == strings.Map(boldItalic.letter, letter)
+	switch {
+	case base.tag != "mi" || base.attrs == unslanted || size < len(base.text) || !slanted:
+		return ""
+	case letter != strings.ToLower(letter) || strings.Contains("dfjpβδζθϑξϕψχ", letter):
+		return ` class="tex-lean-far"`
+	}
+	return ` class="tex-lean"`
 }
 
 var colours = strings.Fields("red green blue orange purple teal brown gray")
@@ -131,7 +156,31 @@ func (p *parser) left(t token) *node {
 	right := p.peek()
 	p.close(t, `\right`)
 	atoms = append(atoms, p.fence(p.delimiter(right), fence, closing))
+	if !slices.ContainsFunc(atoms[1:len(atoms)-1], isTall) {
+		// Chromium leaves room for a stretchy delimiter's widest form.
+		atoms[0].stiffen()
+		atoms[len(atoms)-1].stiffen()
+	}
 	return p.tree.element("mrow", "", atoms...).as(inner)
+}
+
+func (n *node) stiffen() {
+	if n.attrs == fence {
+		n.attrs = rigid
+	}
+}
+
+// isTall reports whether n may outgrow an ordinary bracket.
+func isTall(n *node) bool {
+	switch n.tag {
+	case "mi", "mn", "mtext", "mspace":
+		return false
+	case "mo":
+		return n.class == operator || strings.HasPrefix(n.attrs, fence)
+	case "mrow", "msub":
+		return n.class == inner || slices.ContainsFunc(n.kids, isTall)
+	}
+	return true
 }
 
 func sized(size string, c class) command {

@@ -185,7 +185,7 @@ func (p *parser) unknown(t token) {
 	default:
 		known := slices.Concat(slices.Sorted(maps.Keys(p.macros)), commandNames())
 		if meant, ok := nearest.Find(t.text, known); ok && len(t.text) > 2 {
-			p.fail(t.at, "unknown TeX command %s; did you mean %s?", t.text, meant)
+			p.fail(t.at, `unknown TeX command %s; did you mean %s? If not, define it with \newcommand`, t.text, meant)
 		} else {
 			p.fail(t.at, `unknown TeX command %s; define it with \newcommand`, t.text)
 		}

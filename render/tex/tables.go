@@ -129,5 +129,6 @@ func commandNames() []string {
 	names = slices.AppendSeq(names, maps.Keys(tables().macros))
 	names = slices.DeleteFunc(names, func(name string) bool { return name[0] != '\\' })
 	slices.Sort(names)
+	slices.Reverse(names) // of equals the first is suggested: \theta before \Theta
 	return names
 }

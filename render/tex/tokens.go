@@ -22,14 +22,16 @@ func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
 func isDigit(text string) bool { return len(text) == 1 && '0' <= text[0] && text[0] <= '9' }
 
 // tokenize returns the tokens last first, so that a macro can push its body.
-// As in TeX, comments go, and so does the space after a command's name.
+// As in TeX, comments go, and so does the space after a command's name. But a %
+// after a digit or on the last line is a percent sign: as a comment it would
+// silently drop the rest of the formula.
 func tokenize(tokens []token, source string) []token {
-	skipSpace := false
+	skipSpace, lastLine := false, strings.LastIndexByte(source, '\n')
 	for at := 0; at < len(source); {
 		r, size := utf8.DecodeRuneInString(source[at:])
 		text, isWord := source[at:at+size], false
 		switch {
-		case r == '%' && !isPercentSign(source, at):
+		case r == '%' && at < lastLine && (at == 0 || !isDigit(source[at-1:at])):
 			line, _, _ := strings.Cut(source[at:], "\n")
 			at += len(line)
 			continue
@@ -59,12 +61,6 @@ func tokenize(tokens []token, source string) []token {
 	}
 	slices.Reverse(tokens)
 	return tokens
-}
-
-// isPercentSign tells 95% from a comment, which would silently drop the rest of
-// the line. A comment needs a line end after it, and no digit before it.
-func isPercentSign(source string, at int) bool {
-	return at > 0 && isDigit(source[at-1:at]) || !strings.Contains(source[at:], "\n")
 }
 
 // fail keeps the first error and ends the input, so that every loop unwinds.

@@ -2,6 +2,7 @@
 
 Run `go generate ./templates/font`. It needs Python's fonttools and brotli.
 """
+import copy
 import json
 import subprocess
 import unicodedata
@@ -20,8 +21,30 @@ def go(*arguments):
     return subprocess.check_output(["go", *arguments], encoding="utf-8")
 
 
+def stretch_spacing_tilde(font):
+    """The font has wide forms of the combining tilde; browsers ask for those of the spacing one."""
+    variants, glyphs = font["MATH"].table.MathVariants, font.getBestCmap()
+    forms = dict(zip(variants.HorizGlyphCoverage.glyphs, variants.HorizGlyphConstruction))
+    forms[glyphs[0x2DC]] = copy.deepcopy(forms[glyphs[0x303]])
+    variants.HorizGlyphCoverage.glyphs = sorted(forms, key=font.getGlyphID)
+    variants.HorizGlyphConstruction = [forms[glyph] for glyph in variants.HorizGlyphCoverage.glyphs]
+    variants.HorizGlyphCount = len(forms)
+
+
+def mend_arrows(font):
+    """The right arrowhead declares no connector at its start, so Chromium will not lengthen it."""
+    math = font["MATH"].table
+    for construction in math.MathVariants.HorizGlyphConstruction:
+        for part in construction.GlyphAssembly.PartRecords if construction.GlyphAssembly else []:
+            if part.glyph == "uni2192.var":
+                part.StartConnectorLength = part.EndConnectorLength
+    math.MathConstants.StretchStackTopShiftUp.Value = 550  # sets a label close to its arrow
+
+
 def write(source, name, characters):
     font = TTFont(source, recalcTimestamp=False)
+    stretch_spacing_tilde(font)
+    mend_arrows(font)
     # ss04 has the primes that are drawn for use as a superscript.
     subsetter = subset.Subsetter(subset.Options(layout_features=["ss04"], hinting=False, desubroutinize=True))
     subsetter.populate(text="".join(characters))
