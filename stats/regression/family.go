@@ -107,25 +107,35 @@ func (f Family) weigh(block linear.Block, y, prior []float64) float64 {
 // excess is eˣ − 1 − x.
 func excess(x float64) float64 { return math.Expm1(x) - x }
 
+// weighBinomial works with the odds of the rarer outcome, which cannot overflow.
+// Its main loop makes no call and no branch on the sign of η, for speed.
 func weighBinomial(block linear.Block, y, prior []float64) float64 {
-	// One logarithm serves all the plain rows: a block's product is below 2^256.
-	total, product := 0.0, 1.0
-	for i, eta := range block.Eta {
-		y, w, size := y[i], prior[i], math.Abs(eta)
-		odds := math.Exp(-size)
-		likelier := 1 / (1 + odds)
-		rarer := odds * likelier
-		// The share of the rarer outcome, with no branch on the sign of η.
-		sign := math.Copysign(1, eta)
-		share := (1+sign)/2 - sign*y
-		block.Residual[i], block.Weight[i] = w*sign*(rarer-share), w*rarer*likelier
-		switch {
-		case y*(1-y) > 0:
-			total -= w * (share*(size+math.Log(share)) + (1-share)*math.Log1p(-share) + math.Log1p(odds))
-		case w == 1:
-			total, product = total-share*size, product*(1+odds)
-		default:
-			total -= w * (share*size + math.Log1p(odds))
+	n := len(block.Eta)
+	etas, residuals, weights, y, prior := block.Eta, block.Residual[:n], block.Weight[:n], y[:n], prior[:n]
+	for i, eta := range etas {
+		weights[i] = math.Exp(-math.Abs(eta))
+	}
+	// One logarithm serves all rows of weight 1: a block's product is at most 2^256.
+	total, product, plain := 0.0, 1.0, true
+	for i, eta := range etas {
+		y, w, odds := y[i], prior[i], weights[i]
+		likelier, sign := 1/(1+odds), math.Copysign(1, eta)
+		rarer, share := odds*likelier, (1+sign)/2-sign*y // the fitted and observed share of the rarer outcome
+		residuals[i], weights[i] = w*sign*(rarer-share), w*rarer*likelier
+		total -= w * share * sign * eta
+		if w == 1 {
+			product *= 1 + odds
+		}
+		if w != 1 || y*(1-y) > 0 {
+			plain = false
+		}
+	}
+	for i := 0; i < n && !plain; i++ {
+		if w := prior[i]; w != 1 && w != 0 {
+			total -= w * math.Log1p(math.Exp(-math.Abs(etas[i])))
+		}
+		if y := y[i]; y*(1-y) > 0 {
+			total -= prior[i] * (y*math.Log(y) + (1-y)*math.Log1p(-y))
 		}
 	}
 	return total - math.Log(product)

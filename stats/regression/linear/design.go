@@ -69,7 +69,7 @@ type coordinate struct {
 // NewDesign builds the design for terms whose variables have that many rows
 // and no missing value. Factors get treatment contrasts, as in R: a factor's
 // first level is left out of a term if the rest of that term lies within an
-// earlier one.
+// earlier one. With no intercept, the first factor keeps all its levels.
 func NewDesign(ctx context.Context, rows int, terms [][]*Variable, intercept bool) (*Design, error) {
 	d := &Design{rows: rows, slots: 1}
 	if intercept {
@@ -82,12 +82,10 @@ func NewDesign(ctx context.Context, rows int, terms [][]*Variable, intercept boo
 			if !v.IsFactor() {
 				continue
 			}
-			if marginal(terms[:t], term, v) {
-				if spanned && len(v.Levels) > 1 {
-					firsts[i] = 1
-				}
-				spanned = true
+			if spanned && len(v.Levels) > 1 && marginal(terms[:t], term, v) {
+				firsts[i] = 1
 			}
+			spanned = true
 			width = min(width*(len(v.Levels)-firsts[i]), MostColumns+1)
 		}
 		if len(d.Columns)+width > MostColumns {

@@ -27,8 +27,11 @@ const (
 // Steps are measured by the most that they can move any row's η.
 const (
 	settledStep = 1e-8
-	noisyStep   = 1e-4 // a smaller step that no longer shrinks is rounding error
-	safeStep    = 0.25 // a smaller step always gains, and is not heading for infinity
+	// With many rows a further pass is costly, and the most that any row moves
+	// is far more than the mean, which is the relative error of a standard error.
+	settledStepOfMany = 1e-6
+	noisyStep         = 1e-4 // a smaller step that no longer shrinks is rounding error
+	safeStep          = 0.25 // a smaller step always gains, and is not heading for infinity
 
 	mostSteps     = 200
 	ordinarySteps = 4 // after these, long steps are suspected of heading for infinity
@@ -121,7 +124,10 @@ func (c *climber) climb(ctx context.Context) (limited bool, err error) {
 		c.Beta = make([]float64, c.design.Rank())
 		here, err = c.advance(ctx, c.freeRoot.solve(c.start.Score), c.start.LogLikelihood)
 	}
-	previous := math.Inf(1)
+	previous, settled := math.Inf(1), settledStep
+	if c.design.shares() > 1 {
+		settled = settledStepOfMany
+	}
 	for steps := 1; err == nil && steps <= mostSteps; steps++ {
 		if c.Root, err = Factorise(ctx, here, usable, c.freeRoot.Aside); err != nil {
 			break
@@ -135,8 +141,8 @@ func (c *climber) climb(ctx context.Context) (limited bool, err error) {
 				break
 			}
 		}
-		heightKnown := c.search.Near != nil && size < safeStep && size*gain < settledStep
-		if size < settledStep || size < noisyStep && size > previous/2 || heightKnown {
+		heightKnown := c.search.Near != nil && size < safeStep && size*gain < settled
+		if size < settled || size < noisyStep && size > previous/2 || heightKnown {
 			floats.Add(c.Beta, step)
 			c.Converged = !lost && !math.IsNaN(c.LogLikelihood)
 			break
