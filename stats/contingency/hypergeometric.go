@@ -3,6 +3,7 @@ package contingency
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // maxSimulatedTotal is the largest total for which differences of log factorials
@@ -15,14 +16,28 @@ type tableSampler struct {
 	arranged
 	logFactorials logFactorials
 	rand          *rand.Rand
-	table         Table
-	remaining     []int
-	labels        []int32 // the row of each observation, if drawing by shuffling
+	// tables are drawn together, and handed out from next on. The last column of
+	// each holds what is left of the row sums while the others are drawn.
+	tables []Table
+	next   int
+	cells  []pendingCell // one for each table
+	labels []int32       // the row of each observation, if drawing by shuffling
+}
+
+// pendingCell is the 2×2 table [[a, b], [c, d]] that a cell is the corner of,
+// given the cells before it.
+type pendingCell struct {
+	below, wanted int // c + d and a + c
+	a, b, c, d    int // at the mode
+	logCells      float64
+	peak          float64 // the chance of the mode
 }
 
 // shuffles reports whether shuffling the observations is quicker than drawing
 // each cell.
-func (a arranged) shuffles() bool { return a.total-a.columns[len(a.columns)-1] < 6*a.freeCells() }
+func (a arranged) shuffles() bool {
+	return a.total-a.columns[len(a.columns)-1] < 7*a.freeCells() && a.total < 100*a.cells()
+}
 
 func (a arranged) freeCells() int { return (len(a.rows) - 1) * (len(a.columns) - 1) }
 
@@ -31,105 +46,116 @@ func (a arranged) drawSteps() float64 {
 	if a.shuffles() {
 		return float64(5*(a.total-a.columns[len(a.columns)-1]) + 2*a.cells())
 	}
-	return float64(a.freeCells()) * min(30+2*math.Sqrt(float64(a.total/a.cells())), 400)
+	return float64(a.freeCells()) * min(30+2*math.Sqrt(float64(a.total/a.cells())), 250)
 }
 
 func newTableSampler(a arranged, logs logFactorials, rand *rand.Rand) *tableSampler {
-	s := &tableSampler{
-		arranged: a, logFactorials: logs, rand: rand,
-		table: newMatrix[int](len(a.rows), len(a.columns)), remaining: make([]int, len(a.rows)),
+	s := &tableSampler{arranged: a, logFactorials: logs, rand: rand}
+	for range min(16, 1+4096/a.cells()) {
+		s.tables = append(s.tables, newMatrix[int](len(a.rows), len(a.columns)))
 	}
-	if a.shuffles() && a.total < 1<<16+20*a.cells() {
+	s.next, s.cells = len(s.tables), make([]pendingCell, len(s.tables))
+	if a.shuffles() {
 		for i, size := range a.rows {
-			for range size {
-				s.labels = append(s.labels, int32(i))
-			}
+			s.labels = append(s.labels, slices.Repeat([]int32{int32(i)}, size)...)
 		}
 	}
 	return s
 }
 
-// draw returns a table, which the next draw overwrites.
+// draw returns a table, which a later draw overwrites.
 func (s *tableSampler) draw() Table {
-	copy(s.remaining, s.rows)
-	if s.labels != nil {
-		s.shuffle()
-	} else {
-		s.drawCells()
+	if s.next == len(s.tables) {
+		s.next = 0
+		for _, t := range s.tables {
+			for i, row := range t {
+				clear(row)
+				row[len(row)-1] = s.rows[i]
+			}
+			if s.labels != nil {
+				s.shuffle(t)
+			}
+		}
+		if s.labels == nil {
+			s.drawCells()
+		}
 	}
-	for i, count := range s.remaining {
-		s.table[i][len(s.columns)-1] = count
-	}
-	return s.table
+	s.next++
+	return s.tables[s.next-1]
 }
 
 // shuffle deals observations at random to all columns but the last.
-func (s *tableSampler) shuffle() {
-	for _, row := range s.table {
-		clear(row)
-	}
-	undealt := s.labels
-	for j, size := range s.columns[:len(s.columns)-1] {
+func (s *tableSampler) shuffle(t Table) {
+	undealt, last := s.labels, len(s.columns)-1
+	for j, size := range s.columns[:last] {
 		for range size {
 			k := s.rand.IntN(len(undealt))
 			i := undealt[k]
 			undealt[k], undealt[0] = undealt[0], i
 			undealt = undealt[1:]
-			s.table[i][j]++
-			s.remaining[i]--
+			t[i][j]++
+			t[i][last]--
 		}
 	}
 }
 
-// drawCells draws each cell of all columns but the last, given those before it.
+// drawCells draws each cell given those before it. It takes each step for all
+// tables in turn, so that the processor can overlap them.
 func (s *tableSampler) drawCells() {
-	total := s.total
-	for j, size := range s.columns[:len(s.columns)-1] {
-		below, wanted := total, size
-		for i, good := range s.remaining {
-			below -= good
-			x := s.hypergeometric(good, below, wanted)
-			s.table[i][j] = x
-			s.remaining[i] -= x
-			wanted -= x
+	total, last := s.total, len(s.columns)-1
+	for j, size := range s.columns[:last] {
+		for k := range s.cells {
+			s.cells[k].below, s.cells[k].wanted = total, size
+		}
+		for i := range len(s.rows) - 1 {
+			for k, t := range s.tables {
+				s.cells[k].prepare(s.logFactorials, t[i][last])
+			}
+			for k := range s.cells {
+				s.cells[k].peak = math.Exp(s.cells[k].peak)
+			}
+			for k, t := range s.tables {
+				cell, row := &s.cells[k], t[i]
+				row[j] = cell.a + s.distance(cell)
+				row[last] -= row[j]
+				cell.wanted -= row[j]
+			}
+		}
+		for k, t := range s.tables {
+			row := t[len(t)-1]
+			row[j], row[last] = s.cells[k].wanted, row[last]-s.cells[k].wanted
 		}
 		total -= size
 	}
 }
 
-// hypergeometric draws the number of good items among those drawn, by inversion
-// outwards from the mode.
-func (s *tableSampler) hypergeometric(good, bad, draws int) int {
-	low, high := max(0, draws-bad), min(good, draws)
-	if low == high {
-		return low
+// prepare moves on to a row with that much room, and leaves peak as a logarithm.
+func (p *pendingCell) prepare(f logFactorials, room int) {
+	total := p.below
+	p.below -= room
+	p.a = min(max(int(float64(room+1)*float64(p.wanted+1)/float64(total+2)), p.wanted-p.below), room, p.wanted)
+	p.b, p.c, p.d = room-p.a, p.wanted-p.a, p.below-p.wanted+p.a
+	p.logCells = f.of(p.a) + f.of(p.b) + f.of(p.c) + f.of(p.d)
+	p.peak = f.of(room) + f.of(p.below) + f.of(p.wanted) + f.of(total-p.wanted) - f.of(total) - p.logCells
+}
+
+// distance draws the cell's distance from its mode, by inversion outwards.
+func (s *tableSampler) distance(p *pendingCell) int {
+	if min(p.a, p.b, p.c, p.d) > 2000 {
+		return s.ratioOfUniforms(p.a, p.b, p.c, p.d, p.logCells)
 	}
-	f, total := s.logFactorials, good+bad
-	mode := min(max(int(float64(good+1)*float64(draws+1)/float64(total+2)), low), high)
-	// The four cells of the 2×2 table at the mode.
-	a, b, c, d := mode, good-mode, draws-mode, bad-draws+mode
-	logCells := f.of(a) + f.of(b) + f.of(c) + f.of(d)
-	if min(a, b, c, d) > 2000 {
-		return mode + s.ratioOfUniforms(a, b, c, d, logCells)
-	}
-	peak := math.Exp(f.of(good) + f.of(bad) + f.of(draws) + f.of(total-draws) - f.of(total) - logCells)
-	fa, fb, fc, fd := float64(a), float64(b), float64(c), float64(d)
-	for {
-		u := s.rand.Float64() - peak
-		if u < 0 {
-			return mode
-		}
+	a, b, c, d := float64(p.a), float64(p.b), float64(p.c), float64(p.d)
+	for { // again, in the rare case that rounding leaves u above the total
+		u := s.rand.Float64() - p.peak
+		var k, last float64
 		// Past the support a factor is 0, and the chance stays 0.
-		for k, up, down := 0.0, peak, peak; up+down > 1e-30; k++ {
-			up *= (fb - k) * (fc - k) / ((fa + k + 1) * (fd + k + 1))
-			down *= (fa - k) * (fd - k) / ((fb + k + 1) * (fc + k + 1))
-			if u -= up + down; u < 0 {
-				step := int(k) + 1
-				if u+down >= 0 {
-					step = -step
-				}
-				return mode + step
-			}
+		for up, down := p.peak, p.peak; u >= 0 && up+down > 1e-30; k++ {
+			up *= (b - k) * (c - k) / ((a + k + 1) * (d + k + 1))
+			down *= (a - k) * (d - k) / ((b + k + 1) * (c + k + 1))
+			u, last = u-(up+down), down
+		}
+		if u < 0 {
+			return int(math.Copysign(k, -(u + last)))
 		}
 	}
 }

@@ -3,7 +3,6 @@ package contingency
 import (
 	"context"
 	"math"
-	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -21,9 +20,8 @@ type tally struct {
 	draws           int
 	logUnit         float64
 	weight, squares float64
-	// within and withinSquares cover the tables whose χ² is at most the observed.
-	within, withinSquares float64
-	byChi2                chi2Histogram
+	within          float64 // the weight of the tables whose χ² is at most the observed
+	byChi2          chi2Histogram
 }
 
 func (t *tally) add(chi2, logWeight float64, within bool) {
@@ -40,7 +38,6 @@ func (t *tally) add(chi2, logWeight float64, within bool) {
 	t.byChi2[chi2Bin(chi2)] += weight
 	if within {
 		t.within += weight
-		t.withinSquares += weight * weight
 	}
 }
 
@@ -48,7 +45,7 @@ func (t *tally) rescale(logUnit float64) {
 	if t.draws > 0 {
 		factor := math.Exp(t.logUnit - logUnit)
 		t.weight, t.within = t.weight*factor, t.within*factor
-		t.squares, t.withinSquares = t.squares*factor*factor, t.withinSquares*factor*factor
+		t.squares *= factor * factor
 		floats.Scale(factor, t.byChi2[:])
 	}
 	t.logUnit = logUnit
@@ -61,7 +58,7 @@ func (t *tally) merge(other tally) {
 	other.rescale(t.logUnit)
 	t.draws += other.draws
 	t.weight, t.within = t.weight+other.weight, t.within+other.within
-	t.squares, t.withinSquares = t.squares+other.squares, t.withinSquares+other.withinSquares
+	t.squares += other.squares
 	floats.Add(t.byChi2[:], other.byChi2[:])
 }
 
@@ -72,8 +69,9 @@ func (t *tally) mean() wide.Number { return wide.Exp(t.logUnit).Scale(t.weight /
 
 // sample holds weighted random tables, in all and by batch.
 type sample struct {
-	all     tally
-	batches [montecarlo.Batches]tally
+	all       tally
+	batches   [montecarlo.Batches]tally
+	proposers [montecarlo.Batches]*proposer
 }
 
 // total estimates Σ w.
@@ -88,49 +86,66 @@ func (s *sample) total() Estimate {
 	return total
 }
 
-// totalShortfall returns how many times the draws so far would bring the relative
-// error of the total down to 0.2%.
+// totalShortfall compares the relative error of the total with its aim of 0.2%.
 func (s *sample) totalShortfall() float64 {
-	return (1/s.all.effective() - 1/float64(s.all.draws)) / (0.002 * 0.002)
+	total := s.total()
+	return total.StandardError().Div(total.Value).Float() / 0.002
 }
 
-// sampleTables draws from the proposal until shortfall is at most 1 or the budget
-// of steps is used, unless the simulation sets the number of draws.
+// sampleTables draws from the proposal until shortfall, the ratio of an error to
+// its aim, is at most 1, or the budget of steps is used. If the simulation sets
+// the number of draws, it makes just those.
 func sampleTables(ctx context.Context, a arranged, simulation Simulation, budget float64, shortfall func(*sample) float64) (*sample, error) {
 	p, s := newProposal(a), new(sample)
-	most := budget / p.drawSteps()
+	// So that too many draws are refused at once, their cells are paid for first.
+	if err := work.Spend(ctx, float64(simulation.Draws)*float64(cellSteps*a.cells())); err != nil {
+		return nil, err
+	}
 	draws := simulation.Draws
 	if draws <= 0 {
-		draws = int(max(2*fewestEffective, min(4096, most/8)))
+		draws = int(max(2*fewestEffective, min(4096, budget/float64(2000*a.cells()))))
 	}
-	for round := 0; ; round++ {
-		if err := s.extend(ctx, p, simulation.Seed.Named(strconv.Itoa(round)), fillBatches(draws)); err != nil {
+	for {
+		spent, err := s.extend(ctx, p, simulation.Seed, fillBatches(draws))
+		if err != nil {
 			return nil, err
 		}
-		drawn, factor := float64(s.all.draws), shortfall(s)
-		hopeless := s.all.effective()*most/drawn < 2*fewestEffective || s.all.effective() < 5
-		if simulation.Draws > 0 || factor <= 1 || drawn >= most || hopeless {
+		affordable, effective, growth := budget/spent, s.all.effective(), 3.0
+		if effective >= fewestEffective {
+			growth = shortfall(s)
+		}
+		hopeless := effective*affordable < 2*fewestEffective || effective < 5
+		if simulation.Draws > 0 || growth <= 1 || affordable <= 1.05 || hopeless {
 			return s, nil
 		}
-		draws = int(min(1.1*factor*drawn, most) - drawn)
+		// An error falls no faster than 1/draws, so this seldom overshoots.
+		draws = int(float64(s.all.draws) * (min(max(growth, 1.3), affordable) - 1))
 	}
 }
 
-func (s *sample) extend(ctx context.Context, p *proposal, seed montecarlo.Seed, draws int) error {
-	if err := work.Spend(ctx, float64(draws)*p.drawSteps()); err != nil {
-		return err
-	}
-	_, err := montecarlo.Run(ctx, seed, draws, func(batch montecarlo.Batch) (struct{}, error) {
-		proposer := proposer{proposal: p, rand: batch.Rand}
-		for range batch.Size() {
+// extend adds draws, and returns the steps that all draws so far have taken.
+func (s *sample) extend(ctx context.Context, p *proposal, seed montecarlo.Seed, draws int) (float64, error) {
+	spent, err := montecarlo.Run(ctx, seed, draws, func(batch montecarlo.Batch) (int, error) {
+		if s.proposers[batch.Index] == nil {
+			s.proposers[batch.Index] = p.start(batch.Rand)
+		}
+		proposer := s.proposers[batch.Index]
+		charged := proposer.spent
+		for left := batch.Size(); left > 0; left-- {
 			chi2, logWeight := proposer.draw()
 			s.batches[batch.Index].add(chi2, logWeight, chi2 <= p.chi2.most)
+			if left == 1 || proposer.spent-charged > 1e6 {
+				if err := work.Spend(ctx, float64(proposer.spent-charged)); err != nil {
+					return 0, err
+				}
+				charged = proposer.spent
+			}
 		}
-		return struct{}{}, nil
+		return proposer.spent, nil
 	})
 	s.all = tally{}
 	for i := range s.batches {
 		s.all.merge(s.batches[i])
 	}
-	return err
+	return float64(sum(spent)), err
 }

@@ -2,12 +2,10 @@ package contingency
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
 	"mkreport/stats/special"
-	"mkreport/stats/work"
 )
 
 // Fisher's exact test for r×c tables meets in the middle.
@@ -19,27 +17,6 @@ import (
 // A block's list is built likewise, a column at a time, and is shared by all
 // orders of its row sums. Costs so high that any completion counts are lumped.
 
-// The budget of the exact test.
-const (
-	networkSteps   = 3e9     // in all
-	networkTotal   = 2e6     // the table's total, above which costs lose digits
-	networkSplits  = 4e6     // ways to split the rows between the two halves
-	networkList    = 3 << 20 // entries gathered for one list
-	networkEntries = 6 << 20 // entries kept for reuse
-	// networkLogFloor keeps all chances that matter within float64's range.
-	networkLogFloor = -640
-)
-
-// What each part of the work costs, in steps.
-const (
-	splitSteps  = 8
-	lookupSteps = 40
-	entrySteps  = 16
-	mergeSteps  = 3
-)
-
-var errTooLarge = errors.New("too large for an exact answer")
-
 // cost is a logarithm in fixed point, so that equal products have equal costs
 // in whatever order they are formed.
 type cost = int64
@@ -47,10 +24,15 @@ type cost = int64
 // block is a set of columns.
 type block struct {
 	left, right *block // its two parts; nil for a single column
+	columns     []int  // their sums, ascending
 	total       int
 	// least[x] is the lowest cost of a row with x counts in the block, and
 	// outside[x] that of a row with x counts in the other columns.
 	least, outside []cost
+	// offset is Σ c log c over the columns, by which a cost is below Σ log t!.
+	offset cost
+	// floor is the cost below which no completion counts.
+	floor cost
 
 	lists          map[uint64]costList // by sorted row sums
 	sums           []int               // scratch
@@ -65,6 +47,7 @@ type network struct {
 	logFactorials []cost
 	unit          float64 // the logarithm that a cost of 1 stands for
 	threshold     cost    // tables of this cost or more count
+	slack         float64 // the logarithm by which it is above the lowest cost
 	negligible    float64 // a chance that cannot affect the answer
 
 	steps, charged, kept int
@@ -91,6 +74,9 @@ func exactFisher(ctx context.Context, a arranged, logProbability float64) (float
 	n.survey(root)
 	var p float64
 	pruned := n.eachSplit(root, n.rows, n.threshold, func(left, right []int, _ cost, chance float64) {
+		if n.outOfReach(root, left, right) {
+			return
+		}
 		l, r := n.listOf(root.left, left), n.listOf(root.right, right)
 		if n.err == nil {
 			tail, merged := l.tailWith(r, n.threshold)
@@ -134,8 +120,9 @@ func (n *network) plant(a arranged) *block {
 	var complexity [2]float64
 	n.threshold = -cost(tieTolerance / n.unit)
 	for j, total := range slices.Backward(a.columns) {
-		column := &block{total: total, least: make([]cost, min(total, longest)+1)}
+		column := &block{columns: []int{total}, total: total, least: make([]cost, min(total, longest)+1)}
 		logTotal := n.logFactorials[total] - n.logFactorials[total-1]
+		column.offset = cost(total) * logTotal
 		for t := range column.least {
 			column.least[t] = n.logFactorials[t] - cost(t)*logTotal
 		}
@@ -153,28 +140,57 @@ func (n *network) plant(a arranged) *block {
 		halves[side] = column
 	}
 	root := join(halves[0], halves[1], longest)
-	root.surround([]cost{0}, longest)
+	n.slack = float64(max(n.threshold-root.leastCost(n.rows), 0)) * n.unit
+	n.surround(root, []cost{0}, n.threshold)
 	return root
 }
 
 func join(left, right *block, longest int) *block {
 	return &block{
 		left: left, right: right, total: left.total + right.total,
+		columns: slices.Sorted(slices.Values(slices.Concat(left.columns, right.columns))), offset: left.offset + right.offset,
 		least: cheapestShares(left.least, right.least, longest),
 		lists: map[uint64]costList{},
 	}
 }
 
-func (b *block) surround(outside []cost, longest int) {
-	b.outside = outside
-	if b.left == nil {
-		return
-	}
+// surround tells b and its parts what the other columns can cost.
+func (n *network) surround(b *block, outside []cost, floor cost) {
+	b.outside, b.floor = outside, floor
 	for _, pair := range [][2]*block{{b.left, b.right}, {b.right, b.left}} {
 		if part, other := pair[0], pair[1]; part.left != nil {
-			part.surround(cheapestShares(outside, other.least, longest), longest)
+			most := n.packed(other.columns, n.rows) - other.offset
+			n.surround(part, cheapestShares(outside, other.least, slices.Max(n.rows)), floor-most)
 		}
 	}
+}
+
+// packed bounds Σ log t! from above: each of the sums fills the largest cells that
+// the ascending sums across it allow.
+func (n *network) packed(sums, across []int) cost {
+	var most cost
+	for _, rest := range sums {
+		for k := len(across) - 1; rest > 0; k-- {
+			most += n.logFactorials[min(rest, across[k])]
+			rest -= across[k]
+		}
+	}
+	return most
+}
+
+// outOfReach reports whether all tables with this split of the rows are more
+// probable than the observed. That is most splits if the association is strong.
+func (n *network) outOfReach(root *block, left, right []int) bool {
+	most := -root.offset
+	for _, half := range [...]struct {
+		*block
+		given []int
+	}{{root.left, left}, {root.right, right}} {
+		sums := half.sorted(half.given)
+		most += min(n.packed(sums, half.columns), n.packed(half.columns, sums))
+	}
+	n.spend(lookupSteps)
+	return most < n.threshold
 }
 
 // cheapestShares returns min over i + j = x of f[i] + g[j], for x ≤ longest.
@@ -193,48 +209,17 @@ func cheapestShares(f, g []cost, longest int) []cost {
 	return least
 }
 
-// survey counts the splits at the middle, and gives up if there are too many.
-func (n *network) survey(root *block) {
-	if n.roughSplits(root) > 4*networkSplits {
-		n.err = errTooLarge
-		return
-	}
-	nodes := map[uint64]struct{}{}
-	n.eachSplit(root, n.rows, n.threshold, func(left, _ []int, _ cost, _ float64) {
-		nodes[n.key(root.left, left)] = struct{}{}
-		n.spend(lookupSteps)
-		if n.splits++; n.splits > networkSplits || len(nodes) > networkSplits/16 {
-			n.err = errTooLarge
-		}
-	})
-	n.nodes = len(nodes)
-}
-
-// roughSplits estimates from below what survey would count: the splits within
-// the bound fill an ellipsoid, by the normal approximation, or all of a box.
-func (n *network) roughSplits(root *block) float64 {
-	slack, share := n.threshold, float64(root.left.total)/float64(root.total)
-	for _, row := range n.rows {
-		slack -= root.least[row]
-	}
-	ellipsoid, box, dimensions := 0.0, 0.0, 0.0
-	for _, row := range n.rows[:len(n.rows)-1] {
-		if row > symmetricUpTo {
-			ellipsoid += math.Log(2*math.Pi*float64(max(slack, 0))*n.unit*float64(row)*share*(1-share)) / 2
-			box += math.Log(float64(row) * min(share, 1-share))
-			dimensions++
-		}
-	}
-	return math.Exp(min(box, ellipsoid-special.LogGamma(dimensions/2+1))) / math.Sqrt(float64(len(n.rows)))
-}
-
-// key sorts sums into b.sums and numbers them. The i-th smallest is at most the
-// i-th smallest row sum of the table.
-func (n *network) key(b *block, sums []int) uint64 {
+// sorted leaves the sums in b.sums, in ascending order.
+func (b *block) sorted(sums []int) []int {
 	b.sums = append(b.sums[:0], sums...)
 	slices.Sort(b.sums)
+	return b.sums
+}
+
+// key numbers sorted row sums. The i-th is at most the table's i-th.
+func (n *network) key(sums []int) uint64 {
 	var key uint64
-	for i, s := range b.sums {
+	for i, s := range sums {
 		key = key*uint64(n.rows[i]+1) + uint64(s)
 	}
 	return key
@@ -248,15 +233,12 @@ func (n *network) listOf(b *block, sums []int) costList {
 		return b.list
 	}
 	n.spend(lookupSteps)
-	key := n.key(b, sums)
+	key := n.key(b.sorted(sums))
 	if list, ok := b.lists[key]; ok {
 		return list
 	}
 	list := n.build(b)
-	// The first lists are the longest. On average they are some 8 times shorter.
-	if (len(b.gathered)*entrySteps*n.nodes+len(list)*mergeSteps*n.splits)/8 > networkSteps {
-		n.err = errTooLarge
-	}
+	n.forecast(float64(len(b.gathered)), float64(len(list)))
 	if size := len(list) + 4; n.kept+size <= networkEntries {
 		n.kept += size
 		list = slices.Clone(list)
@@ -284,10 +266,12 @@ func (n *network) build(b *block) costList {
 	var lumped float64
 	pruned := n.eachSplit(b, b.sums, limit, func(column, rest []int, bound cost, chance float64) {
 		if b.right.left == nil {
-			b.gathered = append(b.gathered, entry{bound, chance})
+			if bound >= b.floor {
+				b.gathered = append(b.gathered, entry{bound, chance})
+			}
 		} else {
 			shift, list := b.left.leastCost(column), n.listOf(b.right, rest)
-			k := 0
+			k := list.search(b.floor - shift)
 			for ; list[k].cost+shift < limit; k++ {
 				b.gathered = append(b.gathered, entry{list[k].cost + shift, chance * (list[k].chance - list[k+1].chance)})
 			}
@@ -302,20 +286,4 @@ func (n *network) build(b *block) costList {
 	}
 	n.spend(entrySteps * len(b.gathered))
 	return n.sortGathered(b, lumped+pruned)
-}
-
-// spend counts steps, and sets n.err once the work must stop.
-func (n *network) spend(steps int) {
-	if n.steps += steps; n.steps-n.charged > 1e6 {
-		n.charge()
-	}
-}
-
-func (n *network) charge() {
-	if n.err == nil {
-		n.err = work.Spend(n.ctx, float64(n.steps-n.charged))
-	}
-	if n.charged = n.steps; n.err == nil && n.steps > networkSteps {
-		n.err = errTooLarge
-	}
 }

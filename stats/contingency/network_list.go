@@ -15,8 +15,17 @@ type entry struct {
 
 // costList is the law of a block's cost: distinct costs in ascending order, each
 // with the chance of that cost or more. The last entry, at beyond, lumps the
-// costs that count whatever the rest of the table is.
+// costs that count whatever the rest of the table is. Those that never count may be
+// left out.
 type costList []entry
+
+// search returns the place of the first entry that costs at least that much.
+func (l costList) search(least cost) int {
+	if l[0].cost >= least {
+		return 0
+	}
+	return sort.Search(len(l)-1, func(k int) bool { return l[k].cost >= least })
+}
 
 // sortGathered turns b.gathered, whose entries hold their own chances, into a
 // list. Costs are spread evenly enough for a bucket sort.
@@ -79,7 +88,7 @@ func (l costList) tailWith(r costList, threshold cost) (tail float64, read int) 
 	if len(l) > len(r) {
 		l, r = r, l
 	}
-	first := sort.Search(len(r)-1, func(j int) bool { return l[0].cost+r[j].cost >= threshold })
+	first := r.search(threshold - l[0].cost)
 	i, j := 0, first
 	for ; i < len(l)-1 && j > 0; i++ {
 		for needed := threshold - l[i].cost; j > 0 && r[j-1].cost >= needed; {

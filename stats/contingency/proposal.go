@@ -19,6 +19,7 @@ type proposal struct {
 	// tolerance is the share of a cell's chance that one straight piece may miss by.
 	tolerance float64
 	chi2      chi2Terms
+	steps     [len(primes)]uint64
 }
 
 func newProposal(a arranged) *proposal {
@@ -27,6 +28,10 @@ func newProposal(a arranged) *proposal {
 		arranged: a, weights: tables.ofCells(a.prior), chi2: newChi2Terms(a),
 		parts:     make([][][3]*weightTable, len(a.rows)-1),
 		tolerance: min(0.25, max(0.03, 1/math.Sqrt(float64(a.freeCells())))),
+	}
+	for k, prime := range primes {
+		_, fraction := math.Modf(math.Sqrt(prime))
+		p.steps[k] = uint64(fraction * (1 << 64))
 	}
 	below := make([]float64, len(a.columns)) // the prior of each column, under row i
 	for i := len(a.rows) - 2; i >= 0; i-- {
@@ -46,35 +51,59 @@ func newProposal(a arranged) *proposal {
 	return p
 }
 
-// drawSteps estimates the work of one draw.
-func (p *proposal) drawSteps() float64 {
-	perCell := 40 + min(float64(4*p.total/p.cells()), 15/p.tolerance)
-	if p.total >= len(p.weights[0][0].logs) {
-		perCell *= 3
-	}
-	return float64(p.freeCells()) * perCell
-}
+// What each part of a draw costs, in steps.
+const (
+	cellSteps    = 20
+	knotSteps    = 10
+	farKnotSteps = 30 // more, where the weights are not tabulated
+)
 
 // proposer is one goroutine's use of a proposal.
 type proposer struct {
 	*proposal
-	rand         *rand.Rand
+	rand *rand.Rand
+	// point is the last of an evenly spread sequence in the unit cube, which starts
+	// at random. It drives the first cells, and so cuts the error of the answers.
+	point        [len(primes)]uint64
 	remaining    []int
 	knots, spare []knot
+	spent        int // steps of work
+}
+
+// primes give the sequence's steps: the fractions of their square roots.
+var primes = [...]float64{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53}
+
+func (p *proposal) start(rand *rand.Rand) *proposer {
+	proposer := &proposer{proposal: p, rand: rand}
+	for k := range proposer.point {
+		proposer.point[k] = rand.Uint64()
+	}
+	return proposer
+}
+
+// uniform returns the next number from [0, 1) for the free cell with that index.
+func (p *proposer) uniform(cell int) float64 {
+	if cell >= len(p.point) {
+		return p.rand.Float64()
+	}
+	p.point[cell] += p.steps[cell]
+	return float64(int64(p.point[cell]>>11)) / (1 << 53)
 }
 
 // draw returns the χ² of a random table, and the logarithm of w / chance.
 func (p *proposer) draw() (chi2, logWeight float64) {
 	p.remaining = append(p.remaining[:0], p.rows...)
+	p.spent += cellSteps * p.cells()
 	total, chance := p.total, 1.0
 	for j, size := range p.columns {
 		below, wanted := total, size
 		for i, room := range p.remaining {
 			below -= room
 			x := max(0, wanted-below)
-			if high := min(room, wanted); x < high {
+			if i < len(p.parts) && j < len(p.parts[i]) {
 				var own float64
-				x, own = p.drawCell(collapsed{p.weights[i][j], &p.parts[i][j], room, wanted, below - wanted}, x, high)
+				c := collapsed{p.weights[i][j], &p.parts[i][j], room, wanted, below - wanted}
+				x, own = p.drawCell(&c, x, min(room, wanted), p.uniform(j*len(p.parts)+i))
 				if chance *= own; chance < 1e-200 {
 					logWeight, chance = logWeight-math.Log(chance), 1
 				}
@@ -111,8 +140,12 @@ type knot struct {
 // firstPieces is the number of straight pieces before any is halved.
 const firstPieces = 4
 
-// drawCell returns a count from low to high, and the chance that it had.
-func (p *proposer) drawCell(c collapsed, low, high int) (x int, chance float64) {
+// drawCell returns a count from low to high, and the chance that it had. It
+// inverts the distribution function at u.
+func (p *proposer) drawCell(c *collapsed, low, high int, u float64) (x int, chance float64) {
+	if low == high {
+		return low, 1
+	}
 	p.knots = p.knots[:0]
 	if high-low < firstPieces {
 		for x := low; x <= high; x++ {
@@ -123,32 +156,38 @@ func (p *proposer) drawCell(c collapsed, low, high int) (x int, chance float64) 
 			p.knots = append(p.knots, c.knotAt(low+(high-low)*k/firstPieces))
 		}
 	}
-	total := measure(p.knots)
-	for p.refine(&c, total) {
-		total = measure(p.knots)
+	total := p.measure()
+	for p.refine(c, total) {
+		total = p.measure()
 	}
 
-	u, k := p.rand.Float64()*total, 0
-	for k+1 < len(p.knots) && p.knots[k].through <= u {
-		k++
+	if c.rest+high >= len(c.cell.logs) {
+		p.spent += farKnotSteps * len(p.knots)
+	}
+	u *= total
+	k, before := 0, 0.0
+	for ; k+1 < len(p.knots) && p.knots[k].through <= u; k++ {
+		before = p.knots[k].through
 	}
 	from := &p.knots[k]
 	if k+1 == len(p.knots) || p.knots[k+1].x == from.x+1 {
 		return from.x, from.height / total
 	}
-	// Mirror images in a straight piece have the same summed height, so pick a
-	// pair evenly and then one of the two.
+	// The first m counts of a straight piece have height × m + slope × m(m − 1)/2.
 	width := p.knots[k+1].x - from.x
 	slope := (p.knots[k+1].height - from.height) / float64(width)
-	step := p.rand.IntN(width)
-	if p.rand.Float64()*(2*from.height+slope*float64(width-1)) >= from.height+slope*float64(step) {
-		step = width - 1 - step
+	linear, rest := from.height-slope/2, u-before
+	step := 0
+	if m := 2 * rest / (linear + math.Sqrt(math.Abs(linear*linear+2*slope*rest))); m >= 1 {
+		step = int(min(m, float64(width-1)))
 	}
 	return from.x + step, (from.height + slope*float64(step)) / total
 }
 
 // measure sets the knots' heights and running sums, and returns the last.
-func measure(knots []knot) float64 {
+func (p *proposer) measure() float64 {
+	knots := p.knots
+	p.spent += knotSteps * len(knots)
 	top := knots[0].log
 	for k := range knots {
 		if knots[k].log > top {

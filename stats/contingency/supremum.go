@@ -3,8 +3,8 @@ package contingency
 import (
 	"context"
 	"math"
+	"slices"
 
-	"mkreport/stats/special"
 	"mkreport/stats/wide"
 	"mkreport/stats/work"
 )
@@ -17,44 +17,48 @@ type Supremum struct {
 	curve  *mixture
 }
 
-// At returns the chance of the set at π, from 0 to 1.
+// At returns the chance of the set at π, from 0 to 1, with an error that is
+// negligible beside P.
 func (s Supremum) At(chance float64) wide.Number {
-	m := s.curve
-	if chance <= 0 || chance >= 1 {
-		return wide.Exp(m.logGiven[int(min(max(chance, 0), 1))*m.n])
-	}
-	log, _ := m.at(math.Log(chance / (1 - chance)))
-	return wide.Exp(log)
+	chance = min(max(chance, 0), 1)
+	share, _ := s.curve.at(chance / (1 - chance))
+	return s.curve.top.Scale(share)
 }
 
-// mixture is Σ given[s] Binomial(s; n, π), as a function of π.
+// mixture is top × Σ given[s] Binomial(s; n, π), as a function of π.
 type mixture struct {
-	n                   int
-	logGiven, logChoose []float64
-	top                 float64 // the largest of logGiven
+	top    wide.Number
+	given  []float64 // the largest is 1
+	ratios []float64 // C(n, s + 1) / C(n, s)
 }
 
-// at returns the mixture's logarithm at the log odds of π, and how many terms it took.
-func (m *mixture) at(logOdds float64) (log float64, terms int) {
-	logSuccess, logFailure := -math.Log1p(math.Exp(-logOdds)), -math.Log1p(math.Exp(logOdds))
-	mode := int(float64(m.n) * math.Exp(logSuccess))
-	largest, total := math.Inf(-1), 0.0 // the sum is total × e^largest
-	for _, walk := range [][2]int{{mode, 1}, {mode - 1, -1}} {
-		for s := walk[0]; 0 <= s && s <= m.n; s += walk[1] {
-			logBinomial := m.logChoose[s] + float64(s)*logSuccess + float64(m.n-s)*logFailure
-			if logBinomial+m.top < largest-36 {
-				break
-			}
-			terms++
-			switch term := logBinomial + m.logGiven[s]; {
-			case term > largest:
-				largest, total = term, 1+total*math.Exp(largest-term)
-			case term > largest-40:
-				total += math.Exp(term - largest)
-			}
-		}
+// negligibleTerm is where the binomial law is cut off, relative to its mode.
+const negligibleTerm = 1e-16
+
+func newMixture(given []wide.Number) *mixture {
+	m := &mixture{top: slices.MaxFunc(given, wide.Number.Cmp)}
+	for s, chance := range given {
+		m.given = append(m.given, chance.Div(m.top).Float())
+		m.ratios = append(m.ratios, float64(len(given)-1-s)/float64(s+1))
 	}
-	return min(largest+math.Log(total), 0), terms
+	return m
+}
+
+// at returns the sum at the odds of π, and how many terms it took.
+func (m *mixture) at(odds float64) (share float64, terms int) {
+	n, inverse := len(m.given)-1, 1/odds
+	mode := int(float64(n) / (1 + inverse))
+	share, total := m.given[mode], 1.0
+	above, below := mode, mode
+	for weight := 1.0; above < n && weight > negligibleTerm; above++ {
+		weight *= m.ratios[above] * odds
+		share, total = share+weight*m.given[above+1], total+weight
+	}
+	for weight := 1.0; below > 0 && weight > negligibleTerm; below-- {
+		weight *= m.ratios[n-below] * inverse
+		share, total = share+weight*m.given[below-1], total+weight
+	}
+	return share / total, above - below
 }
 
 // supremumTolerance is the relative error that a supremum is proved to be within.
@@ -64,12 +68,7 @@ const supremumTolerance = 1e-10
 // logarithm is a convex function minus n log(1 + e^θ). So between two points h
 // apart it lies at most n π(1 − π) h²/8 above their chord, and no peak is missed.
 func supremum(ctx context.Context, given []wide.Number) (Supremum, error) {
-	n := len(given) - 1
-	m := &mixture{n: n, logGiven: make([]float64, n+1), logChoose: make([]float64, n+1), top: math.Inf(-1)}
-	for s, chance := range given {
-		m.logGiven[s], m.logChoose[s] = chance.Log(), special.LogChoose(float64(n), float64(s))
-		m.top = max(m.top, m.logGiven[s])
-	}
+	n, m := len(given)-1, newMixture(given)
 	// With no successes, or no failures, there is one table, in the set or not.
 	for chance, s := range []int{0, n} {
 		if !given[s].IsZero() {
@@ -80,7 +79,8 @@ func supremum(ctx context.Context, given []wide.Number) (Supremum, error) {
 	type point struct{ logOdds, log float64 }
 	best, terms := point{log: math.Inf(-1)}, 0
 	visit := func(logOdds float64) point {
-		log, used := m.at(logOdds)
+		share, used := m.at(math.Exp(logOdds))
+		log := math.Log(share + negligibleTerm)
 		if terms += used; log > best.log {
 			best = point{logOdds, log}
 		}
@@ -93,15 +93,15 @@ func supremum(ctx context.Context, given []wide.Number) (Supremum, error) {
 		nearest := math.Exp(min(max(0, left.logOdds), right.logOdds)) // the odds nearest to even
 		width := right.logOdds - left.logOdds
 		bulge := float64(n) * nearest / ((1 + nearest) * (1 + nearest)) * width * width / 8
-		if min(max(left.log, right.log)+bulge, m.top) <= best.log+supremumTolerance {
+		if min(max(left.log, right.log)+bulge, 0) <= best.log+supremumTolerance {
 			continue
 		}
 		middle := visit(left.logOdds + width/2)
 		open = append(open, [2]point{left, middle}, [2]point{middle, right})
-		if err := work.Spend(ctx, float64(10*terms)); err != nil {
+		if err := work.Spend(ctx, float64(100+terms)); err != nil {
 			return Supremum{}, err
 		}
 		terms = 0
 	}
-	return Supremum{wide.Exp(best.log), 1 / (1 + math.Exp(-best.logOdds)), m}, nil
+	return Supremum{m.top.Scale(min(math.Exp(best.log), 1)), 1 / (1 + math.Exp(-best.logOdds)), m}, nil
 }

@@ -3,6 +3,7 @@ package contingency
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"sort"
@@ -38,7 +39,10 @@ func Unconditional(ctx context.Context, t Table) (UnconditionalTest, error) {
 		return UnconditionalTest{}, errors.New("a row is empty, but each group needs at least one member")
 	}
 	n := float64(g.total())
-	if err := work.Spend(ctx, n*(4000+40*math.Sqrt(n))); err != nil {
+	if n > maxUnconditionalTotal {
+		return UnconditionalTest{}, fmt.Errorf("the total is above %d, too large for an unconditional test; at this size use Fisher's test or the χ² test", maxUnconditionalTotal)
+	}
+	if err := work.Spend(ctx, n*(2000+30*math.Sqrt(n))); err != nil {
 		return UnconditionalTest{}, err
 	}
 	a, successes := t[0][0], t[0][0]+t[1][0]
@@ -47,12 +51,11 @@ func Unconditional(ctx context.Context, t Table) (UnconditionalTest, error) {
 
 	// Swapping successes and failures turns "less" into "greater".
 	greater, less := g.barnard(z), mirrored(g.barnard(-z))
-	both := make([]wide.Number, len(greater))
+	beyond, both := greater, make([]wide.Number, len(greater))
+	if z < 0 {
+		beyond = less
+	}
 	for s := range both {
-		beyond := greater
-		if z < 0 {
-			beyond = less
-		}
 		both[s] = wide.Min(beyond[s].Add(beyond[len(both)-1-s]), wide.One)
 	}
 	tests := []*Supremum{&test.Barnard, &test.BarnardGreater, &test.BarnardLess, &test.BoschlooGreater, &test.BoschlooLess}
@@ -64,6 +67,8 @@ func Unconditional(ctx context.Context, t Table) (UnconditionalTest, error) {
 	}
 	return test, nil
 }
+
+const maxUnconditionalTotal = 200_000
 
 // sameStatistic is the relative gap that rounding may leave between tied tables.
 const sameStatistic = 1e-10

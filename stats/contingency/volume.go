@@ -121,19 +121,13 @@ func (s *sample) volume() Estimate {
 	return volume
 }
 
-// volumeShortfall returns how many times the draws so far would bring the error
-// down to VolumeError, as judged both from single draws and from the batches. A
-// small volume gets up to 150,000 draws, to bring it within a tenth of itself.
+// volumeShortfall compares the volume's error with VolumeError, less a margin
+// because that error is itself estimated. A small volume gets up to 65,536 draws
+// to come within a tenth of itself.
 func (s *sample) volumeShortfall() float64 {
-	t := &s.all
-	share := t.within / t.weight
-	variance := (t.withinSquares*(1-2*share) + t.squares*share*share) / (t.weight * t.weight)
-	if t.effective() < fewestEffective {
-		return 4
-	}
-	byBatch := s.volume().StandardError().Float()
-	variance = max(variance, byBatch*byBatch)
-	return max(variance/(VolumeError*VolumeError), min(100*variance/(share*share), 150_000/float64(t.draws)))
+	volume := s.volume()
+	se := volume.StandardError().Float()
+	return max(se/(0.85*VolumeError), min(10*se/volume.Value.Float(), 65536/float64(s.all.draws)))
 }
 
 // independentChi2 simulates the law of χ² under independence, well enough to draw.

@@ -57,7 +57,17 @@ func TestBothCountsAgree(t *testing.T) {
 	for range 40 {
 		table := randomTable(r, 3+r.IntN(2), 3+r.IntN(2), 40+r.IntN(40), 0.2)
 		a := arrange(table, EvenPrior(table, 1))
-		near(t, fmt.Sprint(table), countByHalves(a.columns, a.rows).Float(), sumByColumns(a, true).Float(), 0)
+		near(t, fmt.Sprint(table), countByHalves(a.columns, a.rows).Float(), sumByColumns(a).Float(), 0)
+	}
+}
+
+func TestBothSumsAgree(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 20 {
+		table := randomTable(r, 4, 4, 30+r.IntN(40), 0.2)
+		table[0][1] += r.IntN(60)
+		a := arrange(table, randomPrior(r, table))
+		near(t, fmt.Sprint(table, a.prior), sumByQuarters(a).Div(sumByColumns(a)).Float(), 1, 1e-11)
 	}
 }
 

@@ -4,23 +4,14 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
-	"mkreport/stats/special"
 	"mkreport/stats/wide"
 )
 
 // columnSum adds up weights a column at a time. Its state is how much of each
 // row's sum the columns so far have used, for all rows but the largest.
 type columnSum struct {
-	arranged
-	uniform bool
-	used    []int32 // by state: the total over those rows
-	// rowTilt and columnTilt are logarithms. Scaling a count t's weight by
-	// exp(t (rowTilt + columnTilt)) scales all tables alike, and keeps those with
-	// the right margins within float64's range.
-	rowTilt, columnTilt []float64
-	logScale            float64 // what has been taken out of the sum
+	*scaledWeights
+	used []int32 // by state: the total over those rows
 }
 
 func columnSumSteps(a arranged, uniform bool) float64 {
@@ -47,17 +38,13 @@ func columnSumSteps(a arranged, uniform bool) float64 {
 	return steps
 }
 
-// sumByColumns returns Σ w, or a number that is not finite if float64 cannot hold it.
-func sumByColumns(a arranged, uniform bool) wide.Number {
-	s := columnSum{arranged: a, uniform: uniform, used: []int32{0}}
+func sumByColumns(a arranged) wide.Number {
+	s := columnSum{scaledWeights: newScaledWeights(a), used: []int32{0}}
 	for _, size := range a.rows[:len(a.rows)-1] {
 		stride := len(s.used)
 		for state := range stride * size {
 			s.used = append(s.used, s.used[state]+1)
 		}
-	}
-	if !uniform {
-		s.tilt()
 	}
 	weights := s.loneColumn(0)
 	for j := 1; j < len(a.columns)-1; j++ {
@@ -69,44 +56,7 @@ func sumByColumns(a arranged, uniform bool) wide.Number {
 	for state, weight := range weights {
 		total += weight * last[len(last)-1-state]
 	}
-	if total < 1e-250 {
-		return notEstimable
-	}
-	return wide.New(total).Mul(wide.Exp(s.logScale))
-}
-
-// tilt makes each cell's weight a negative binomial law with about the mean that
-// the margins call for.
-func (s *columnSum) tilt() {
-	logChance := func(count int, prior float64) float64 { return -math.Log1p(prior / float64(count)) }
-	rowPriors, columnPriors := s.prior.Margins()
-	overall := logChance(s.total, sum(rowPriors))
-	for i, size := range s.rows {
-		s.rowTilt = append(s.rowTilt, logChance(size, rowPriors[i])-overall)
-		s.logScale -= float64(size) * s.rowTilt[i]
-	}
-	for j, size := range s.columns {
-		s.columnTilt = append(s.columnTilt, logChance(size, columnPriors[j]))
-		s.logScale -= float64(size) * s.columnTilt[j]
-	}
-}
-
-// cellWeights returns the weights of the counts from low to high in a cell.
-func (s *columnSum) cellWeights(i, j, low, high int) []float64 {
-	weights := make([]float64, high-low+1)
-	if s.uniform {
-		floats.AddConst(1, weights)
-		return weights
-	}
-	for k := range weights {
-		weights[k] = logMultichoose(s.prior[i][j], low+k) + float64(low+k)*(s.rowTilt[i]+s.columnTilt[j])
-	}
-	logSum := special.LogSumExp(weights)
-	s.logScale += logSum
-	for k, log := range weights {
-		weights[k] = math.Exp(log - logSum)
-	}
-	return weights
+	return s.unscaled(total)
 }
 
 // largestRowWeights returns the weight of column j's cell in the largest row, by

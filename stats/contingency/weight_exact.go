@@ -3,7 +3,9 @@ package contingency
 import (
 	"context"
 	"math"
+	"slices"
 
+	"mkreport/stats/special"
 	"mkreport/stats/wide"
 	"mkreport/stats/work"
 )
@@ -23,11 +25,16 @@ func exactWeight(ctx context.Context, a arranged) (total wide.Number, ok bool, e
 	case uniform && a.counts.Is2x2():
 		return wide.New(float64(a.rows[0] + 1)), true, nil
 	}
-	steps, compute := columnSumSteps(a, uniform), func() wide.Number { return sumByColumns(a, uniform) }
-	for _, margins := range [][2][]int{{a.rows, a.columns}, {a.columns, a.rows}} {
-		if cheaper := halvesSteps(margins[0], margins[1]); uniform && cheaper < steps {
-			steps, compute = cheaper, func() wide.Number { return countByHalves(margins[0], margins[1]) }
+	steps, compute := columnSumSteps(a, uniform), sumByColumns
+	consider := func(other float64, way func(arranged) wide.Number) {
+		if other < steps {
+			steps, compute = other, way
 		}
+	}
+	consider(quartersSteps(a), sumByQuarters)
+	if uniform {
+		consider(halvesSteps(a.rows, a.columns), func(a arranged) wide.Number { return countByHalves(a.rows, a.columns) })
+		consider(halvesSteps(a.columns, a.rows), func(a arranged) wide.Number { return countByHalves(a.columns, a.rows) })
 	}
 	if steps > exactSumSteps {
 		return total, false, nil
@@ -35,105 +42,69 @@ func exactWeight(ctx context.Context, a arranged) (total wide.Number, ok bool, e
 	if err := work.Spend(ctx, steps); err != nil {
 		return total, false, err
 	}
-	total = compute()
+	total = compute(a)
 	return total, total.IsFinite(), nil
 }
 
-// halves pairs three or four ascending column sums. A lone column has an empty partner.
-func halves(columns []int) (left, right [2]int) {
-	if len(columns) == 3 {
-		return [2]int{0, columns[0]}, [2]int(columns[1:])
-	}
-	return [2]int(columns[:2]), [2]int(columns[2:])
+// scaledWeights gives cells' weights in a form that float64 can sum.
+type scaledWeights struct {
+	arranged
+	uniform bool
+	// Scaling a count t's weight by exp(t (rowTilt + columnTilt)) scales all tables
+	// with these margins alike.
+	rowTilt, columnTilt []float64
+	logScale            float64 // what has been taken out of the sum
 }
 
-func halvesSteps(rows, columns []int) float64 {
-	if len(columns) < 3 || len(columns) > 4 {
-		return math.Inf(1)
+// newScaledWeights tilts each cell's weight into a negative binomial law with
+// about the mean that the margins call for.
+func newScaledWeights(a arranged) *scaledWeights {
+	s := &scaledWeights{arranged: a, uniform: a.prior.uniform()}
+	if s.uniform {
+		return s
 	}
-	left, right := halves(columns)
-	if right[0] > exactSumCells || logMultichoose(float64(len(rows)), right[0]) > 62*math.Ln2 {
-		return math.Inf(1)
+	logChance := func(count int, prior float64) float64 { return -math.Log1p(prior / float64(count)) }
+	rowPriors, columnPriors := s.prior.Margins()
+	overall := logChance(s.total, sum(rowPriors))
+	for i, size := range s.rows {
+		s.rowTilt = append(s.rowTilt, logChance(size, rowPriors[i])-overall)
+		s.logScale -= float64(size) * s.rowTilt[i]
 	}
-	steps := math.Exp2(float64(len(rows)))
-	for _, size := range rows[:len(rows)-1] {
-		steps *= float64(min(size, left[0]+left[1]) + 1)
+	for j, size := range s.columns {
+		s.columnTilt = append(s.columnTilt, logChance(size, columnPriors[j]))
+		s.logScale -= float64(size) * s.columnTilt[j]
 	}
-	return steps + float64(len(rows)*right[0])
+	return s
 }
 
-// countByHalves counts the tables of three or four columns. It sums, over the
-// row sums s of the left pair of columns, the product of the two pairs' counts.
-// A pair is fixed by its first column, of sum c, whose entries are at most s. By
-// inclusion and exclusion over the set S of rows that break that bound, there are
-//
-//	Σ (−1)^|S| C(c − Σ_S (sᵢ + 1) + I − 1, I − 1)
-func countByHalves(rows, columns []int) wide.Number {
-	left, right := halves(columns)
-	c := halvesCounter{rows: rows, spreads: make([]int64, right[0]+1)}
-	c.spreads[0] = 1
-	for range rows {
-		for x := 1; x < len(c.spreads); x++ {
-			c.spreads[x] += c.spreads[x-1]
+// cellWeights returns the weights of the counts from low to high in a cell, which
+// add up to 1 unless they are uniform. Call it once for each cell.
+func (s *scaledWeights) cellWeights(i, j, low, high int) []float64 {
+	weights := slices.Repeat([]float64{1}, high-low+1)
+	if s.uniform {
+		return weights
+	}
+	for k := range weights {
+		weights[k] = logMultichoose(s.prior[i][j], low+k) + float64(low+k)*(s.rowTilt[i]+s.columnTilt[j])
+	}
+	logSum := special.LogSumExp(weights)
+	s.logScale += logSum
+	for k, log := range weights {
+		// Cutting off the far tail spares the sums from slow subnormal numbers.
+		if weights[k] = math.Exp(log - logSum); weights[k] < smallestWeight {
+			weights[k] = 0
 		}
 	}
-	most := 1 << (len(rows) - 2)
-	leftTerms, rightTerms := append(make([]term, 0, most), term{left[0], 1}), append(make([]term, 0, most), term{right[0], 1})
-	return wide.New(c.count(0, left[0]+left[1], sum(rows), leftTerms, rightTerms))
+	return weights
 }
 
-type halvesCounter struct {
-	rows    []int
-	spreads []int64 // the ways to spread x over the rows, with no bound
-}
+const smallestWeight = 1e-150
 
-// term is one set S: what is left of c, and its sign.
-type term struct {
-	rest int
-	sign int64
-}
-
-// bounded adds the sets that hold one more row, whose bound is given.
-func bounded(terms []term, bound int) []term {
-	for _, t := range terms {
-		if t.rest > bound {
-			terms = append(terms, term{t.rest - bound - 1, -t.sign})
-		}
+// unscaled returns Σ w from the sum of the scaled weights, or NaN if that is so
+// small that the tails which were cut off could matter.
+func (s *scaledWeights) unscaled(total float64) wide.Number {
+	if total < 1e20*smallestWeight {
+		return notEstimable
 	}
-	return terms
-}
-
-// count sums over the shares of the rows from i on, which hold total counts, of
-// which wanted go to the left pair.
-func (c *halvesCounter) count(i, wanted, total int, left, right []term) float64 {
-	size, others := c.rows[i], total-c.rows[i]
-	var tables float64
-	for x := max(0, wanted-others); x <= min(size, wanted); x++ {
-		if i+2 < len(c.rows) {
-			tables += c.count(i+1, wanted-x, others, bounded(left, x), bounded(right, size-x))
-		} else {
-			tables += float64(c.pairs(left, x, wanted-x)) * float64(c.pairs(right, size-x, others-wanted+x))
-		}
-	}
-	return tables
-}
-
-// pairs finishes the inclusion and exclusion with the bounds of the last two rows.
-// A partial sum may wrap around, but the result fits.
-func (c *halvesCounter) pairs(terms []term, first, second int) int64 {
-	var count int64
-	for _, t := range terms {
-		ways := c.spreads[t.rest]
-		if t.rest > first {
-			ways -= c.spreads[t.rest-first-1]
-		}
-		if t.rest > second {
-			ways -= c.spreads[t.rest-second-1]
-			if t.rest > first+second+1 {
-				ways += c.spreads[t.rest-first-second-2]
-			}
-		}
-		count += t.sign * ways
-	}
-	return count
+	return wide.New(total).Mul(wide.Exp(s.logScale))
 }
