@@ -15,6 +15,8 @@ type CountTable struct {
 	RowHeading    string
 	Cells         [][]int
 	Notes         []string
+	// RowLabels and ColumnLabels give the display text of some rows and columns.
+	RowLabels, ColumnLabels map[string]string
 }
 
 const (
@@ -31,9 +33,9 @@ func Counts(t *result.Table) (CountTable, error) {
 			plural(t.Len(), "row"), plural(len(t.Columns), "column"))
 	}
 	labels, columns := t.Columns[0], t.Columns[1:]
-	counts := CountTable{RowHeading: labels.Heading(), Cells: make([][]int, t.Len())}
+	counts := CountTable{RowHeading: labels.Heading(), Cells: make([][]int, t.Len()), RowLabels: labels.LevelLabels, ColumnLabels: map[string]string{}}
 	for _, column := range columns {
-		counts.Columns = append(counts.Columns, column.Heading())
+		counts.Columns, counts.ColumnLabels[column.Name] = append(counts.Columns, column.Name), column.Label
 	}
 	seen := map[string]bool{}
 	for row := range counts.Cells {
@@ -178,6 +180,7 @@ func Tabulate(rows, columns, count *result.Column) (CountTable, error) {
 		usedRows[i], usedColumns[j] = true, true
 	}
 	counts := CountTable{RowHeading: rows.Heading(), Rows: used(down.Levels, usedRows), Columns: used(across.Levels, usedColumns), Cells: used(cells, usedRows)}
+	counts.RowLabels, counts.ColumnLabels = rows.LevelLabels, columns.LevelLabels
 	for i := range counts.Cells {
 		counts.Cells[i] = used(counts.Cells[i], usedColumns)
 	}

@@ -50,7 +50,7 @@ func correlate(x, y []float64, level float64, inflation func(r float64) float64)
 	}
 	c := Correlation{R: nan, Low: nan, High: nan, T: nan, DF: mx.N - 2, P: wide.New(nan)}
 	sx, sy := math.Sqrt(mx.Variance), math.Sqrt(my.Variance)
-	if sx <= roundingNoise*math.Abs(mx.Mean) || sy <= roundingNoise*math.Abs(my.Mean) {
+	if mx.IsConstant() || my.IsConstant() {
 		return c, nil
 	}
 	// For standard scores u and v, Σ(u + v)² ∝ 1 + r and Σ(u − v)² ∝ 1 − r. These

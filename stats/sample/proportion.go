@@ -9,11 +9,9 @@ import (
 	"mkreport/stats/wide"
 )
 
-// Proportion is an estimated chance with two intervals.
+// Proportion is an estimated chance with Wilson's interval.
 type Proportion struct {
-	Estimate            float64
-	Low, High           float64 // Wilson's, without a continuity correction
-	ExactLow, ExactHigh float64 // Clopper and Pearson's
+	Estimate, Low, High float64
 }
 
 func checkTrials(successes, trials int) error {
@@ -35,14 +33,30 @@ func EstimateProportion(successes, trials int, level float64) (Proportion, error
 	k, n, z := float64(successes), float64(trials), criticalValue(standardNormal, level)
 	// The lower root comes from the product of the two, so that nothing cancels.
 	upper := k + z*z/2 + z*math.Sqrt(k*(n-k)/n+z*z/4)
-	p := Proportion{Estimate: k / n, High: 1, ExactHigh: 1}
+	p := Proportion{Estimate: k / n, High: 1}
 	if successes > 0 {
-		p.Low, p.ExactLow = k*k/(n*upper), dist.Beta{A: k, B: n - k + 1}.Quantile(wide.New((1-level)/2))
+		p.Low = k * k / (n * upper)
 	}
 	if successes < trials {
-		p.High, p.ExactHigh = upper/(n+z*z), dist.Beta{A: k + 1, B: n - k}.Quantile(wide.New((1+level)/2))
+		p.High = upper / (n + z*z)
 	}
 	return p, nil
+}
+
+// ClopperPearson returns the exact interval: the chances under which neither
+// tail from the k successes is below (1 − level)/2. Invalid arguments give NaN.
+func ClopperPearson(successes, trials int, level float64) (low, high float64) {
+	if checkTrials(successes, trials) != nil || checkLevel(level) != nil {
+		return math.NaN(), math.NaN()
+	}
+	k, n := float64(successes), float64(trials)
+	if high = 1; successes < trials {
+		high = dist.Beta{A: k + 1, B: n - k}.Quantile(wide.New((1 + level) / 2))
+	}
+	if successes > 0 {
+		low = dist.Beta{A: k, B: n - k + 1}.Quantile(wide.New((1 - level) / 2))
+	}
+	return low, high
 }
 
 // BinomialTest returns the exact two-sided p-value for a chance: the probability

@@ -20,6 +20,9 @@ func MomentsOf(x []float64) Moments {
 	return Moments{float64(len(x)), mean, variance}
 }
 
+// IsConstant reports whether the values differ by no more than rounding.
+func (m Moments) IsConstant() bool { return math.Sqrt(m.Variance) <= roundingNoise*math.Abs(m.Mean) }
+
 // TTest is the outcome of a t test.
 type TTest struct {
 	Difference, SE float64
@@ -32,8 +35,7 @@ type TTest struct {
 	Constant bool
 }
 
-// OneSampleT tests whether a sample's mean is mean. For pairs, give it their
-// differences.
+// OneSampleT tests whether a sample's mean is mean.
 //
 //	t = (x̄ − mean) / (s/√n), on n − 1 degrees of freedom
 func OneSampleT(x Moments, mean, level float64) (TTest, error) {
@@ -41,6 +43,20 @@ func OneSampleT(x Moments, mean, level float64) (TTest, error) {
 		return TTest{}, fmt.Errorf("a t test needs at least 2 values, not %v", x.N)
 	}
 	return tTest(x.Mean-mean, x.Variance/x.N, x.N-1, x.Variance, math.Abs(x.Mean), level)
+}
+
+// PairedT tests whether the differences x − y of pairs have the mean 0.
+// Differences that vary only by the rounding of x and y count as constant.
+func PairedT(x, y []float64, level float64) (TTest, error) {
+	if len(x) != len(y) || len(x) < 2 {
+		return TTest{}, fmt.Errorf("a paired t test needs at least 2 complete pairs, not %d", min(len(x), len(y)))
+	}
+	differences, largest := make([]float64, len(x)), 0.0
+	for i := range x {
+		differences[i], largest = x[i]-y[i], max(largest, math.Abs(x[i]), math.Abs(y[i]))
+	}
+	d := MomentsOf(differences)
+	return tTest(d.Mean, d.Variance/d.N, d.N-1, d.Variance, largest/math.Sqrt(d.N), level)
 }
 
 // WelchT tests whether two samples have equal means, whatever their variances.

@@ -1,0 +1,150 @@
+package method
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mkreport/stats/result"
+	"mkreport/stats/sample"
+)
+
+// grouped is the values of one measurement in named groups.
+type grouped struct {
+	measure string         // its heading
+	by      *result.Column // nil if the groups are not the levels of a column
+	names   []string
+	values  [][]float64
+}
+
+// groupByLevel parts values by the codes of a factor, leaving out missing ones.
+func groupByLevel(values []float64, factor result.Factor) [][]float64 {
+	sizes := make([]int, len(factor.Levels))
+	for _, code := range factor.Codes {
+		if code >= 0 {
+			sizes[code]++
+		}
+	}
+	groups := make([][]float64, len(sizes))
+	for i, size := range sizes {
+		groups[i] = make([]float64, 0, size)
+	}
+	for row, code := range factor.Codes {
+		if code >= 0 && !math.IsNaN(values[row]) {
+			groups[code] = append(groups[code], values[row])
+		}
+	}
+	return groups
+}
+
+// groupedBy reads the inputs value and by, and notes the groups that are empty.
+func groupedBy(args *Args, r *result.Result) (grouped, error) {
+	by := args.Column("by")
+	kept, err := complete(r, args.Column("value"), by)
+	if err != nil {
+		return grouped{}, err
+	}
+	values, err := kept[0].Floats()
+	if err != nil {
+		return grouped{}, err
+	}
+	factor, err := kept[1].Factor()
+	if err != nil {
+		return grouped{}, err
+	}
+	if len(factor.Levels) == len(values) && len(values) > 2 {
+		return grouped{}, args.Errorf("by", "every row has another value in %q; `by` needs a column of groups", by.Name)
+	}
+	all := by.Levels
+	if all == nil && len(values) < by.Len() {
+		before, _ := by.Factor() // fails only where kept[1] did
+		all = before.Levels
+	}
+	empty := absentLevels(all, factor.Levels)
+	if len(factor.Levels) < 2 {
+		return grouped{}, args.Errorf("by", "only the group %q of %q has values of %q, so there is nothing to compare it with", factor.Levels[0], by.Name, kept[0].Name)
+	}
+	if len(empty) > 0 {
+		r.Notef("Groups of %q with no values are left out: %s.", by.Name, quotedList(empty))
+	}
+	countRows(r, len(values))
+	return grouped{kept[0].Heading(), by, factor.Levels, groupByLevel(values, factor)}, nil
+}
+
+// absentLevels returns those of all that are not present.
+func absentLevels(all, present []string) []string {
+	seen := map[string]bool{}
+	for _, level := range present {
+		seen[result.Text(level).Key()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(level string) bool { return seen[result.Text(level).Key()] })
+}
+
+func quotedList(names []string) string {
+	const most = 6
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// meanOf begins the heading that names the measurement in a table of groups.
+const meanOf = "Mean "
+
+// addTables adds the outputs groups and values.
+func (g grouped) addTables(args *Args, r *result.Result, more ...*result.Column) {
+	if args.Wants("groups") {
+		descriptions := make([]description, len(g.values))
+		for i, values := range g.values {
+			descriptions[i] = description{Description: sample.Describe(values)}
+		}
+		group := levelColumn("group", g.by, g.names, func(name string) string { return name })
+		table := result.NewTable(slices.Concat([]*result.Column{group}, descriptionColumns(descriptions, false), more)...)
+		table.Get("mean").Label = meanOf + g.measure
+		r.Add("groups", table.Value())
+	}
+	if args.Wants("values") {
+		var codes []int32
+		for i, values := range g.values {
+			codes = append(codes, slices.Repeat([]int32{int32(i)}, len(values))...)
+		}
+		table := result.NewTable(groupColumn(g.by, g.names, codes), result.Floats("value", slices.Concat(g.values...)).Labelled(g.measure))
+		table.Private = true
+		r.Add("values", table.Value())
+	}
+}
+
+// groupColumn lists a group for each code, in any order. by may be nil.
+func groupColumn(by *result.Column, names []string, codes []int32) *result.Column {
+	column := result.Coded("group", codes, names).Labelled("Group")
+	if column.Levels = names; by != nil {
+		column.Label, column.LevelLabels = by.Heading(), by.LevelLabels
+	}
+	return column
+}
+
+// completeFloats returns the complete rows of some inputs, as numbers.
+func completeFloats(args *Args, r *result.Result, inputs ...string) ([][]float64, error) {
+	columns := make([]*result.Column, len(inputs))
+	for i, name := range inputs {
+		columns[i] = args.Column(name)
+	}
+	columns, err := complete(r, columns...)
+	if err != nil {
+		return nil, err
+	}
+	values := make([][]float64, len(columns))
+	for i, column := range columns {
+		if values[i], err = column.Floats(); err != nil {
+			return nil, err
+		}
+	}
+	countRows(r, len(values[0]))
+	return values, nil
+}

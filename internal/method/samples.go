@@ -1,0 +1,200 @@
+package method
+
+import (
+	"slices"
+	"strings"
+
+	"mkreport/figures"
+	"mkreport/stats/result"
+	"mkreport/stats/sample"
+)
+
+var (
+	valueInput   = Input{Name: "value", Kind: Column, Required: true, Doc: "the measurement"}
+	groupsOutput = Output{Name: "groups", Label: "The groups", Doc: "group, n, mean, sd, min, q1, median, q3, max", Table: true}
+	valuesOutput = Output{Name: "values", Label: "The values", Doc: "group, value; private", Table: true}
+)
+
+const boxCaption = "Each box spans the quartiles, with a line at the median and whiskers to the extremes."
+
+func groupFigures() []Figure {
+	return []Figure{{
+		Caption: boxCaption,
+		Layers:  []Layer{{Kind: figures.Box, Table: "groups", Columns: Roles{figures.X: "group"}}},
+		Adjust: func(figure *figures.Figure, _ *result.Result) {
+			figure.Y.Label = strings.TrimPrefix(figure.Layers[0].Table.Get("mean").Heading(), meanOf)
+		},
+	}, {
+		Name:    "dots",
+		Caption: "Each dot is one record.",
+		Private: true,
+		Layers:  []Layer{{Kind: figures.Dots, Table: "values", Columns: Roles{figures.X: "group", figures.Y: "value"}}},
+	}}
+}
+
+func init() {
+	register(Method{
+		Name:    "t_test",
+		Title:   "Comparison of means",
+		Doc:     "The t test of two groups (Welch's or Student's), of pairs, or of one mean.",
+		Example: "{method: t_test, data: d, value: y, by: arm}",
+		Inputs: []Input{
+			dataInput, valueInput,
+			{Name: "by", Kind: Column, Doc: "two groups; the difference is the first level minus the second"},
+			{Name: "minus", Kind: Column, Doc: "the paired measurement to subtract"},
+			{Name: "mean", Doc: "the mean to test one sample against"},
+			{Name: "equal_variance", Kind: Flag, Default: "false", Doc: "whether to pool the groups' variances"},
+			levelInput,
+		},
+		Outputs: []Output{
+			{Name: "n", Label: "Rows used"},
+			droppedOutput,
+			{Name: "difference", Label: "Difference"},
+			{Name: "estimate", Label: "Mean", Doc: "with `mean`; `low` and `high` then bound it, and otherwise the difference"},
+			{Name: "low", Label: "Lower limit"},
+			{Name: "high", Label: "Upper limit"},
+			{Name: "se", Label: "Standard error"},
+			{Name: "t", Label: "*t*"},
+			{Name: "df", Label: "Degrees of freedom"},
+			{Name: "p", Label: "*p*"},
+			{Name: "cohen_d", Label: "Cohen's *d*", Doc: "the difference over the pooled SD, or over the SD of the paired differences"},
+			groupsOutput, valuesOutput,
+		},
+		Inline:  `*t*({{.df}}) = {{fixed 2 .t}}, {{pvalue .p}}`,
+		Tables:  []string{"groups"},
+		Figures: groupFigures(),
+		Run:     runTTest,
+	})
+	register(Method{
+		Name:    "rank_test",
+		Title:   "Comparison of ranks",
+		Doc:     "Wilcoxon's rank-sum (Mann–Whitney) test of two groups, or the Kruskal–Wallis test of more.",
+		Example: "{method: rank_test, data: d, value: y, by: arm}",
+		Inputs:  []Input{dataInput, valueInput, {Name: "by", Kind: Column, Required: true, Doc: "the groups"}},
+		Outputs: []Output{
+			{Name: "n", Label: "Rows used"},
+			droppedOutput,
+			{Name: "statistic", Label: "Statistic", Doc: "W of the first level for two groups, else H"},
+			{Name: "df", Label: "Degrees of freedom", Doc: "for more than two groups"},
+			{Name: "p", Label: "*p*"},
+			{Name: "exact", Label: "*p* is exact", Doc: "true for two groups below 50 without ties"},
+			{Name: "rank_biserial", Label: "Rank-biserial correlation", Doc: "for two groups"},
+			{Name: "epsilon2", Label: `$\varepsilon^2$`, Doc: "for more than two groups"},
+			{Name: "groups", Label: groupsOutput.Label, Doc: groupsOutput.Doc + ", mean_rank", Table: true},
+			valuesOutput,
+		},
+		Inline:  `{{if has . "df"}}*H*({{.df}}) = {{fixed 2 .statistic}}{{else}}*W* = {{.statistic}}{{end}}, {{pvalue .p}}`,
+		Tables:  []string{"groups"},
+		Figures: groupFigures(),
+		Run:     runRankTest,
+	})
+}
+
+func runTTest(args *Args) (*result.Result, error) {
+	given := slices.DeleteFunc([]string{"by", "minus", "mean"}, func(name string) bool { return !args.Has(name) })
+	if len(given) != 1 {
+		return nil, args.Errorf("mean", "give exactly one of `by` for two groups, `minus` for pairs, or `mean` for one sample")
+	}
+	run := twoSampleT
+	if !args.Has("by") {
+		run = oneSampleT
+	}
+	r := new(result.Result)
+	g, test, err := run(args, r)
+	if err != nil {
+		return nil, args.Wrap("value", err)
+	}
+	r.Add("difference", result.Float(test.Difference))
+	centre := args.Float("mean")
+	if args.Has("mean") {
+		r.Add("estimate", result.Float(sample.Mean(g.values[0])))
+	}
+	r.Add("low", result.Float(centre+test.Low)).Add("high", result.Float(centre+test.High)).Add("se", result.Float(test.SE))
+	r.Add("t", result.Float(test.T)).Add("df", result.Float(test.DF)).Add("p", result.PValue(test.P)).Add("cohen_d", result.Float(test.CohenD))
+	if test.Constant {
+		constant := map[string]string{"by": "the values are constant within each group", "minus": "the differences are constant", "mean": "the values are constant"}[given[0]]
+		r.Explain(constant)
+		r.Notef("There is no t test, since %s.", constant)
+	}
+	g.addTables(args, r)
+	return r, nil
+}
+
+func twoSampleT(args *Args, r *result.Result) (grouped, sample.TTest, error) {
+	g, err := groupedBy(args, r)
+	if err != nil {
+		return g, sample.TTest{}, err
+	}
+	if len(g.names) > 2 {
+		return g, sample.TTest{}, args.Errorf("by", "a t test compares 2 groups, but %q has %d (%s); choose two with `where`, or use glm or rank_test", g.by.Name, len(g.names), quotedList(g.names))
+	}
+	compare, moments := sample.PooledT, [2]sample.Moments{sample.MomentsOf(g.values[0]), sample.MomentsOf(g.values[1])}
+	if !args.Flag("equal_variance") {
+		compare = sample.WelchT
+	}
+	for i, m := range moments {
+		if m.N < 2 && !args.Flag("equal_variance") {
+			return g, sample.TTest{}, args.Errorf("by", "the group %q has only one value, so its variance is unknown; `equal_variance: true` takes it from the other", g.names[i])
+		}
+		if m.Variance == 0 && moments[1-i].Variance > 0 {
+			r.Notef("The values of the group %q are constant.", g.names[i])
+		}
+	}
+	test, err := compare(moments[0], moments[1], args.Float("level"))
+	return g, test, err
+}
+
+// oneSampleT tests one column, or the differences of two.
+func oneSampleT(args *Args, r *result.Result) (grouped, sample.TTest, error) {
+	inputs := []string{"value"}
+	if args.Has("minus") {
+		inputs = append(inputs, "minus")
+	}
+	values, err := completeFloats(args, r, inputs...)
+	if err != nil {
+		return grouped{}, sample.TTest{}, err
+	}
+	g := grouped{measure: "value", values: values, names: []string{args.Column("value").Heading()}}
+	if !args.Has("minus") {
+		test, err := sample.OneSampleT(sample.MomentsOf(values[0]), args.Float("mean"), args.Float("level"))
+		return g, test, err
+	}
+	if g.names = append(g.names, args.Column("minus").Heading()); g.names[0] == g.names[1] {
+		return g, sample.TTest{}, args.Errorf("minus", "`value` and `minus` are both %q; name the other measurement of each pair", g.names[0])
+	}
+	test, err := sample.PairedT(values[0], values[1], args.Float("level"))
+	return g, test, err
+}
+
+func runRankTest(args *Args) (*result.Result, error) {
+	r := new(result.Result)
+	g, err := groupedBy(args, r)
+	if err != nil {
+		return nil, err
+	}
+	var test sample.RankTest
+	two := len(g.values) == 2
+	if two {
+		test, err = sample.Wilcoxon(g.values[0], g.values[1])
+	} else {
+		test, err = sample.KruskalWallis(g.values)
+	}
+	if err != nil {
+		return nil, args.Wrap("value", err)
+	}
+	effect := "rank_biserial"
+	if r.Add("statistic", result.Float(test.Statistic)); !two {
+		effect = "epsilon2"
+		r.Add("df", result.Count(len(g.values)-1))
+	}
+	r.Add("p", result.PValue(test.P)).Add("exact", result.Bool(test.Exact)).Add(effect, result.Float(test.Effect))
+	r.Explain("all values are equal")
+	const few = 5
+	if test.P.IsNaN() {
+		r.Notef("There is no rank test, since all values are equal.")
+	} else if !test.Exact && slices.ContainsFunc(g.values, func(values []float64) bool { return len(values) < few }) {
+		r.Notef("The p-value is a large-sample approximation, and so is rough for a group of fewer than %d.", few)
+	}
+	g.addTables(args, r, result.Floats("mean_rank", test.MeanRanks).Labelled("Mean rank"))
+	return r, nil
+}

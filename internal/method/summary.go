@@ -1,0 +1,246 @@
+package method
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"mkreport/figures"
+	"mkreport/stats/result"
+	"mkreport/stats/sample"
+	"mkreport/stats/work"
+)
+
+func init() {
+	register(Method{
+		Name:    "summary",
+		Title:   "Summary of the data",
+		Doc:     "Means, quartiles and counts of each column, overall and by group: the \"Table 1\" of a paper.",
+		Example: "{method: summary, data: d, by: arm}",
+		Inputs: []Input{
+			dataInput,
+			{Name: "by", Kind: Column, Doc: "the groups to set side by side"},
+			{Name: "columns", Kind: Columns, Doc: "the columns to describe; by default all but identifiers and free text"},
+		},
+		Outputs: []Output{
+			{Name: "n", Label: "Rows"},
+			{Name: "characteristics", Label: "Characteristics of the sample", Doc: "column, statistic, then the text to print for each group and for all", Table: true},
+			{Name: "columns", Label: "Numbers and dates", Doc: "column, n, missing, mean, sd, min, q1, median, q3, max", Table: true},
+			{Name: "levels", Label: "Categories", Doc: "column, level, count, share", Table: true},
+			{Name: "columns_by", Label: "Numbers and dates by group", Doc: "as `columns`, with group as the second key", Table: true},
+			{Name: "levels_by", Label: "Categories by group", Doc: "as `levels`, with group as the third key", Table: true},
+		},
+		Inline: `*N* = {{.n}}`,
+		Tables: []string{"characteristics"},
+		Figures: []Figure{{
+			Caption: boxCaption,
+			Layers:  []Layer{{Kind: figures.Box, Table: "columns", Columns: Roles{figures.X: "column"}}},
+			Adjust:  drawFirstMeasurement,
+		}},
+		Run: runSummary,
+	})
+}
+
+// drawFirstMeasurement keeps one column, since the columns share no scale.
+func drawFirstMeasurement(figure *figures.Figure, r *result.Result) {
+	layer := &figure.Layers[0]
+	if byGroup, ok := r.Get("columns_by"); ok {
+		layer.Table, layer.Columns = byGroup.Table(), Roles{figures.X: "group"}
+	}
+	names, medians := layer.Table.Get("column"), layer.Table.Get("median")
+	var rows []int
+	for row := range names.Len() {
+		if medians.At(row).Kind() == result.KindNumber && !namesIdentifier(names.Text(row)) && (rows == nil || names.Text(row) == names.Text(rows[0])) {
+			rows = append(rows, row)
+		}
+	}
+	if rows == nil {
+		figure.Layers = nil
+		return
+	}
+	figure.Y.Label, layer.Table = names.LevelLabel(names.Text(rows[0])), layer.Table.Select(rows)
+}
+
+// described is one column, overall and then in each group.
+type described struct {
+	column   *result.Column
+	measures []description // for numbers and dates
+	levels   []string      // for categories
+	counts   [][]int       // of each level, and last of the missing values
+	unlisted bool          // left out of the printed table
+}
+
+// description is a [sample.Description] of cells of one kind.
+type description struct {
+	sample.Description
+	missing  int
+	date     bool
+	withheld bool
+}
+
+const (
+	mostGroups = 100
+	mostLevels = 20 // in a column that the author did not ask for
+)
+
+func runSummary(args *Args) (*result.Result, error) {
+	data, by := args.Table(DataInput), args.Column("by")
+	columns, named := args.Columns("columns"), args.Has("columns")
+	if !named {
+		columns = slices.DeleteFunc(slices.Clone(data.Columns), func(c *result.Column) bool { return by != nil && c.Name == by.Name })
+	}
+	r := new(result.Result).Add("n", result.Count(data.Len()))
+	groups, err := summaryGroups(args, r, by)
+	if err != nil {
+		return nil, err
+	}
+	const stepsPerCell = 30
+	if err := work.Spend(args.Context, stepsPerCell*float64(len(columns))*float64(data.Len())); err != nil {
+		return nil, err
+	}
+	s := summary{by: by, groups: groups.Levels, sizes: countLevels(groups, nil, 0)[0], rows: data.Len()}
+	var withheld []string
+	for _, column := range columns {
+		if !named && identifies(column) {
+			withheld = append(withheld, column.Name)
+			continue
+		}
+		d, err := s.describe(column, groups)
+		if err != nil {
+			return nil, err
+		}
+		if d.unlisted = !named && d.measures != nil && namesIdentifier(column.Name); d.unlisted {
+			withheld = append(withheld, column.Name)
+			const largestSerial = 9999 // the ends of a running number tell nothing of anyone
+			for i := range d.measures {
+				d.measures[i].withheld = d.measures[0].Max > largestSerial
+			}
+		} else if d.measures != nil && d.measures[0].N > 1 && d.measures[0].SD == 0 || len(d.levels) == 1 && data.Len() > 1 {
+			r.Notef("The column %q is constant.", column.Name)
+		}
+		s.columns = append(s.columns, d)
+	}
+	if withheld != nil {
+		r.Notef("Not described, since they look like identifiers or free text: %s. List a column under `columns` to include it.", quotedList(withheld))
+	}
+	s.addTables(r)
+	return r, nil
+}
+
+// summaryGroups returns the groups of by, which may be nil.
+func summaryGroups(args *Args, r *result.Result, by *result.Column) (result.Factor, error) {
+	if by == nil {
+		return result.Factor{}, nil
+	}
+	groups, err := by.Factor()
+	if err != nil {
+		return groups, err
+	}
+	if len(groups.Levels) > mostGroups || len(groups.Levels) == by.Len() && by.Len() > 2 {
+		return groups, args.Errorf("by", "%q has %d distinct values in %d rows; `by` needs a column of at most %d groups", by.Name, len(groups.Levels), by.Len(), mostGroups)
+	}
+	if empty := absentLevels(by.Levels, groups.Levels); len(empty) > 0 {
+		r.Notef("Groups of %q with no rows are left out: %s.", by.Name, quotedList(empty))
+	}
+	if missing := by.MarkUndefined(make([]bool, by.Len())); missing > 0 {
+		r.Notef("Rows with a missing value in %q count overall, but in no group: %d of %d.", by.Name, missing, by.Len())
+	}
+	return groups, nil
+}
+
+// countLevels counts each level and then the missing values, overall and then
+// in each of so many groups.
+func countLevels(factor result.Factor, groupOf []int32, groups int) [][]int {
+	counts := make([][]int, 1+groups)
+	for i := range counts {
+		counts[i] = make([]int, len(factor.Levels)+1)
+	}
+	for row, code := range factor.Codes {
+		if code < 0 {
+			code = int32(len(factor.Levels))
+		}
+		if counts[0][code]++; groupOf != nil && groupOf[row] >= 0 {
+			counts[1+groupOf[row]][code]++
+		}
+	}
+	return counts
+}
+
+func (s summary) describe(column *result.Column, groups result.Factor) (described, error) {
+	d := described{column: column}
+	if column.IsCategorical() || column.Kind() == result.KindBool {
+		factor, err := column.Factor()
+		d.levels, d.counts = factor.Levels, countLevels(factor, groups.Codes, len(groups.Levels))
+		return d, err
+	}
+	values, err := column.Floats()
+	if err != nil {
+		return d, err
+	}
+	present := values
+	if slices.ContainsFunc(values, math.IsNaN) {
+		present = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	}
+	for i, part := range append([][]float64{present}, groupByLevel(values, groups)...) {
+		rows := s.rows
+		if i > 0 {
+			rows = s.sizes[i-1]
+		}
+		d.measures = append(d.measures, description{Description: sample.Describe(part), missing: rows - len(part), date: column.Kind() == result.KindDate})
+	}
+	return d, nil
+}
+
+// identifies reports whether listing the texts of a column could tell of single
+// records: it is named as identifiers are, has many texts, or has texts that
+// occur once and are long or a good part of all.
+func identifies(column *result.Column) bool {
+	if column.Kind() != result.KindText || column.Levels != nil {
+		return false
+	}
+	if namesIdentifier(column.Name) {
+		return true
+	}
+	if column.IsMixed() && column.Doubt != nil { // numbers with a stray word, which must be refused
+		return false
+	}
+	counts := map[result.Value]int{}
+	for row := range column.Len() {
+		if cell := column.At(row); cell.Kind() != result.KindUndefined {
+			if counts[cell]++; len(counts) > mostLevels {
+				return true
+			}
+		}
+	}
+	const longestLabel = 30
+	single := 0
+	for cell, count := range counts {
+		if count == 1 {
+			if single++; len(cell.String()) > longestLabel || strings.Contains(cell.String(), "@") {
+				return true
+			}
+		}
+	}
+	return single > 0 && single == len(counts) || single > 2 && 2*single >= len(counts)
+}
+
+// namesIdentifier reports whether a column is named as in id, patient_name or Comments.
+func namesIdentifier(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(strings.NewReplacer("ID", " id", "Id", " id").Replace(name)), func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(words) == 0 || name == strings.ToUpper(name) && !strings.ContainsAny(name, "_ ") && len(words) > 1 { // COVID, LIPID
+		return false
+	}
+	last := words[len(words)-1]
+	if len(words) > 1 && slices.Contains([]string{"no", "nr", "number", "code"}, last) {
+		words, last = words[:1], words[len(words)-2]
+	}
+	people := []string{"patient", "subject", "participant", "respondent", "person", "student"}
+	if last == "name" {
+		return len(words) == 1 || slices.Contains(append(people, "first", "last", "full", "given", "family", "user"), words[len(words)-2])
+	}
+	return len(words) == 1 && slices.Contains(people, last) || slices.Contains([]string{
+		"id", "identifier", "uuid", "usubjid", "subjid", "mrn", "ssn", "surname", "initials", "email", "mail", "phone", "telephone", "address",
+		"postcode", "zip", "dob", "birthday", "birthdate", "comment", "comments", "note", "notes", "remark", "remarks",
+	}, last) || strings.Join(words, " ") == "date of birth"
+}
