@@ -65,11 +65,14 @@ func (c cursor) letter() int {
 // letters consumes the letters at the cursor.
 func (c *cursor) letters() string {
 	start := c.at
-	for c.at < len(c.text) && isASCIILetter(c.text[c.at]) {
-		c.at++
-	}
-	for size := c.letter(); size > 0; size = c.letter() {
-		c.at += size
+	for {
+		for c.at < len(c.text) && isASCIILetter(c.text[c.at]) {
+			c.at++
+		}
+		if c.ahead(0) < utf8.RuneSelf || c.letter() == 0 {
+			break
+		}
+		c.at += c.letter()
 	}
 	return c.text[start:c.at]
 }
@@ -81,12 +84,17 @@ func (c *cursor) symbol() string {
 	if after.letters() == "" {
 		return ""
 	}
-	for b := after.ahead(0); isDigit(b) || b == '_' || b == '^' || b == '\'' || b == '/' && isASCIILetter(after.ahead(1)); b = after.ahead(0) {
-		after.at++
-		after.letters()
-	}
+	after.restOfSymbol()
 	*c = after
 	return c.text[start:c.at]
+}
+
+// restOfSymbol goes on from a symbol's first letters.
+func (c *cursor) restOfSymbol() {
+	for b := c.ahead(0); isDigit(b) || b == '_' || b == '^' || b == '\'' || b == '/' && isASCIILetter(c.ahead(1)); b = c.ahead(0) {
+		c.at++
+		c.letters()
+	}
 }
 
 // phrase consumes the first pattern that comes next as whole words. In a

@@ -26,6 +26,7 @@ const (
 	position // x or y, after which z is a coordinate
 	aside    // any other name with a value
 
+	numberWord
 	qualifier   // a word that may stand within a result
 	conjunction // one that may, but only before a part such as p
 	cue         // one that only colours its sentence
@@ -134,6 +135,8 @@ var vocabulary = []struct {
 	{sense{role: remark, remarks: otherMethod}, "exact|permutation|permutations|permanova|pseudo|randomization test|randomisation test|monte carlo|simulated p|bootstrap|bootstrapped|" +
 		"noninferiority|non inferiority|equivalence|TOST"},
 
+	{sense{role: numberWord}, strings.Join(numberWords[:], "|")},
+	{sense{role: cue}, oneSidedInR},
 	{sense{role: cue, remarks: universal}, "all tests|all p|all reported|all statistical|all analyses|all comparisons|all hypotheses|throughout"},
 	{sense{role: cue, remarks: inferential}, "significantly|significance|correlated|correlation|correlate|association|differ|differed|related"},
 	{sense{role: cue, remarks: weighted}, "weighted|kaplan|actuarial|cumulative"},
@@ -188,11 +191,10 @@ func lower(to []byte, word string) []byte {
 	return to
 }
 
-// lookUp returns the phrases that can start at the cursor. Those that start
-// with a digit are under the empty word.
-func lookUp(c cursor) []entry {
+// lookUp returns the phrases that can start with a word. Those that start with
+// a digit are under the empty word.
+func lookUp(word string) []entry {
 	var buffer [24]byte
-	word := c.letters()
 	if len(word) > len(buffer) {
 		return nil
 	}
@@ -202,7 +204,7 @@ func lookUp(c cursor) []entry {
 // remarksIn returns what the words of a short label say.
 func remarksIn(label string) (found remarks) {
 	for c := (cursor{text: label}); c.at < len(label); c.at++ {
-		for _, e := range lookUp(c) {
+		for _, e := range lookUp(new(c).letters()) {
 			if after := c; e.role == remark && after.phrase(e.pattern) {
 				found |= e.remarks
 			}

@@ -65,7 +65,7 @@ func parse(text string, emit func(sentence)) {
 		switch b := text[p.at]; {
 		case b == ' ':
 			p.at++
-		case p.letter() > 0:
+		case isASCIILetter(b) || b >= utf8.RuneSelf && p.letter() > 0:
 			p.word()
 		case isDigit(b), (b == '.' || b == '-') && !p.followsWord() && p.startsNumber():
 			p.numeral()
@@ -87,6 +87,23 @@ func (p *parser) endSentence() {
 		p.emit(p.sentence)
 	}
 	p.sentence, p.gap, p.label, p.loose.end = sentence{terms: p.terms[:0]}, gap{}, nil, 0
+	p.skipPlainSentences()
+}
+
+// skipPlainSentences passes the sentences that have no digit, and so no result,
+// and that cannot be about all tests. They are most of a paper.
+func (p *parser) skipPlainSentences() {
+	for c := p.cursor; c.at < len(c.text); {
+		b := c.text[c.at]
+		c.at++
+		switch {
+		case b > 'l':
+		case isDigit(b), b == 'l' && c.ahead(0) == 'l' && c.ahead(1) == ' ' && c.ahead(-2)|0x20 == 'a', b == 'g' && strings.HasPrefix(c.text[c.at:], "hout"):
+			return
+		case b == '\n', b == '.' && c.endsSentence():
+			p.cursor = c
+		}
+	}
 }
 
 func (p *parser) last() *term {
@@ -144,13 +161,13 @@ func (p *parser) punctuation(b byte) {
 }
 
 // endsSentence reports whether the stop just read is followed by a new sentence.
-func (p *parser) endsSentence() bool {
-	after := p.cursor
+func (c cursor) endsSentence() bool {
+	after := c
 	after.take(`)"'`)
 	if next := after.ahead(1); after.ahead(0) != ' ' || 'a' <= next && next <= 'z' {
 		return false
 	}
-	before := p.text[:p.at-1]
+	before := c.text[:c.at-1]
 	for _, abbreviation := range [...]string{" vs", " al", "Fig", "Exp", "e.g", "i.e", " cf"} {
 		if strings.HasSuffix(before, abbreviation) {
 			return false
@@ -161,17 +178,15 @@ func (p *parser) endsSentence() bool {
 
 // word reads the term that starts with a word, or else the word as prose.
 func (p *parser) word() {
-	entries := lookUp(p.cursor)
+	after := p.cursor
+	entries := lookUp(after.letters())
 	for i := range entries {
-		if e, after := &entries[i], p.cursor; e.role < qualifier && after.phrase(e.pattern) && p.named(e.sense, after) {
+		if e, end := &entries[i], p.cursor; e.role < qualifier && end.phrase(e.pattern) && p.named(e.sense, end) {
 			return
 		}
 	}
-	after := p.cursor
-	word := after.symbol()
-	if p.numberWord(word) {
-		return
-	}
+	after.restOfSymbol()
+	word := p.text[p.at:after.at]
 	if !p.gap.broken && len(p.terms) > 0 {
 		if _, ok := after.value(bySign); ok {
 			p.add(term{sense: sense{role: aside}}, after)
@@ -196,18 +211,20 @@ func (p *parser) prose(entries []entry, after cursor) {
 			break
 		}
 	}
-	if p.phrase("alternative hypothesis") && p.isOneSidedInR() {
+	if len(entries) > 0 && entries[0].pattern == oneSidedInR && p.isOneSidedInR() {
 		p.link(term{sense: sense{role: remark, remarks: oneTailed}})
 	}
 	p.gap.broken = p.gap.broken || !belongs
 	p.cursor = after
 }
 
+const oneSidedInR = "alternative hypothesis"
+
 // isOneSidedInR reads the line that R prints below a test.
 func (p *parser) isOneSidedInR() bool {
 	line := p.text[p.at:min(len(p.text), p.at+120)]
 	_, claim, _ := strings.Cut(line, " is ")
-	return strings.HasPrefix(claim, "greater than") || strings.HasPrefix(claim, "less than")
+	return strings.HasPrefix(line, oneSidedInR+":") && (strings.HasPrefix(claim, "greater than") || strings.HasPrefix(claim, "less than"))
 }
 
 // named reads the rest of a term whose name ends at after.
@@ -231,6 +248,8 @@ func (p *parser) named(s sense, after cursor) bool {
 		return p.estimate(t, after)
 	case interval:
 		return p.interval(t, after)
+	case numberWord:
+		return p.numberWord()
 	case remark:
 		after.phrase("'s")
 	case standardError:
@@ -263,7 +282,7 @@ func (p *parser) numeral() {
 		return
 	}
 	if f.IsWhole() && f.float() <= 2 {
-		for _, e := range lookUp(p.cursor) {
+		for _, e := range lookUp("") {
 			if end := p.cursor; end.phrase(e.pattern) && p.named(e.sense, end) {
 				return
 			}

@@ -60,10 +60,7 @@ func (c *cursor) spelled() (figure, bool) {
 }
 
 // numberWord reads a term that starts with a number in words.
-func (p *parser) numberWord(word string) bool {
-	if len(word) < len("one") || len(word) > len("seventeen") || strings.IndexByte("notfse", word[0]|0x20) < 0 {
-		return false
-	}
+func (p *parser) numberWord() bool {
 	after := p.cursor
 	f, ok := after.spelled()
 	// In "a hundred and twelve", the last word is not the count.

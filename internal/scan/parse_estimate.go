@@ -96,7 +96,7 @@ func (p *parser) levelledInterval(level figure, c cursor) bool {
 	}
 	c.take("-")
 	c = c.spaced()
-	for _, e := range lookUp(c) {
+	for _, e := range lookUp(new(c).letters()) {
 		if after := c; e.role == interval && after.phrase(e.pattern) {
 			return p.interval(term{sense: e.sense, level: level.float()}, after)
 		}

@@ -110,10 +110,11 @@ func FuzzText(f *testing.F) {
 }
 
 func BenchmarkText(b *testing.B) {
-	const prose = "Participants in the second study read each of the passages twice, and then rated how well they had understood it. "
+	const prose = "Participants in Study 2 read each of the passages twice, and then rated how well they had understood it. " +
+		"We expected that those who had slept would recall more of the details than those who had only rested. "
 	var text strings.Builder
 	for all, i := examples(b), 0; text.Len() < 1<<20; i++ {
-		text.WriteString(strings.Repeat(prose, 4) + all[i%len(all)].text + ".\n\n")
+		text.WriteString(strings.Repeat(prose, 2) + all[i%len(all)].text + ".\n\n")
 	}
 	b.SetBytes(int64(text.Len()))
 	for b.Loop() {
