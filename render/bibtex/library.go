@@ -60,7 +60,7 @@ func (l *Library) Mark(key string) error {
 	entry, ok := l.entries[key]
 	if !ok {
 		if meant, ok := nearest.Find(key, slices.Sorted(maps.Keys(l.entries))); ok {
-			return fmt.Errorf("the bibliography has no entry @%s; did you mean @%s?", key, meant) //nolint:revive // ends in a question
+			return fmt.Errorf("the bibliography has no entry @%s; did you mean @%s?", key, meant)
 		}
 		return fmt.Errorf(`the bibliography has no entry @%s; add one, or write \@ for the sign`, key)
 	}

@@ -92,7 +92,7 @@ func lean(base *node) string {
 	switch {
 	case base.tag != "mi" || base.attrs == unslanted || size < len(base.text) || !slanted:
 		return ""
-	case letter != strings.ToLower(letter) || strings.Contains("dfjpβδζθϑξϕψχ", letter):
+	case letter != strings.ToLower(letter) || strings.ContainsAny(letter, "dfjpβδζθϑξϕψχ"):
 		return ` class="tex-lean-far"`
 	}
 	return ` class="tex-lean"`

@@ -134,19 +134,20 @@ func (p *parser) tableRow(env environment, columns []string, first []*node) *nod
 	var cells []*node
 	for more := true; more; more = p.accept("&") {
 		i := len(cells)
-		column := env.align[i%len(env.align)]
+		column := columns[i%len(columns)]
+		alignsHere := env.style == displayStyle && len(columns) > 1 && column != "tex-r"
 		// In an alignment, an empty atom gives &= and &+ their space.
-		if aligns := env.align == "rl" || env.align == "rcl"; aligns && env.style == displayStyle && column != 'r' {
+		if alignsHere {
 			p.push(braced(nil, p.ahead(0).at)...)
 		}
 		atoms := first
 		if i > 0 || first == nil {
 			atoms = p.list()
 		}
-		if env.align == "rcl" && env.style == displayStyle && column == 'c' {
+		if alignsHere && column == "tex-c" {
 			atoms = append(atoms, p.tree.row(nil))
 		}
-		cells = append(cells, p.cell(columns[i%len(columns)], atoms))
+		cells = append(cells, p.cell(column, atoms))
 	}
 	return p.tree.element("mtr", "", cells...)
 }

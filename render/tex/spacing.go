@@ -104,7 +104,7 @@ func (p *parser) customSpace(t token) *node {
 		text = p.word(t)
 	} else {
 		const longest = 20
-		for next := p.peek().text; len(text) < longest && len(next) == 1 && strings.Contains("+-.0123456789", next); next = p.peek().text {
+		for next := p.peek().text; len(text) < longest && len(next) == 1 && strings.ContainsAny(next, "+-.0123456789"); next = p.peek().text {
 			text += p.take().text
 		}
 		text += p.take().text + p.take().text

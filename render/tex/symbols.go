@@ -85,7 +85,7 @@ var accentSymbols = []struct {
 // spaces gives widths in mu, of which 18 make an em.
 var spaces = map[string]float64{
 	`\,`: 3, `\thinspace`: 3, `\:`: 4, `\>`: 4, `\medspace`: 4, `\;`: 5, `\thickspace`: 5, `\!`: -3, `\negthinspace`: -3,
-	`\ `: 5, `~`: 5, `\space`: 5, `\enspace`: 9, `\quad`: 18, `\qquad`: 36,
+	controlSpace: 5, `~`: 5, `\space`: 5, `\enspace`: 9, `\quad`: 18, `\qquad`: 36,
 }
 
 // builtinMacros has a name and its body on each line.

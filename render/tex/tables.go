@@ -94,7 +94,7 @@ func (v *vocabulary) loadSymbols() {
 		group := &symbolTables[i]
 		for name, character := range pairs(group.table) {
 			v.commands[name] = symbol(&group.node, character)
-			typed := !strings.Contains(`\{}$&#`, character) && v.commands[character] == nil
+			typed := !strings.ContainsAny(character, `\{}$&#`) && v.commands[character] == nil
 			if typed {
 				v.commands[character] = v.commands[name]
 			}

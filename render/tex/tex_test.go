@@ -216,6 +216,8 @@ func TestErrors(t *testing.T) {
 		{`\begin{alinged}`, 0, `did you mean "aligned"?`},
 		{`\begin{cases} a \end{matrix}`, 0, `add \end{cases}`},
 		{`\begin{array}{c} a & b \end{array}`, 0, `a row has 2`},
+		{`\begin{array}`, 0, `\begin lacks an argument`},
+		{`\begin{array}{}a\end{array}`, 0, `needs its columns`},
 		{`\text{a \alpha}`, 8, `dollar signs`},
 		{`\color{#123} a`, 0, `unknown colour`},
 		{`\hspace{wide}`, 0, `needs a length`},
@@ -283,6 +285,30 @@ func TestEveryCommandConverts(t *testing.T) {
 				t.Errorf("%s loses what follows it: %q", name, text)
 			}
 		}
+	}
+}
+
+// A byte fuzzer seldom spells a command, so this draws whole ones.
+func TestRandomCommandsGiveSoundMarkupOrAnError(t *testing.T) {
+	words := strings.Fields(`{ } { } {x} {x} {} x 1 ^ _ ' ² & [ ] ( | $ # #1 * . - 1em {red} \\ \begin{array} {c|l} \end{array} \begin{aligned}
+		\end{aligned} \begin{pmatrix*} \end{pmatrix*} \hline \left \middle \right \big \over \choose \limits \not \text \" \def \newcommand \a
+		\DeclareMathOperator \sqrt \frac \hat \widehat \underbrace \xrightarrow \overset \mathop \operatorname \sum \bf \mathbb \color \kern \!
+		\displaystyle \substack \tag \label \dots \phantom \pmod`)
+	random := rand.New(rand.NewPCG(3, 4))
+	converted := 0
+	for range 100_000 {
+		source := ""
+		for range 1 + random.IntN(8) {
+			source += words[random.IntN(len(words))] + " "
+		}
+		c := Converter{macros: map[string]macro{`\a`: {}}}
+		if math, err := c.Convert(source, random.IntN(2) == 0); err == nil {
+			converted++
+			checkMarkup(t, math.MathML)
+		}
+	}
+	if converted < 1000 {
+		t.Errorf("only %d formulas converted", converted)
 	}
 }
 

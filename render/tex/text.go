@@ -86,7 +86,7 @@ func (p *parser) text(of token) *node {
 		case isFont:
 			flush()
 			parts = append(parts, p.text(t))
-		case spaces[t.text] != 0 && t.text != `\ ` && t.text != "~":
+		case spaces[t.text] != 0 && t.text != controlSpace && t.text != "~":
 			flush()
 			parts = append(parts, p.space(spaces[t.text]))
 		default:
@@ -115,7 +115,7 @@ func (p *parser) mathInText(opener token) *node {
 func (p *parser) character(t token) string {
 	repeated := func() bool { return p.ahead(0).text == t.text && p.take().text != "" }
 	switch {
-	case t.text == " " || t.text == "~" || t.text == `\ `:
+	case t.text == " " || t.text == "~" || t.text == controlSpace:
 		return noBreakSpace
 	case t.text == "-" && repeated():
 		if repeated() {
@@ -159,7 +159,7 @@ func EscapeText(s string) string {
 		switch {
 		case escapes[r] != "":
 			escaped.WriteString(escapes[r])
-		case r == previous && r == ' ':
+		case r == ' ' && previous == ' ':
 			escaped.WriteString(`~`)
 		case r == previous && strings.ContainsRune("-`'", r):
 			escaped.WriteString("{}" + string(r)) // no ligature

@@ -15,6 +15,8 @@ type token struct {
 	at   int
 }
 
+const controlSpace = `\ `
+
 func (t token) isCommand() bool { return len(t.text) > 1 && t.text[0] == '\\' }
 
 func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
@@ -44,7 +46,7 @@ func tokenize(tokens []token, source string) []token {
 				size += next
 			}
 			if text = source[at : at+size]; text[1] <= ' ' {
-				text = `\ `
+				text = controlSpace
 			}
 		case r == '\u00a0':
 			text = "~"
@@ -101,10 +103,13 @@ func (p *parser) skipSpace() {
 
 // peek returns the next token that is neither a space nor a macro.
 func (p *parser) peek() token {
-	for p.skipSpace(); p.expand(); {
-		p.skipSpace()
+	for {
+		if t := p.ahead(0); t.text == " " {
+			p.take()
+		} else if !t.isCommand() || !p.expand() {
+			return t
+		}
 	}
-	return p.ahead(0)
 }
 
 func (p *parser) next() token {
