@@ -40,6 +40,8 @@ func (a arranged) unique() bool { return len(a.rows) < 2 }
 
 func (a arranged) cells() int { return len(a.rows) * len(a.columns) }
 
+func (a arranged) freeCells() int { return (len(a.rows) - 1) * (len(a.columns) - 1) }
+
 // ascending returns the positive sums in ascending order, and where each stood.
 func ascending(sums []int) (positions, sorted []int) {
 	positions, _ = split(sums)

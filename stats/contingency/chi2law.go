@@ -15,9 +15,9 @@ func newChi2Terms(a arranged) chi2Terms {
 		for j, column := range a.columns {
 			terms.expected[i][j] = float64(row) * float64(column) / float64(a.total)
 			terms.inverse[i][j] = 1 / terms.expected[i][j]
+			terms.observed += terms.of(i, j, a.counts[i][j])
 		}
 	}
-	terms.observed = terms.total(a.counts)
 	terms.most = terms.observed * (1 + tieTolerance)
 	return terms
 }
@@ -27,10 +27,11 @@ func (c *chi2Terms) of(i, j, count int) float64 {
 	return excess * excess * c.inverse[i][j]
 }
 
-func (c *chi2Terms) total(t Table) float64 {
+// total returns the χ² of a table, given as its columns.
+func (c *chi2Terms) total(columns Table) float64 {
 	var chi2 float64
-	for i, row := range t {
-		for j, count := range row {
+	for j, column := range columns {
+		for i, count := range column {
 			chi2 += c.of(i, j, count)
 		}
 	}

@@ -54,11 +54,12 @@ func Fisher(ctx context.Context, t Table, simulation Simulation) (FisherTest, er
 	if a.total > maxSimulatedTotal {
 		return FisherTest{}, fmt.Errorf("the total is above %g, too large for Fisher's test beyond 2×2; at this size use the χ² test of independence", maxSimulatedTotal)
 	}
+	law := newNullLaw(a)
 	if test.Draws = simulation.Draws; test.Draws <= 0 {
-		test.Draws = int(max(2000, min(100_000, 1e9/a.drawSteps())))
+		test.Draws = int(max(2000, min(100_000, 1e9/law.drawSteps)))
 	}
 	test.Draws = fillBatches(test.Draws)
-	test.P, err = simulateFisher(ctx, a, simulation.Seed, test.Draws)
+	test.P, err = simulateFisher(ctx, law, simulation.Seed, test.Draws)
 	return test, err
 }
 
@@ -100,11 +101,11 @@ func (a arranged) logMostTables() float64 {
 	return min(spreads(a.rows, len(a.columns)), spreads(a.columns, len(a.rows)))
 }
 
-func simulateFisher(ctx context.Context, a arranged, seed montecarlo.Seed, draws int) (Estimate, error) {
-	if err := work.Spend(ctx, float64(draws)*a.drawSteps()); err != nil {
+func simulateFisher(ctx context.Context, law *nullLaw, seed montecarlo.Seed, draws int) (Estimate, error) {
+	if err := work.Spend(ctx, float64(draws)*law.drawSteps); err != nil {
 		return Estimate{}, err
 	}
-	logs := newLogFactorials(a.total)
+	logs := newLogFactorials(law.total)
 	costOf := func(t Table) (total float64) {
 		for _, row := range t {
 			for _, count := range row {
@@ -113,11 +114,14 @@ func simulateFisher(ctx context.Context, a arranged, seed montecarlo.Seed, draws
 		}
 		return total
 	}
-	observed := costOf(a.counts)
-	threshold := observed - tieTolerance - 1e-15*observed*math.Sqrt(float64(a.cells()))
+	observed := costOf(law.counts)
+	threshold := observed - tieTolerance - 1e-15*observed*math.Sqrt(float64(law.cells()))
 	hits, err := montecarlo.Run(ctx, seed, draws, func(batch montecarlo.Batch) (int, error) {
-		sampler, hits := newTableSampler(a, logs, batch.Rand), 0
-		for range batch.Size() {
+		sampler, hits := law.sampler(batch.Rand), 0
+		for i := range batch.Size() {
+			if i%256 == 0 && ctx.Err() != nil {
+				return 0, ctx.Err()
+			}
 			if costOf(sampler.draw()) >= threshold {
 				hits++
 			}

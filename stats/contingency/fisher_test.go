@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"runtime"
+	"slices"
 	"testing"
 
 	"mkreport/stats/work"
@@ -79,16 +80,42 @@ func TestFisherIgnoresOrder(t *testing.T) {
 func TestSimulatedFisherAgreesWithExact(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for _, table := range []Table{
-		randomTable(r, 5, 6, 25, 0.2),                 // by shuffling
-		randomTable(r, 3, 4, 150, 0.1),                // by inversion
-		{{5000, 5100, 9000}, {5150, 5000, 9100}},      // by the ratio of uniforms
-		{{3, 0, 9, 1}, {200000, 90000, 300000, 4000}}, // beyond the table of factorials
+		randomTable(r, 7, 7, 25, 0.2),                 // by shuffling
+		randomTable(r, 3, 4, 150, 0.1),                // by binomials
+		{{5000, 5100, 9000}, {5150, 5000, 9100}},      // by long binomials
+		{{3, 0, 9, 1}, {200000, 90000, 300000, 4000}}, // with one sparse row
 	} {
 		exact := must(Fisher(t.Context(), table, Simulation{}))
 		if !exact.P.Exact() {
 			t.Errorf("%v was not exact", table)
 		}
-		withinError(t, fmt.Sprint(table), must(simulateFisher(t.Context(), arrange(table, nil), 1, 64_000)), exact.P.Value.Float())
+		withinError(t, fmt.Sprint(table), must(simulateFisher(t.Context(), newNullLaw(arrange(table, nil)), 1, 64_000)), exact.P.Value.Float())
+	}
+}
+
+func TestEachWayOfDrawingHasTheRightLaw(t *testing.T) {
+	// Under the hypergeometric law the mean of χ² is n (I − 1)(J − 1) / (n − 1).
+	r := rand.New(rand.NewPCG(9, 10))
+	for _, scale := range []int{0, 1, 100, 10_000, 1_000_000} {
+		table := randomTable(r, 4, 5, 12, 0)
+		for i, row := range table {
+			for j := range row {
+				row[j] += scale * (i + 1) * (j + 2)
+			}
+		}
+		const draws = 4000
+		a := arrange(table, nil)
+		sampler, terms := newNullLaw(a).sampler(r), newChi2Terms(a)
+		var mean float64
+		for range draws {
+			columns := sampler.draw()
+			if !slices.Equal(columns.RowSums(), a.columns) || !slices.Equal(columns.ColumnSums(), a.rows) || columns.Validate() != nil {
+				t.Fatalf("%v has not the margins of %v", columns, table)
+			}
+			mean += terms.total(columns) / draws
+		}
+		df := float64(a.freeCells())
+		near(t, fmt.Sprint("mean χ² for ", table), mean, df*float64(a.total)/float64(a.total-1), 4*math.Sqrt(2/df/draws))
 	}
 }
 

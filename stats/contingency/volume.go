@@ -132,11 +132,12 @@ func (s *sample) volumeShortfall() float64 {
 
 // independentChi2 simulates the law of χ² under independence, well enough to draw.
 func independentChi2(ctx context.Context, a arranged, seed montecarlo.Seed) (*chi2Histogram, error) {
-	histogram, draws := new(chi2Histogram), max(200, min(10_000, 5e7/a.drawSteps()))
-	if err := work.Spend(ctx, draws*a.drawSteps()); err != nil {
+	law := newNullLaw(a)
+	histogram, draws := new(chi2Histogram), max(200, min(5000, 5e7/law.drawSteps))
+	if err := work.Spend(ctx, draws*law.drawSteps); err != nil {
 		return histogram, err
 	}
-	sampler, terms := newTableSampler(a, newLogFactorials(a.total), seed.Stream(0)), newChi2Terms(a)
+	sampler, terms := law.sampler(seed.Stream(0)), newChi2Terms(a)
 	for range int(draws) {
 		histogram[chi2Bin(terms.total(sampler.draw()))]++
 	}
