@@ -109,7 +109,7 @@ func (g *group) checkPossible() *check {
 		low, high := s.value.Range()
 		beyondOne := wide.One.Less(low) || high.Less(wide.One.Neg())
 		switch {
-		case s.isCorrelation() && beyondOne && s.value.Decimals() > 0 && (p != nil || aboutATest || hasDegrees && g.degreesOfFreedom()[0][0].Value.Float() >= 10):
+		case s.isCorrelation() && beyondOne && s.value.Decimals() > 0 && (p != nil || g.allowed&correlational != 0 || hasDegrees && g.degreesOfFreedom()[0][0].Value.Float() >= 10):
 			return impossible(s.name, s.value.Number, "a correlation lies between −1 and 1")
 		case fisher <= s.family && s.family <= lettered && high.Sign() < 0 && hasDegrees && p != nil:
 			return impossible(s.name, s.value.Number, "this statistic cannot be negative")
@@ -119,7 +119,7 @@ func (g *group) checkPossible() *check {
 		return nil
 	}
 	inResult := s != nil && len(g.degreesOfFreedom()) > 0 || g.interval != nil || g.standardError != nil
-	if !inResult && (!aboutATest && s == nil || p.value.Decimals() == 0 || p.value.Relation != printed.Equal || math.Abs(p.value.float()) >= 10) {
+	if !inResult && (!aboutATest && s == nil || !strings.EqualFold(p.name, "p") || p.value.Decimals() == 0 || p.value.Relation != printed.Equal || math.Abs(p.value.float()) >= 10) {
 		return nil
 	}
 	low, high := p.value.Range()

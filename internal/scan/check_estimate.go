@@ -35,11 +35,16 @@ func (g *group) quotient() model {
 	}
 }
 
+// quotientIsDoubtful reports whether the error may be on another scale than its estimate.
+func (g *group) quotientIsDoubtful() bool {
+	return g.coefficient().doubtful || g.standardError.doubtful || g.allowed&standardised != 0
+}
+
 // checkStatistic compares a t, z or Wald statistic with its estimate over the
 // standard error. Signs are left alone, since a statistic's is often dropped.
 func (g *group) checkStatistic() *check {
-	s, b := g.statistic, g.coefficient()
-	if s == nil || b == nil || s.value.Relation != printed.Equal {
+	s := g.statistic
+	if s == nil || g.coefficient() == nil || s.value.Relation != printed.Equal {
 		return nil
 	}
 	plain := g.quotient()
@@ -56,7 +61,7 @@ func (g *group) checkStatistic() *check {
 	default:
 		return nil // it may test the term in another way
 	}
-	return judge(s.name, s.value.Number, models...).unlessDoubtful(s.doubtful || b.doubtful || g.allowed&standardised != 0)
+	return judge(s.name, s.value.Number, models...).unlessDoubtful(s.doubtful || g.quotientIsDoubtful())
 }
 
 // Where degrees of freedom are not printed, any from these up are allowed.

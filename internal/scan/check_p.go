@@ -20,7 +20,7 @@ func (g *group) checkP() *check {
 	case tails != nil:
 		doubtful = g.statistic.doubtful
 	case g.coefficient() != nil:
-		tails, doubtful = g.tailsOfCoefficient(), g.coefficient().doubtful || g.allowed&standardised != 0
+		tails, doubtful = g.tailsOfCoefficient(), g.statistic == nil && g.quotientIsDoubtful() || g.statistic != nil && g.statistic.doubtful
 	case g.statistic == nil:
 		tails, doubtful = g.tailsOfInterval()
 	}

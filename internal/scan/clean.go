@@ -80,7 +80,7 @@ func (c *cleaned) addSpace(space string, source int) {
 	if c.last() == ' ' {
 		c.text = c.text[:len(c.text)-1]
 	}
-	if c.last() == '\n' {
+	if c.last() == '\n' || space == " " && (c.last() == '^' || c.last() == '_') {
 		return
 	}
 	if strings.IndexByte(",=<(", c.last()) >= 0 {
@@ -121,10 +121,15 @@ func respell(text string, last byte) (string, int) {
 	case '&':
 		return entity(text)
 	case '*':
-		if isDigit(last) && strings.HasPrefix(text, "*10") {
+		if isDigit(last) && strings.HasPrefix(text, "*10") || last == ' ' && strings.HasPrefix(text, "* 10") {
 			return "×", 1
 		}
 		return "", 1
+	case '~': // TeX's space and Pandoc's subscript, unless it stands alone or between digits
+		if len(text) > 1 && (last == ' ' && text[1] == ' ' || isDigit(last) && isDigit(text[1])) {
+			return "≈", 1
+		}
+		return " ", 1
 	case '_':
 		// Emphasis starts at the edge of a word, and a subscript has content.
 		if strings.IndexByte(" \n([,;=", last) >= 0 && !strings.HasPrefix(text, "_{") || len(text) == 1 || strings.IndexByte(" _=<>,.;)", text[1]) >= 0 {
@@ -159,8 +164,6 @@ func character(r rune) string {
 		return "="
 	case '⁻':
 		return "^-"
-	case '~':
-		return " "
 	case 'Δ', '∆': // as in ΔF, which is an F
 		return "∆"
 	}
@@ -221,6 +224,11 @@ func texCommand(text string) (string, int) {
 			return " ", 2
 		}
 	}
+	switch text[1:end] {
+	case "hspace", "vspace", "phantom", "label":
+		const longest = 80
+		return " ", max(end, strings.IndexByte(text[:min(len(text), longest)], '}')+1)
+	}
 	name := strings.TrimPrefix(strings.TrimPrefix(text[1:end], "text"), "up")
 	for _, symbol := range texSymbols {
 		if symbol.name == name {
@@ -234,7 +242,7 @@ var texSymbols = [...]struct{ name, text string }{
 	{"chi", "χ"}, {"rho", "ρ"}, {"varrho", "ρ"}, {"beta", "β"}, {"gamma", "γ"}, {"eta", "η"}, {"omega", "ω"},
 	{"epsilon", "ε"}, {"varepsilon", "ε"}, {"tau", "τ"}, {"phi", "φ"}, {"varphi", "φ"}, {"alpha", "α"},
 	{"lambda", "λ"}, {"Lambda", "Λ"}, {"mu", "μ"}, {"sigma", "σ"}, {"delta", "δ"}, {"kappa", "κ"}, {"nu", "ν"}, {"Delta", "∆"},
-	{"times", "×"}, {"cdot", "·"}, {"pm", "±"}, {"approx", "≈"}, {"simeq", "≈"}, {"minus", "-"}, {"endash", "-"}, {"percent", "%"},
+	{"times", "×"}, {"cdot", "·"}, {"pm", "±"}, {"approx", "≈"}, {"simeq", "≈"}, {"sim", "≈"}, {"minus", "-"}, {"endash", "-"}, {"percent", "%"},
 	{"le", "≤"}, {"leq", "≤"}, {"leqslant", "≤"}, {"ge", "≥"}, {"geq", "≥"}, {"geqslant", "≥"},
 	{"lt", "<"}, {"ll", "<"}, {"less", "<"}, {"gt", ">"}, {"gg", ">"}, {"greater", ">"},
 	{"subscript", "_"}, {"superscript", "^"}, {"quad", " "}, {"qquad", " "}, {"thinspace", " "}, {"par", "\n"}, {"item", "\n"},

@@ -70,6 +70,7 @@ const (
 	otherMethod  // p is not from the reference distribution
 	universal    // the sentence is about all tests
 	inferential  // the sentence is about a test
+	correlational
 	standardised
 	weighted
 
@@ -90,10 +91,10 @@ var vocabulary = []struct {
 	sense
 	phrases string
 }{
-	{sense{role: statistic, family: student}, "t|t welch|t obs|t stat"},
+	{sense{role: statistic, family: student}, "t|t welch|t student|t paired|t contrast|t diff|t obs|t stat"},
 	{sense{role: statistic, family: fisher}, "f|f change|f inc|f obs|f interaction|f approx"},
 	{sense{role: statistic, family: chiSquared}, "χ 2|χ|Χ 2|x 2|x squared|x square|χ squared|χ square|chi 2|chi square|chi squared|chi sq|chi sq.|chi|c 2|v 2|w 2|ᵡ 2|" +
-		"g 2|g squared|g square|LRT|LR|likelihood ratio|score (logrank)|K squared"},
+		"g 2|g squared|g square|LRT|LR|likelihood ratio|score (logrank)|K squared|L 2|deviance"},
 	{sense{role: statistic, family: wald}, "wald"},
 	{sense{role: statistic, family: lettered}, "G|H|Q|Q b|Q w|Q m|Q e|Q t|Q between|Q within|Q total|Q bet|Q model|Q residual"},
 	{sense{role: statistic, family: normal}, "z|z obs|z stat"},
@@ -101,33 +102,34 @@ var vocabulary = []struct {
 	{sense{role: statistic, family: spearman}, "r s|ρ|rho|r spearman|r rho"},
 
 	{sense{role: pValue}, "p|pr|prob|sig|sig.|p two tailed|p unc|p uncorrected|p uncorr"},
+	{sense{role: pValue, remarks: oneTailed}, "p one tailed|p one sided|p 1 tailed"},
 	{sense{role: pValue, remarks: corrected}, "p adj|p.adj|p adjusted|p corr|p corrected|p tukey|p scheffe|p FWE"},
 	{sense{role: pValue, remarks: stepwise}, "p holm|p FDR|p BH"},
 	{sense{role: pValue, remarks: bonferroni}, "p bonf|p bonferroni"},
 	{sense{role: pValue, doubtful: true}, "ps|p's|p values|p trend|p interaction|p het|p heterogeneity|p perm|p exact"},
 	{sense{role: notSignificant}, "ns|n.s.|n.s|n. s.|not significant|non significant"},
 
-	{sense{role: degreesOfFreedom}, "df|d.f.|d.f|d. f.|dof|degrees of freedom|df 1|df n|num df|df num|ν|gl|ddl"},
-	{sense{role: secondDegrees}, "df 2|df d|denom df|den df|df den|df error"},
+	{sense{role: degreesOfFreedom}, "df|d.f.|d.f|d. f.|dof|degrees of freedom|df 1 =|df n|num df|df num|ν|gl|ddl"},
+	{sense{role: secondDegrees}, "df 2 =|df d|denom df|den df|df den|df error"},
 	{sense{role: sampleSize}, "n"},
 	{sense{role: sphericity}, "ε|epsilon|ε GG|ε HF"},
 	{sense{role: standardError}, "se|s.e.|s.e|SE b|SE β|standard error|std. error|std. err.|std error"},
-	{sense{role: interval}, "CI|CIs|C.I.|CL|IC|KI|ci|confidence interval|confidence intervals|confidence limits|conf. interval"},
+	{sense{role: interval}, "CI|wald CI|CIs|C.I.|CL|IC|KI|ci|confidence interval|confidence intervals|confidence limits|conf. interval"},
 	{sense{role: interval, doubtful: true}, "CrI|credible interval|HDI|HPD|HPDI|UI|uncertainty interval|BCa CI|bootstrap CI|bootstrapped CI"},
 
-	{sense{role: estimate, scale: ratio}, "OR|aOR|HR|aHR|sHR|RR|aRR|IRR|aIRR|PR|aPR|SIR|SMR|ORadj|HRadj|exp(b)|exp(β)|" +
+	{sense{role: estimate, scale: ratio}, "OR|O.R.|aOR|cOR|mOR|uOR|cHR|HR|aHR|sHR|RR|aRR|IRR|aIRR|PR|aPR|SIR|SMR|ORadj|HRadj|exp(b)|exp(β)|" +
 		"odds ratio|hazard ratio|hazards ratio|risk ratio|rate ratio|prevalence ratio|relative risk|relative hazard"},
-	{sense{role: estimate, scale: difference}, "difference|diff|MD|WMD|SMD|RD|M diff|M difference|log odds ratio|log OR|ln OR|log HR|log odds|relative risk reduction"},
+	{sense{role: estimate, scale: difference}, "difference|difference in means|difference of means|diff|MD|WMD|SMD|RD|M diff|M difference|log odds ratio|log OR|ln OR|log HR|log odds|relative risk reduction"},
 	{sense{role: estimate, scale: coefficient}, "b|β|γ|beta|estimate|est.|coefficient|coef|coef.|coeff|slope"},
 	{sense{role: estimate, scale: effectSize}, "d|d z|d av|g"},
 	{sense{role: rival, family: chiSquared}, "I 2|τ 2|tau 2"}, // their test is Q
 	{sense{role: rival, family: normal}, "U|W|τ|tau"},
 	{sense{role: rival}, "RMSEA"},
 	{sense{role: position}, "x|y"},
-	{sense{role: aside}, "η 2 p|η p 2|η 2 g|η g 2|η 2|ω 2 p|ω p 2|eta 2 p|n 2 p|h 2 p|R 2|M|SD|mean"},
+	{sense{role: aside}, "η 2 p|η p 2|η 2 g|η g 2|η 2|ω 2 p|ω p 2|eta 2 p|n 2 p|h 2 p|R 2|M|SD|mean|MS error|MS within|bayes factor"},
 
-	{sense{role: remark, remarks: oneTailed}, "one tailed|one tail|one sided|single tailed|single sided|1 tailed|1 sided|1 tail"},
-	{sense{role: remark, remarks: twoTailed}, "two tailed|two tail|two sided|2 tailed|2 sided|2 tail"},
+	{sense{role: remark, remarks: oneTailed}, "one tailed|one tail|one sided|single tailed|single sided|1 tailed|1 sided|1 tail|right tailed|left tailed|upper tailed|lower tailed|directional test"},
+	{sense{role: remark, remarks: twoTailed}, "two tailed|two tail|two sided|2 tailed|2 sided|2 tail|non directional"},
 	{sense{role: remark, remarks: bonferroni}, "bonferroni"},
 	{sense{role: remark, remarks: stepwise}, "holm|hochberg|benjamini|FDR|false discovery rate|sidak|šidák|Šidák|Šídák"},
 	{sense{role: remark, remarks: corrected}, "tukey|scheffe|scheffé|dunnett|games howell|FWE|family wise|multiple comparisons|multiple testing|multiplicity"},
@@ -138,7 +140,8 @@ var vocabulary = []struct {
 	{sense{role: numberWord}, strings.Join(numberWords[:], "|")},
 	{sense{role: cue}, oneSidedInR},
 	{sense{role: cue, remarks: universal}, "all tests|all p|all reported|all statistical|all analyses|all comparisons|all hypotheses|throughout"},
-	{sense{role: cue, remarks: inferential}, "significantly|significance|correlated|correlation|correlate|association|differ|differed|related"},
+	{sense{role: cue, remarks: inferential}, "significantly|significance|association|differ|differed"},
+	{sense{role: cue, remarks: inferential | correlational}, "correlated|correlation|correlations|correlate|correlates"},
 	{sense{role: cue, remarks: weighted}, "weighted|kaplan|actuarial|cumulative"},
 	{sense{role: qualifier, remarks: standardised}, "standardized|standardised"},
 	{sense{role: qualifier, remarks: inferential}, "significant|effect|associated"},

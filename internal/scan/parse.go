@@ -57,6 +57,7 @@ type looseNumber struct {
 	figure
 	start, end int
 	after      string // the word before it
+	label      *term  // the name of an estimate earlier in its clause
 }
 
 func parse(text string, emit func(sentence)) {
@@ -138,6 +139,9 @@ func (p *parser) punctuation(b byte) {
 		return
 	}
 	r, size := utf8.DecodeRuneInString(p.text[p.at:])
+	if after := (cursor{p.text, p.at + size}); r == '∆' && after.sees("=") && p.named(sense{role: estimate, scale: difference}, after) {
+		return
+	}
 	p.at += size
 	switch r {
 	case '\n':
@@ -150,7 +154,12 @@ func (p *parser) punctuation(b byte) {
 		p.gap.closed, p.gap.punctuated = true, true
 	case '|':
 		p.gap.broken = p.gap.broken || p.sees("|") // the end of a table's row
-	case ',', ';', ':', '(', '[', '&', '—':
+	case ',', ';', ':':
+		p.gap.punctuated = true
+		if next := p.spaced(); r == ';' || !isDigit(next.ahead(0)) && !next.startsNumber() {
+			p.label = nil // its clause has ended
+		}
+	case '(', '[', '&', '—', '/':
 		p.gap.punctuated = true
 	case '±':
 		p.number()
@@ -187,11 +196,11 @@ func (p *parser) word() {
 	}
 	after.restOfSymbol()
 	word := p.text[p.at:after.at]
-	if !p.gap.broken && len(p.terms) > 0 {
-		if _, ok := after.value(bySign); ok {
-			p.add(term{sense: sense{role: aside}}, after)
-			return
-		}
+	if p.compoundStatistic(word, after) || !p.gap.broken && len(p.terms) > 0 && p.named(sense{role: aside}, after) {
+		return
+	}
+	if word == "Of" && p.countOfTotal(after) {
+		return
 	}
 	p.prose(entries, after)
 	p.previous = word
@@ -201,7 +210,8 @@ func (p *parser) word() {
 // that belongs in a result.
 func (p *parser) prose(entries []entry, after cursor) {
 	measured := p.last().role == aside || p.last().role == estimate || p.last().role == interval
-	belongs := measured && p.gap == gap{} && after.sees(",;()[]") // as a unit does
+	belongs := measured && p.gap == gap{} && after.sees(",;()[]")   // as a unit does
+	belongs = belongs || strings.HasSuffix(p.text[:after.at], "'s") // Glass's
 	for i := range entries {
 		if e, end := &entries[i], p.cursor; e.role >= qualifier && end.phrase(e.pattern) {
 			p.cues |= e.remarks
@@ -213,6 +223,9 @@ func (p *parser) prose(entries []entry, after cursor) {
 	}
 	if len(entries) > 0 && entries[0].pattern == oneSidedInR && p.isOneSidedInR() {
 		p.link(term{sense: sense{role: remark, remarks: oneTailed}})
+	}
+	if !belongs && p.follows(remark) && !p.gap.punctuated {
+		p.last().linked = false // it starts a clause of its own
 	}
 	p.gap.broken = p.gap.broken || !belongs
 	p.cursor = after
@@ -256,13 +269,26 @@ func (p *parser) named(s sense, after cursor) bool {
 		after.alias()
 		t.value, ok = after.value(bySpace)
 	case aside:
-		t.value, ok = after.value(bySpace)
+		ok = after.aside(t.name)
 	default:
 		t.value, ok = after.value(bySign)
 		ok = ok && after.ahead(0) != '/'
 	}
 	if ok {
 		p.add(t, after)
+	}
+	return ok
+}
+
+// aside consumes the value of something that is not checked, with any interval.
+func (c *cursor) aside(name string) bool {
+	by := bySign
+	if name == "M" || name == "SD" || name == "mean" {
+		by = bySpace
+	}
+	_, ok := c.value(by)
+	if after := *c; ok && after.take("([") && after.limits(new(term)) && after.take(")]") {
+		*c = after
 	}
 	return ok
 }
@@ -291,9 +317,13 @@ func (p *parser) numeral() {
 			return
 		}
 	}
+	if end := after; end.take("<") && end.phrase("p") { // of ".01 < p < .05", the upper bound is checked
+		p.at = end.at - 1
+		return
+	}
 	if p.levelledInterval(f, after) || p.counted(f, after) || p.trailingDegrees() {
 		return
 	}
-	p.loose = looseNumber{f, p.at, after.at, p.previous}
+	p.loose = looseNumber{f, p.at, after.at, p.previous, p.label}
 	p.gap.broken, p.previous, p.cursor = true, "", after
 }

@@ -24,12 +24,42 @@ func (p *parser) counted(f figure, after cursor) bool {
 			p.add(term{sense: sense{role: remark}, comparisons: f.float()}, after)
 			return true
 		}
+		if p.namesCategories(f, after) {
+			return false
+		}
 		t.part = f
 		after.spacedThousands(&t, &t.part)
 		ok = after.restOfCounts(&t, strings.IndexByte("([", p.ahead(-1)) >= 0)
 	}
 	if ok {
 		p.add(t, after)
+	}
+	return ok
+}
+
+// namesCategories reports whether the number starts the likes of "grade 3/4" or "2019/2020".
+func (p *parser) namesCategories(first figure, after cursor) bool {
+	if !after.take("/") {
+		return false
+	}
+	second, _ := after.number()
+	word := strings.TrimSuffix(strings.ToLower(p.previous), "s")
+	return slices.Contains([]string{"grade", "stage", "phase", "type", "level", "score", "ecog", "nyha"}, word) && second.float() < 10 ||
+		first.float() > 1900 && first.float() < 2100 && second.float() == first.float()+1 ||
+		strings.HasSuffix(strings.TrimSuffix(p.text[:p.at], "of "), "acuity ")
+}
+
+// countOfTotal reads on from the first word of "Of the 80 patients, 23 (29%)".
+func (p *parser) countOfTotal(c cursor) bool {
+	t := term{sense: sense{role: proportion}}
+	c.phrase("the", "these")
+	if !c.count(&t, &t.whole) || t.whole.Value.IsZero() {
+		return false
+	}
+	c.nouns(3)
+	ok := c.take(",") && c.count(&t, &t.part) && c.take("([") && c.percentage(&t) && c.take(")]") && !new(c).phrase("of", "out of")
+	if ok {
+		p.add(t, c)
 	}
 	return ok
 }
@@ -80,7 +110,10 @@ func (c *cursor) comparisons() bool {
 
 func (c *cursor) percentage(t *term) bool {
 	after := *c
+	after.phrase("approximately", "about")
+	relation, _ := after.relation()
 	f, ok := after.number()
+	f.Relation = relation
 	if ok && !f.IsPercent() && after.phrase("percent", "per cent") {
 		f.Number = f.AsPercent()
 	}

@@ -31,7 +31,7 @@ func (p *parser) estimate(t term, c cursor) bool {
 	}
 	value, ok := c.value(by)
 	if after := c; !ok || value.IsPercent() && after.phrase("CI", "confidence") {
-		if len(t.name) > 1 {
+		if len(t.name) > 1 && p.previous != "no" && p.previous != "significant" {
 			t.start = p.at
 			p.label = new(t)
 		}
@@ -40,8 +40,9 @@ func (p *parser) estimate(t term, c cursor) bool {
 	t.value, t.doubtful = value, c.damaged(value) || t.scale == ratio && value.float() > largestLikelyRatio
 	c.unitBeforeInterval()
 	p.add(t, c)
-	p.label = p.last()
+	p.label = nil
 	p.bareInterval(level)
+	p.bareError()
 	return true
 }
 
@@ -52,6 +53,11 @@ const largestLikelyRatio = 15
 func (c *cursor) unitBeforeInterval() {
 	after := *c
 	after.nouns(3)
+	if strings.HasSuffix(after.text[:after.at], " per") { // per 10 years, per 1-SD increase
+		after.number()
+		after.take("-")
+		after.nouns(3)
+	}
 	next := after
 	next.take(",;([")
 	if level, _ := next.number(); level.IsPercent() && next.phrase("CI", "confidence") {
@@ -81,8 +87,23 @@ func (p *parser) bareInterval(level float64) {
 	if after.take("([") && after.limits(&t) && after.sees(")];,") && (about.value.Decimals() > 0 || level > 0) {
 		// Only of a ratio is it the custom that they are a 95% interval.
 		t.doubtful = level == 0 && about.scale != ratio
+		if end := after; end.take(",;") && end.phrase("95% CI") && end.sees(")]") {
+			after, t.level, t.doubtful = end, 0.95, false
+		}
 		after.take(")]")
 		p.add(t, after)
+	}
+}
+
+// bareError reads what is probably a coefficient's standard error: 0.52 (0.21) or 0.52 ± 0.21.
+func (p *parser) bareError() {
+	after := p.cursor
+	signed := after.phrase("±")
+	if p.last().scale != coefficient || !signed && !after.take("(") {
+		return
+	}
+	if value, ok := after.number(); ok && value.Decimals() > 0 && (signed || after.take(")")) {
+		p.add(term{sense: sense{role: standardError, doubtful: true}, value: value}, after)
 	}
 }
 
@@ -109,6 +130,9 @@ func (p *parser) interval(t term, c cursor) bool {
 	if after := c; t.level == 0 && (after.phrase(" 95%", "(95%)") || after.phrase(" 95", "_.95", ".95") && after.sees("=:[(")) {
 		c, t.level = after, 0.95
 	}
+	if t.level == 0 && t.name == "ci" {
+		return false
+	}
 	c.alias()
 	aboutElse := c.phrase("for the difference", "of the difference", "for difference")
 	c.take(",:=")
@@ -121,7 +145,7 @@ func (p *parser) interval(t term, c cursor) bool {
 	if bracketed {
 		c.take(")]")
 	}
-	if aboutElse && (p.label == nil || p.label.scale != difference) {
+	if aboutElse && p.last().scale != difference && (p.loose.label == nil || p.loose.label.scale != difference) {
 		t.role = aside
 	} else {
 		p.adoptLooseNumber()
@@ -133,15 +157,17 @@ func (p *parser) interval(t term, c cursor) bool {
 // limits consumes two numbers and what parts them.
 func (c *cursor) limits(t *term) bool {
 	after := *c
+	after.phrase("LL =", "LLCI =", "lower =")
 	low, ok := after.number()
 	if unit := after; ok && !unit.phrase("to", "and") && unit.symbol() != "" && unit.phrase("to") {
 		after.symbol()
 	}
 	dashed := after.take("-")
-	if !ok || !dashed && !after.take(",;:") && !after.phrase("to", "and", "—", "…") {
+	if !ok || !dashed && !after.take(",;:") && !after.phrase("to", "and", "—", "…", "≈") {
 		return false
 	}
 	doubled := dashed && after.ahead(0) == '-'
+	after.phrase("UL =", "ULCI =", "upper =")
 	high, ok := after.number()
 	if !ok || after.ahead(0) == '.' && isDigit(after.ahead(1)) {
 		return false
@@ -166,13 +192,13 @@ func (p *parser) adoptLooseNumber() {
 		return
 	}
 	between := strings.Fields(strings.Trim(p.text[p.loose.end:p.at], " ,;:([)]"))
-	if len(between) > 3 {
+	if len(between) > 3 || strings.ContainsAny(strings.Join(between, ""), "().=") {
 		return
 	}
 	t := term{sense: sense{role: estimate}, name: "estimate", value: p.loose.figure, start: p.loose.start, end: p.loose.end}
 	introduced := slices.Contains([]string{"was", "were", "is", "of", "by"}, p.loose.after)
-	if p.label != nil && p.label.value.Digits() == "" {
-		t.scale, t.name, t.start = p.label.scale, p.label.name, p.label.start
+	if label := p.loose.label; label != nil {
+		t.scale, t.name, t.start = label.scale, label.name, label.start
 		introduced = introduced || strings.HasSuffix(p.text[:p.loose.start], ", ")
 	}
 	t.doubtful = !introduced || t.value.Decimals() == 0 || len(between) > 1

@@ -14,7 +14,7 @@ type degrees []printed.Number
 // freedom in brackets or as a subscript, and its value.
 func (p *parser) statistic(t *term, c *cursor) bool {
 	by := bySign
-	if c.ahead(0) == '-' {
+	if c.ahead(0) == '-' || c.ahead(0) == '|' {
 		c.at++
 	}
 	if c.phrase("test statistic", "statistic", "value", "ratio", "score", "test") || len(t.name) > len("chi") {
@@ -36,24 +36,64 @@ func (p *parser) statistic(t *term, c *cursor) bool {
 	if inside, ok := c.bracketed(); ok && !t.bracketedDegrees(inside) {
 		return false
 	}
+	if t.degrees != nil {
+		by = byWords
+	}
+	if c.ahead(0) == '|' {
+		c.at++
+	}
 	_, signed := new(*c).relation()
 	value, ok := c.value(by)
 	if !ok || value.IsPercent() {
 		return false
 	}
 	t.value, t.doubtful = value, c.damaged(value)
+	if after := *c; t.degrees == nil && t.family <= chiSquared { // as in t = 2.20 (28)
+		if inside, ok := after.bracketed(); ok && !strings.Contains(inside, ".") && after.sees(",;") {
+			if t.degrees = readDegrees(inside, t.family); t.degrees != nil {
+				*c = after
+			}
+		}
+	}
 	switch t.family {
+	case fisher:
+		if t.name == "f" && t.degrees == nil { // Cohen's
+			t.role = aside
+		}
 	case normal:
 		if p.follows(position) && value.IsWhole() {
 			t.role = aside
 		}
-		t.doubtful = t.doubtful || labelled || !signed || value.IsWhole() && value.asDecimal == nil
+		t.doubtful = t.doubtful || labelled || !signed || new(*c).phrase("and") || value.IsWhole() && value.asDecimal == nil
+	case lettered:
+		t.doubtful = t.doubtful || t.name == "H" && t.degrees != nil && value.float() <= 1 // a heritability, H2
 	case pearson:
 		// Partialling costs degrees of freedom, and R may be a multiple correlation.
 		t.doubtful = t.doubtful || t.degrees == nil && (labelled || t.name == "R" || len(t.name) > 1 && !strings.HasSuffix(t.name, "son") || strings.EqualFold(p.previous, "partial"))
 	}
 	t.doubtful = t.doubtful || strings.EqualFold(p.previous, "critical")
 	return true
+}
+
+// compoundStatistic reads a statistic whose name is run together with a label,
+// as in Fgroup(2, 57) or SBχ2(2).
+func (p *parser) compoundStatistic(name string, after cursor) bool {
+	t := term{sense: sense{role: statistic}, name: name}
+	switch {
+	case !after.sees("(["):
+		return false
+	case strings.Contains(name, "χ"):
+		t.family = chiSquared
+	case name[0] == 'F', strings.HasPrefix(name, "minF"):
+		t.family = fisher
+	default:
+		return false
+	}
+	ok := p.statistic(&t, &after)
+	if ok {
+		p.add(t, after)
+	}
+	return ok
 }
 
 // label consumes a word that says which statistic this is, as in t_Welch or
@@ -98,7 +138,7 @@ func (c *cursor) subscript(t *term) bool {
 	case spearman:
 		return df > 2 && marked
 	case lettered:
-		return t.name == "Q" && marked && df != 1 && df != 3 || t.name != "Q" && (marked || df > 2)
+		return t.name == "Q" && marked && df != 1 && df != 3 || t.name != "Q" && (marked || df > 1)
 	}
 	return true
 }

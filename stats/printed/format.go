@@ -87,13 +87,20 @@ func (n Number) WithoutLeadingZero() Number {
 // would hide x, because n is a bound or x would print as 0, it shows more.
 func (n Number) Like(x wide.Number) Number { return n.LikeExtra(x, 0) }
 
-// Beside is [Number.Like] with one more digit, which shows how near a miss was.
-// A whole number beside a whole number stays whole.
+// Beside is [Number.Like] with one more digit, which shows how near a miss was,
+// and at least two significant ones. A whole number beside another stays whole.
 func (n Number) Beside(x wide.Number) Number {
-	if n.Relation != Equal || n.IsWhole() && x.IsInteger() {
-		return n.Like(x)
+	like := n.Like(x)
+	if n.IsWhole() && x.IsInteger() {
+		return like
 	}
-	return n.LikeExtra(x, 1)
+	if n.Relation == Equal {
+		like = n.LikeExtra(x, 1)
+	}
+	if like.Precision() < 2 && like.Value != x && x.IsFinite() {
+		return n.twoDigits(x)
+	}
+	return like
 }
 
 // LikeExtra is [Number.Like] with so many more digits.
@@ -112,15 +119,25 @@ func (n Number) LikeExtra(x wide.Number, extra int) Number {
 	}
 	like := fixed(x, len(n.fraction)+extra, n.percent)
 	if like.Value.IsZero() && !x.IsZero() && !n.Value.IsZero() {
-		like = Significant(x, 2)
-		if n.percent && like.form == positional {
-			like = Percent(x, int(-like.Place())-2)
-		}
+		return n.twoDigits(x)
 	}
+	return n.withOwnZero(like)
+}
+
+func (n Number) twoDigits(x wide.Number) Number {
+	like := Significant(x, 2)
+	if n.percent && like.form == positional {
+		like = Percent(x, int(-like.Place())-2)
+	}
+	return n.withOwnZero(like)
+}
+
+// withOwnZero drops the other number's leading zero if n has none.
+func (n Number) withOwnZero(other Number) Number {
 	if n.whole == "" {
-		return like.WithoutLeadingZero()
+		return other.WithoutLeadingZero()
 	}
-	return like
+	return other
 }
 
 func fixed(x wide.Number, decimals int, percent bool) Number {

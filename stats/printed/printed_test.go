@@ -144,6 +144,9 @@ func TestFormat(t *testing.T) {
 		{parsed(t, "8.00e6").Like(v("123456")), "1.23 × 10⁵"},
 		{parsed(t, "27.9%").Like(v("0.17949")), "17.9%"},
 		{parsed(t, "< .05").Like(v("0.0512")), ".051"},
+		{parsed(t, ".13").Beside(v("0.00129")), ".0013"},
+		{parsed(t, "529").Beside(v("592")), "592"},
+		{parsed(t, "529").Beside(v("529.54")), "529.5"},
 		{parsed(t, "0.036").Shifted(2), "3.6"},
 		{parsed(t, "36").Shifted(-3), "0.036"},
 	} {
