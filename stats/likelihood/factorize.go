@@ -144,8 +144,9 @@ func (f *Factorization) testMarginal(margins [][]float64) {
 	}
 	var against evidence
 	for c, class := range f.space.byT {
-		high, low, ceiling := 0, 0, math.Inf(1)
+		high, low, ceiling, bottom := 0, 0, math.Inf(1), math.Inf(1)
 		for k, margin := range margins {
+			bottom = min(bottom, margin[c])
 			if margin[c] > margins[high][c] {
 				high = k
 			}
@@ -156,7 +157,7 @@ func (f *Factorization) testMarginal(margins [][]float64) {
 		top, points := margins[high][c], [2]int{min(high, low), max(high, low)}
 		if top > ceiling && !agree(top, ceiling, 0) {
 			against.offer(class[0], points, [2]float64{margins[points[0]][c], margins[points[1]][c]}, top)
-		} else if math.Exp(top)-math.Exp(margins[low][c]) > 1e-9 {
+		} else if math.Exp(top)-math.Exp(bottom) > 1e-9 {
 			f.Forgiven = true
 		}
 	}
