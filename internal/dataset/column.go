@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -169,7 +170,11 @@ func (d *draft) doubtStray(row int, kind result.Kind) {
 			d.doubtf(row, "has another decimal mark than the rest; correct it, or set `decimal` to the right one")
 		}
 	}
-	d.doubtf(row, "is not %v, as the rest are; correct it, or write `missing: [%q]` if it means no value, or `text: [%s]` if the column holds labels", kind, text, d.name)
+	advice := ""
+	if line := d.grid.line(d.records[row]); row <= 1 && !slices.ContainsFunc(d.grid.cells(d.records[row]), looksMeasured) {
+		advice = fmt.Sprintf(", `header: %d` if this row names the columns, `skip: [%[1]d]` if it gives their units", line)
+	}
+	d.doubtf(row, "is not %v, as the rest are; correct it, or write `missing: [%q]` if it means no value%s, or `text: [%s]` if the column holds labels", kind, text, advice, d.name)
 }
 
 // blankMissingNumbers applies codes such as -99, however they are spelled.
@@ -205,46 +210,6 @@ func (d *draft) measures(c *census) []float64 {
 		}
 	}
 	return d.floats
-}
-
-// labels returns a column of text.
-func (d *draft) labels(c *census) *result.Column {
-	// Words may be equal only after a recode, or differ only in case.
-	const mostCompared = 10_000
-	compare := len(d.words) <= mostCompared && !d.asText
-	var texts []string
-	codeOf, folded := map[string]int32{}, map[string]string{}
-	codes := make([]int32, len(d.words)+1)
-	for i, w := range d.words {
-		code, seen := codeOf[w.text]
-		switch {
-		case c.classes[i] == missing:
-			code = -1
-		case !seen:
-			code, texts = int32(len(texts)), append(texts, w.text)
-			if d.recode != nil {
-				codeOf[w.text] = code
-			}
-			if !compare {
-				break
-			}
-			if other, ok := folded[strings.ToLower(w.text)]; ok {
-				d.doubtf(w.first, "differs from %q only in case; write `recode: {%s: {%q: %[1]q}}` if they are the same, or `text: [%[2]s]` if not", other, d.name, w.text)
-			}
-			folded[strings.ToLower(w.text)] = w.text
-		}
-		codes[i+1] = code
-	}
-	for row, code := range d.codes {
-		d.codes[row] = codes[code]
-	}
-	if c.count[identifier] > 0 && c.count[label] == 0 {
-		d.notef("the digits are kept as text, since some have leading zeros or are too many for a quantity; `numbers: [%s]` reads them as numbers", d.name)
-	}
-	if text := c.first[marker].text; text != "" {
-		d.notef("%q is a category like any other; `missing: [%[1]q]` would make it a missing value", text)
-	}
-	return result.Coded(d.name, d.codes, texts)
 }
 
 // checkAmounts looks for numbers that may not mean what the others do.

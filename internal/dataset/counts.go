@@ -72,6 +72,8 @@ func countAt(column *result.Column, row int) (int, error) {
 		digits := notation{decimalComma: true}.ungrouped(notation{}.ungrouped(text))
 		if n, err := (notation{}).parse(digits); err == nil && isDigits(digits) {
 			x, ok = n.Value, true
+		} else if _, bracketed := enclosed(text); bracketed && column.Doubt != nil {
+			return 0, column.Doubt
 		}
 	}
 	if count := x.Float(); !ok || cell.Kind() == result.KindDate || !x.IsInteger() || count < 0 || count > largestCount {

@@ -56,6 +56,7 @@ type Options struct {
 	Parentheses string // "negative" or "plain": what (800) means
 	Header      int    // the line of the header; 0 finds it
 
+	Skip    []int                        // lines to leave out, such as a row of units
 	Missing []string                     // besides empty and NA
 	Text    []string                     // columns kept as text
 	Numbers []string                     // columns in which 007 is a number

@@ -98,9 +98,9 @@ func (b *workbook) appendCell(text []byte, cell sheetCell, value []byte) ([]byte
 		if err != nil || index < 0 || index >= len(b.strings) {
 			return text, errors.New("the workbook is damaged, for this cell's text is lost; save it again")
 		}
-		return append(text, b.strings[index]...), nil
+		return appendText(text, b.strings[index]), nil
 	case "str", "inlineStr", "e", "d":
-		return append(text, oneLine(value)...), nil
+		return appendText(text, oneLine(value)), nil
 	case "b":
 		return append(text, strings.ToUpper(strconv.FormatBool(string(value) == "1" || string(value) == "true"))...), nil
 	}
@@ -123,6 +123,15 @@ func (b *workbook) appendCell(text []byte, cell sheetCell, value []byte) ([]byte
 		text[start+mark] = ','
 	}
 	return text, nil
+}
+
+// appendText appends a cell of text. One such as 1.200 gets an invisible mark,
+// so that the scan does not take it for a stored number, whose point is sure.
+func appendText(text []byte, cell string) []byte {
+	if _, _, seen := plainNumber([]byte(strings.TrimSpace(cell)), point); seen>>unsureShift != 0 {
+		text = append(text, "\u200b"...)
+	}
+	return append(text, cell...)
 }
 
 // appendNumber keeps all the digits of x, and adds the zeros that its format shows.

@@ -181,9 +181,13 @@ func (g *grid) rowEnd(row int) int {
 	}
 }
 
-// isEmpty reports whether no cell of a row holds anything.
+// isEmpty reports whether no cell of a row holds anything. The fence around
+// text that was copied from Markdown counts as nothing.
 func (g *grid) isEmpty(row offset) bool {
-	if c := g.text[row]; c > '"' && c < unicode.MaxASCII && c != g.separator && c != '=' {
+	if bytes.HasPrefix(g.text[row:], []byte("```")) {
+		return true
+	}
+	if c := g.text[row]; c > '"' && c < unicode.MaxASCII && c != g.separator {
 		return false
 	}
 	for i := int(row); ; {

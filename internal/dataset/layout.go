@@ -68,6 +68,9 @@ func findLayout(g *grid, options Options) (*layout, error) {
 		l.notef("The header is on %s; what stands above it is left out (%s).", g.place(l.header), plural(at, "line"))
 	}
 	l.names = g.cells(l.header)
+	if err := l.dropSkipped(); err != nil {
+		return nil, err
+	}
 	l.dropFootnotes()
 	l.dropRepeatedHeaders()
 	if len(l.records) == 0 {
@@ -149,6 +152,22 @@ func isRemark(text string) bool {
 	}
 	word, rest, _ := strings.Cut(strings.ToLower(text), " ")
 	return rest != "" && slices.Contains([]string{"note", "note.", "notes", "notes.", "source", "table", "exported", "generated"}, word)
+}
+
+func (l *layout) dropSkipped() error {
+	if len(l.options.Skip) == 0 {
+		return nil
+	}
+	all, lines := len(l.records), slices.Compact(slices.Sorted(slices.Values(l.options.Skip)))
+	l.records = slices.DeleteFunc(l.records, func(row offset) bool {
+		_, listed := slices.BinarySearch(lines, l.line(row))
+		return listed
+	})
+	if all-len(l.records) < len(lines) {
+		return fmt.Errorf("`skip` names a line on which no record starts; lines count from 1, and the header is on line %d", l.line(l.header))
+	}
+	l.notef("Left out by `skip`: %s.", plural(len(lines), "row"))
+	return nil
 }
 
 // dropFootnotes leaves out the prose below the last record.

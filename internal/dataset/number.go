@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/width"
+
 	"mkreport/stats/printed"
 )
 
@@ -25,6 +27,7 @@ func (n notation) mark() marks {
 // parse reads a printed number, which in a data file may also have a currency
 // sign, or spaces or apostrophes between its thousands.
 func (n notation) parse(text string) (printed.Number, error) {
+	text = width.Fold.String(text)
 	if currency := currencyOf(text); currency != "" {
 		text = strings.TrimSpace(strings.Replace(text, currency, "", 1))
 	}
@@ -89,7 +92,8 @@ func isDigits(text string) bool {
 // mayBeNumber rules out most words without parsing them.
 func mayBeNumber(text string) bool {
 	const longest = 400
-	return len(text) <= longest && strings.ContainsFunc(text, isDigit) && !unicode.IsLetter(rune(text[0]&unicode.MaxASCII)) || text != "" && text[0] > unicode.MaxASCII && len(text) <= longest
+	first, _ := utf8.DecodeRuneInString(text)
+	return len(text) <= longest && !unicode.IsLetter(first) && strings.ContainsFunc(text, unicode.IsDigit)
 }
 
 // notationsOf returns the decimal marks under which text is a number, and
@@ -158,7 +162,6 @@ func (l *layout) chooseNotations(drafts []*draft) {
 		}
 	}
 	for i, d := range drafts {
-		const settle = "write `decimal: \",\"` if the comma is the decimal mark, or `decimal: \".\"` if the point is"
 		switch {
 		case sure[i] == comma:
 			d.notation.decimalComma = true
@@ -169,9 +172,9 @@ func (l *layout) chooseNotations(drafts []*draft) {
 		case elsewhere == comma && (unsure[i] == comma || l.separator == ';'):
 			d.notation.decimalComma = true
 		case elsewhere == point && l.sheet == "":
-		case elsewhere != comma && (l.separator == ',' || unsure[i] == point && l.separator != ';'):
+		case elsewhere != comma && (l.separator == ',' || unsure[i] == point && l.separator != ';' && l.sheet == ""):
 		default:
-			d.doubtAt(unsure[i], "could be in thousands or have three decimals; "+settle)
+			d.doubtAt(unsure[i], "could be in thousands or have three decimals; write `decimal: \",\"` if the comma is the decimal mark, or `decimal: \".\"` if the point is")
 		}
 	}
 }

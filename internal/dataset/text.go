@@ -104,9 +104,9 @@ func detect(source Source, text []byte, header int) *grid {
 			separator, best = candidate, f
 		}
 	}
-	if best.rows < best.of || best.of == 0 {
+	if separator == 0 || separator != '\t' && best.rows < best.of {
 		_, spaced := alignedGrid(source, head)
-		if spaced.rows > best.rows && (spaced.numeric || 2*best.rows < spaced.rows) {
+		if spaced.rows > best.rows && 2*spaced.rows >= spaced.of && !spaced.withUnits && (spaced.numeric || 2*best.rows < spaced.rows) {
 			g, _ := alignedGrid(source, text)
 			return g
 		}
@@ -135,16 +135,19 @@ func headOf(text []byte, header int) []byte {
 type fit struct {
 	rows, of int  // how many of them have the commonest width above 1
 	numeric  bool // whether most of those hold a number
+	// withUnits is set for one name over rows of two cells, such as "70 kg".
+	withUnits bool
 }
 
 func fitOf(g *grid) fit {
 	rows, _ := g.rows(sampleRows)
 	widths, numeric := map[int]int{}, map[int]int{}
-	best := 0
-	for _, row := range rows {
+	best, oneName := 0, false
+	for i, row := range rows {
 		cells := g.cells(row)
 		width := len(cells)
 		if width == 1 {
+			oneName = oneName || i == 0
 			continue
 		}
 		if slices.ContainsFunc(cells, looksNumeric) && !strings.HasSuffix(cells[0], ",") {
@@ -154,7 +157,8 @@ func fitOf(g *grid) fit {
 			best = width
 		}
 	}
-	return fit{rows: widths[best], of: len(rows), numeric: best > 0 && 2*numeric[best] >= widths[best]}
+	return fit{rows: widths[best], of: len(rows), numeric: best > 0 && 2*numeric[best] >= widths[best],
+		withUnits: oneName && best == 2 && numeric[best] == widths[best]}
 }
 
 // isOneColumn reports whether the commas of a text stand inside the cells of a

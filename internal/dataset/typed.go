@@ -68,7 +68,11 @@ func spans(line string, gap int) []span {
 			continue
 		}
 		from, to := i, i+1
-		if closing := slices.Index(runes[to:], '"'); runes[i] == '"' && closing >= 0 {
+		closing := -1
+		if runes[i] == '"' {
+			closing = slices.Index(runes[to:], '"')
+		}
+		if closing >= 0 && (to+closing+1 == len(runes) || unicode.IsSpace(runes[to+closing+1])) {
 			i = to + closing + 1
 			cells = append(cells, span{string(runes[to : i-1]), from, i})
 			continue
@@ -118,7 +122,12 @@ func cutAligned(source Source, text []byte, gap int) *grid {
 			width = n
 		}
 	}
-	g := rewrite(source, text, func(line string) []string { return underColumns(spans(line, gap), extents[width]) })
+	g := rewrite(source, text, func(line string) []string {
+		if gap == 1 && !strings.Contains(" "+line, "  ") { // it was not lined up, so its places mean nothing
+			return underColumns(spans(line, gap), nil)
+		}
+		return underColumns(spans(line, gap), extents[width])
+	})
 	g.aligned = true
 	return g
 }
