@@ -6,6 +6,11 @@ import (
 	"mkreport/stats/result"
 )
 
+var mosaicFigure = Figure{
+	Caption: "Each tile's area is its count, and its shade shows how far that is from independence.",
+	Layers:  []Layer{{Kind: figures.Mosaic, Table: "observed"}},
+}
+
 func init() {
 	register(Method{
 		Name:    "independence",
@@ -23,17 +28,15 @@ func init() {
 			{Name: "cramers_v", Label: "Cramér's $V$"},
 			{Name: "chi2_yates", Label: `Yates's $\chi^2$`, Doc: "for a 2×2 table"},
 			{Name: "p_yates", Label: "*p* with Yates's correction"},
-			{Name: "observed", Label: "Observed counts", Table: true},
+			observedOutput,
 			{Name: "expected", Label: "Counts expected under independence", Table: true},
 			{Name: "residuals", Label: "Pearson residuals", Table: true},
+			{Name: "adjusted_residuals", Label: "Adjusted residuals", Doc: "each standard normal under independence", Table: true},
 		},
-		Inline: `χ²({{.df}}, *N* = {{.n}}) = {{fixed 2 .chi2}}, {{pvalue .p}}`,
-		Tables: []string{"observed", "expected"},
-		Figures: []Figure{{
-			Caption: "Each tile's area is its count, and its shade shows how far that is from independence.",
-			Layers:  []Layer{{Kind: figures.Mosaic, Table: "observed"}},
-		}},
-		Run: runIndependence,
+		Inline:  `χ²({{.df}}, *N* = {{.n}}) = {{fixed 2 .chi2}}, {{pvalue .p}}`,
+		Tables:  []string{"observed", "expected"},
+		Figures: []Figure{mosaicFigure},
+		Run:     runIndependence,
 	})
 }
 
@@ -54,9 +57,12 @@ func runIndependence(args *Args) (*result.Result, error) {
 		r.Add("chi2_yates", result.Float(test.Chi2Yates)).Add("p_yates", result.PValue(test.PYates))
 	}
 	r.Explain("fewer than two rows or columns have any count")
-	r.Add("observed", cellTable(counts, counts.Cells, result.Count))
-	r.Add("expected", cellTable(counts, test.Expected, result.Float))
-	r.Add("residuals", cellTable(counts, test.Residuals, result.Float))
+	addObserved(args, r, counts)
+	for i, name := range []string{"expected", "residuals", "adjusted_residuals"} {
+		if args.Wants(name) {
+			r.Add(name, cellTable(counts, [][][]float64{test.Expected, test.Residuals, test.AdjustedResiduals}[i], result.Float))
+		}
+	}
 	if empty := len(test.EmptyRows) + len(test.EmptyColumns); empty > 0 {
 		r.Notef("Rows and columns with no counts are left out of the test: %d in all.", empty)
 	}

@@ -29,6 +29,9 @@ const (
 // Plans lists the sampling plans.
 var Plans = []Plan{FixedNone, FixedTotal, FixedRows, FixedColumns, FixedBoth}
 
+// ErrNoNullPrior is the error of a prior that is too small for its sampling plan.
+var ErrNoNullPrior = errors.New("the prior induces none under independence")
+
 // Component is one Dirichlet prior in a mixture. Weights need not add up to 1.
 type Component struct {
 	Weight float64
@@ -44,8 +47,10 @@ type Evidence struct {
 	// margins are fixed and [contingency.TotalWeight] is.
 	Association  contingency.Estimate
 	Independence wide.Number
-	// Components holds the evidence under each prior of the mixture alone.
+	// Components holds the evidence under each prior of the mixture alone, and
+	// Weight is such a prior's share.
 	Components []Evidence
+	Weight     float64
 }
 
 // Dirichlet returns the Bayes factor of Günel and Dickey (1974) against
@@ -75,7 +80,7 @@ func Dirichlet(ctx context.Context, y contingency.Table, plan Plan, mixture []Co
 	if !slices.Contains(Plans, plan) {
 		return Evidence{}, fmt.Errorf("there is no sampling plan %q; use one of %v", plan, Plans)
 	}
-	var mixed Evidence
+	mixed := Evidence{Weight: 1}
 	for k, component := range mixture {
 		own := simulation
 		own.Seed = simulation.Seed.Named(strconv.Itoa(k))
@@ -83,9 +88,10 @@ func Dirichlet(ctx context.Context, y contingency.Table, plan Plan, mixture []Co
 		if err != nil {
 			return Evidence{}, err
 		}
+		evidence.Weight = component.Weight / total
 		mixed.Components = append(mixed.Components, evidence.withFactor())
-		if share := component.Weight / total; share > 0 {
-			add := func(sum, term wide.Number) wide.Number { return sum.Add(term.Scale(share)) }
+		if evidence.Weight > 0 {
+			add := func(sum, term wide.Number) wide.Number { return sum.Add(term.Scale(evidence.Weight)) }
 			mixed.Association = mixed.Association.Combine(evidence.Association, add)
 			mixed.Independence = add(mixed.Independence, evidence.Independence)
 		}
@@ -166,8 +172,8 @@ func (m margin) inducedPriors() ([]float64, error) {
 	induced, lost := make([]float64, len(m.priors)), float64(m.cells-1)
 	for i, prior := range m.priors {
 		if induced[i] = prior - lost; induced[i] <= 1e-14*lost {
-			return nil, fmt.Errorf("%s %d of the prior adds up to %.6g, but must exceed %g to give a prior under independence; use entries above %.3g, or fix both margins",
-				m.name, i+1, prior, lost, lost/float64(m.cells))
+			return nil, fmt.Errorf("%w: its %s %d adds up to %.6g, but must exceed %g; use entries above %.3g, or fix both margins",
+				ErrNoNullPrior, m.name, i+1, prior, lost, lost/float64(m.cells))
 		}
 	}
 	return induced, nil

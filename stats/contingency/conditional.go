@@ -23,9 +23,10 @@ type ConditionalTest struct {
 	// interval. It is 0 or infinite if a is at an end of its range, and NaN if a
 	// has only one possible value.
 	Ratio Interval
-	// Law is the law of A if the ratio is 1. Beyond 200 values it holds evenly
-	// spaced ones from the bulk of the law.
-	Law []Outcome
+	// Law is the law of A if the ratio is 1. Beyond 200 values it is partial: it
+	// holds evenly spaced ones from the bulk of the law.
+	Law          []Outcome
+	LawIsPartial bool
 }
 
 // Outcome is a count and its chance.
@@ -56,7 +57,8 @@ func OddsRatio(ctx context.Context, t Table, level float64) (ConditionalTest, er
 	mean := (a + b) * (a + c) / n
 	return ConditionalTest{
 		PLess: null.CDF(a), PGreater: null.SF(a - 1), Ratio: ratio,
-		Law: outcomes(a-law.down, a+law.up, mean, mean*(c+d)/n*(b+d)/(n-1), null.PDF),
+		Law:          outcomes(a-law.down, a+law.up, mean, mean*(c+d)/n*(b+d)/(n-1), null.PDF),
+		LawIsPartial: law.down+law.up >= mostOutcomes,
 	}, err
 }
 
@@ -92,7 +94,8 @@ func NegativeBinomial(ctx context.Context, t Table, level float64) (ConditionalT
 	}
 	return ConditionalTest{
 		PLess: among(a + b).CDF(a), PGreater: among(a + b - 1).SF(a - 1), Ratio: ratio,
-		Law: outcomes(0, total, total*share, total*share*(1-share)*(total+b+d)/(b+d+1), chance),
+		Law:          outcomes(0, total, total*share, total*share*(1-share)*(total+b+d)/(b+d+1), chance),
+		LawIsPartial: total >= mostOutcomes,
 	}, err
 }
 
@@ -128,14 +131,15 @@ func twoSidedFisher(t Table) wide.Number {
 	return wide.Min(law.CDF(float64(below)).Add(law.SF(float64(above-1))), wide.One)
 }
 
+const mostOutcomes = 200
+
 // outcomes tabulates a law on the counts from low to high.
 func outcomes(low, high, mean, variance float64, chance func(float64) wide.Number) []Outcome {
-	const most = 200
-	if reach := 6*math.Sqrt(variance) + 6; high-low >= most {
+	if reach := 6*math.Sqrt(variance) + 6; high-low >= mostOutcomes {
 		low, high = max(low, math.Floor(mean-reach)), min(high, math.Ceil(mean+reach))
 	}
 	var law []Outcome
-	for x, step := low, math.Ceil((high-low+1)/most); x <= high; x += step {
+	for x, step := low, math.Ceil((high-low+1)/mostOutcomes); x <= high; x += step {
 		law = append(law, Outcome{int(x), chance(x)})
 	}
 	return law

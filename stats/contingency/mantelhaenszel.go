@@ -28,11 +28,14 @@ type StratifiedTest struct {
 	// Strata holds each table's own odds ratio with Woolf's interval, likewise.
 	Strata []Interval
 	// HomogeneityChi2 is Breslow and Day's test that the strata share one odds
-	// ratio, on Informative − 1 degrees of freedom. It is NaN if it has none, or
-	// that ratio is 0 or infinite.
+	// ratio, on Informative − 1 degrees of freedom. It is NaN if it has none, if
+	// that ratio is 0 or infinite, or if the strata are too small for the χ² law.
 	HomogeneityChi2 float64
 	HomogeneityP    wide.Number
 }
+
+// FewestPerStratum is the mean size below which strata say nothing one by one.
+const FewestPerStratum = 5
 
 // maxStratifiedDF bounds the side of a covariance matrix.
 const maxStratifiedDF = 2500
@@ -146,7 +149,11 @@ func commonOddsRatio(strata []Table, level float64) Interval {
 // breslowDay compares each first cell with the one that has the common odds ratio
 // and the same margins.
 func breslowDay(strata []Table, ratio float64) float64 {
-	if len(strata) < 2 || !wide.IsNormal(ratio) {
+	var n int
+	for _, t := range strata {
+		n += t.Total()
+	}
+	if len(strata) < 2 || n < FewestPerStratum*len(strata) || !wide.IsNormal(ratio) {
 		return math.NaN()
 	}
 	var chi2 float64

@@ -22,6 +22,9 @@ const MaxTotal = 1e15
 // Table holds counts, row by row.
 type Table [][]int
 
+// NewTable returns a table of zeros.
+func NewTable(rows, columns int) Table { return newMatrix[int](rows, columns) }
+
 // Validate reports an error unless t is rectangular, at least 2×2, and free of
 // negative counts, with a total of at most [MaxTotal].
 func (t Table) Validate() error {

@@ -47,7 +47,7 @@ func TestVolumeAgreesWithEnumeration(t *testing.T) {
 // The case worked in docs/methods/dirichlet.md.
 func TestVolumeByHand(t *testing.T) {
 	table := Table{{1, 1}, {1, 1}}
-	for prior, want := range map[float64]float64{1: 1. / 3, 2: 8. / 17} {
+	for prior, want := range map[float64]float64{1: 1. / 3, 2: 16. / 34} {
 		near(t, "volume", must(Volume(t.Context(), table, EvenPrior(table, prior), Simulation{})).Volume.Value.Float(), want, 1e-14)
 	}
 }
