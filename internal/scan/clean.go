@@ -28,6 +28,18 @@ func (c *cleaned) source(offset int) int {
 	return c.shifts[i].source + offset - c.shifts[i].offset
 }
 
+// span maps a part of the cleaned text to whole characters of the source.
+func (c *cleaned) span(source string, start, end int) (int, int) {
+	start, end = c.source(start), min(c.source(end-1)+1, len(source))
+	for start > 0 && !utf8.RuneStart(source[start]) {
+		start--
+	}
+	for end < len(source) && !utf8.RuneStart(source[end]) {
+		end++
+	}
+	return start, end
+}
+
 // add appends text, which stands for the source from that offset.
 func (c *cleaned) add(text string, source int) {
 	if last := c.shifts[len(c.shifts)-1]; source-last.source != len(c.text)-last.offset {
@@ -92,7 +104,11 @@ func (c *cleaned) addSpace(space string, source int) {
 // plainRun measures the prefix of text that needs no respelling.
 func plainRun(text string) int {
 	for i := range len(text) {
-		switch b := text[i]; b {
+		b := text[i]
+		if b-'a' < 26 {
+			continue
+		}
+		switch b {
 		case ' ':
 			if i == 0 || text[i-1] == ' ' {
 				return i

@@ -103,6 +103,9 @@ func (c *cursor) restOfSymbol() {
 func (c *cursor) phrase(patterns ...string) bool {
 	start := c.spaced()
 	for _, pattern := range patterns {
+		if first := pattern[0]; first != ' ' && first|0x20 != start.ahead(0)|0x20 {
+			continue
+		}
 		if after := start; after.match(pattern) && (!isASCIILetter(pattern[len(pattern)-1]) || after.letter() == 0) {
 			*c = after
 			return true

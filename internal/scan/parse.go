@@ -98,7 +98,7 @@ func (p *parser) skipPlainSentences() {
 		b := c.text[c.at]
 		c.at++
 		switch {
-		case b > 'l':
+		case b > 'l', b == ' ':
 		case isDigit(b), b == 'l' && c.ahead(0) == 'l' && c.ahead(1) == ' ' && c.ahead(-2)|0x20 == 'a', b == 'g' && strings.HasPrefix(c.text[c.at:], "hout"):
 			return
 		case b == '\n', b == '.' && c.endsSentence():

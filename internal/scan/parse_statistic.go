@@ -78,10 +78,11 @@ func (p *parser) statistic(t *term, c *cursor) bool {
 // compoundStatistic reads a statistic whose name is run together with a label,
 // as in Fgroup(2, 57) or SBχ2(2).
 func (p *parser) compoundStatistic(name string, after cursor) bool {
+	if next := after.spaced().ahead(0); next != '(' && next != '[' {
+		return false
+	}
 	t := term{sense: sense{role: statistic}, name: name}
 	switch {
-	case !after.sees("(["):
-		return false
 	case strings.Contains(name, "χ"):
 		t.family = chiSquared
 	case name[0] == 'F', strings.HasPrefix(name, "minF"):

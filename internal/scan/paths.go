@@ -136,6 +136,11 @@ func surroundings(text string, start, end int) (before, after string) {
 // Report gathers the outcomes. A file that could not be read becomes a note.
 func Report(files []File) findings.Report {
 	report := findings.Report{Scanned: &findings.Scanned{}}
+	results := 0
+	for _, file := range files {
+		results += len(file.Results)
+	}
+	report.Entries = make([]findings.Entry, 0, results)
 	for _, file := range files {
 		if problem, ok := errors.AsType[*diag.Error](file.Err); ok {
 			report.Notes = append(report.Notes, findings.Note{File: file.Path, Line: problem.Line, Text: problem.Err.Error()})

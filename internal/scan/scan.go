@@ -12,12 +12,13 @@ package scan
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 
 	"mkreport/internal/findings"
-	"mkreport/stats/printed"
 )
 
 // DefaultAlpha is the customary level of significance.
@@ -37,29 +38,84 @@ func Text(text string, alpha float64) (found []Finding, unchecked int) {
 	return search(context.Background(), text, alpha)
 }
 
-// search is [Text], cut short if ctx is cancelled.
+// search is [Text], cut short if ctx is cancelled. The sections of a long text
+// are scanned in parallel, and again if an earlier one turns out to have said
+// something of all tests.
 func search(ctx context.Context, text string, alpha float64) (found []Finding, unchecked int) {
-	cleaned := clean(text)
+	sections := sectionsOf(text)
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	start := func(s *section, general remarks) {
+		workers.Go(func() error { s.scan(ctx, text, alpha, general); return nil })
+	}
+	for i := range sections {
+		start(&sections[i], 0)
+	}
+	_ = workers.Wait() // a section cannot fail
 	var general remarks
-	parse(string(cleaned.text), func(s sentence) {
-		general |= s.generalRemarks()
-		for _, g := range s.groups(general) {
+	for i := range sections {
+		said := sections[i].general
+		if general != 0 {
+			start(&sections[i], general)
+		}
+		general |= said
+	}
+	_ = workers.Wait()
+	for _, s := range sections {
+		found, unchecked = append(found, s.found...), unchecked+s.unchecked
+	}
+	return found, unchecked
+}
+
+// section is a stretch of whole paragraphs, and what was found in it.
+type section struct {
+	start, end int
+	found      []Finding
+	unchecked  int
+	general    remarks // what it says of all tests
+}
+
+// sectionsOf cuts a text where a sentence and a paragraph end together.
+func sectionsOf(text string) (sections []section) {
+	const size, cut = 128 << 10, ".\n\n"
+	for start := 0; start < len(text); {
+		end := min(start+size, len(text))
+		if i := strings.Index(text[end:], cut); i >= 0 {
+			end += i + len(cut)
+		} else {
+			end = len(text)
+		}
+		sections, start = append(sections, section{start: start, end: end}), end
+	}
+	return sections
+}
+
+func (s *section) scan(ctx context.Context, text string, alpha float64, general remarks) {
+	if ctx.Err() != nil {
+		return
+	}
+	text = text[s.start:s.end]
+	s.found, s.unchecked, s.general = s.found[:0], 0, general
+	cleaned := clean(text)
+	parse(string(cleaned.text), func(each sentence) {
+		s.general |= each.generalRemarks()
+		for _, g := range each.groups(s.general) {
 			if ctx.Err() != nil {
 				return
 			}
 			checks := g.checks()
 			if g.p != nil && g.p.looksLikeP() && !slices.ContainsFunc(checks, func(c *check) bool { return c.isP || c.Computed.IsNaN() }) {
-				unchecked++
+				s.unchecked++
 			}
 			if len(checks) > 0 {
-				f := Finding{Entry: entryOf(checks, alpha)}
-				f.Start, f.End = cleaned.span(text, g.start, g.end)
-				f.Text = oneLine(text[f.Start:f.End])
-				found = append(found, f)
+				start, end := cleaned.span(text, g.start, g.end)
+				start, end = balanced(text, start, end)
+				f := Finding{entryOf(checks, alpha), s.start + start, s.start + end}
+				f.Text = oneLine(text[start:end])
+				s.found = append(s.found, f)
 			}
 		}
 	})
-	return found, unchecked
 }
 
 func (t *term) looksLikeP() bool {
@@ -67,16 +123,8 @@ func (t *term) looksLikeP() bool {
 	return 0 <= p && p <= 1 && !t.value.IsWhole() && t.name[0]|0x20 != 'n'
 }
 
-// span maps a part of the cleaned text to the source, and widens it to close
-// any bracket or markup that it cuts.
-func (c *cleaned) span(source string, start, end int) (int, int) {
-	start, end = c.source(start), min(c.source(end-1)+1, len(source))
-	for start > 0 && !utf8.RuneStart(source[start]) {
-		start--
-	}
-	for end < len(source) && !utf8.RuneStart(source[end]) {
-		end++
-	}
+// balanced widens a passage to close any bracket or markup that it cuts.
+func balanced(source string, start, end int) (int, int) {
 	for start > 0 && strings.IndexByte("*_$", source[start-1]) >= 0 {
 		start--
 	}
@@ -94,55 +142,3 @@ func (c *cleaned) span(source string, start, end int) (int, int) {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// Typed is a number in prose.
-type Typed struct {
-	printed.Number
-	Start, End int // its bytes in the text
-}
-
-// Numbers lists the numbers in prose. Digits that are part of a name, as in H0,
-// χ², COVID-19 or v2.10, and of a date or version such as 4.3.1, are left out.
-func Numbers(text string) []Typed {
-	cleaned := clean(text)
-	var numbers []Typed
-	for c := (cursor{text: string(cleaned.text)}); c.at < len(c.text); {
-		start, b := c.at, c.ahead(0)
-		named := c.symbol() != ""
-		if !named {
-			if !isDigit(b) && (b != '.' && b != '-' || c.followsWord() || !c.startsNumber()) {
-				c.at++
-				continue
-			}
-			n, size := printed.Notation{}.Prefix(c.text[start:])
-			c.at += max(size, 1)
-			if size > 0 && !c.continuesAsName() {
-				from, to := cleaned.source(start), cleaned.source(c.at-1)+1
-				for to < len(text) && !utf8.RuneStart(text[to]) {
-					to++
-				}
-				numbers = append(numbers, Typed{n, from, to})
-				continue
-			}
-		}
-		for strings.IndexByte(".-/", c.ahead(0)) >= 0 && isDigit(c.ahead(1)) {
-			for c.at++; isDigit(c.ahead(0)); {
-				c.at++
-			}
-		}
-	}
-	return numbers
-}
-
-// continuesAsName reports whether the number just read is the start of a
-// version or a date, which have three parts.
-func (c cursor) continuesAsName() bool {
-	joint := c.ahead(0)
-	if strings.IndexByte(".-/", joint) < 0 || !isDigit(c.ahead(1)) {
-		return false
-	}
-	for c.at++; isDigit(c.ahead(0)); {
-		c.at++
-	}
-	return joint == '.' || c.ahead(0) == joint && isDigit(c.ahead(1))
-}

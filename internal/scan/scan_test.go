@@ -78,6 +78,18 @@ func TestFinding(t *testing.T) {
 	}
 }
 
+func TestStatementOnAllTestsReachesTheEndOfALongText(t *testing.T) {
+	const result = "Scores rose, t(28) = 2.20, p = .018.\n\n"
+	filler := strings.Repeat("Nothing to see.\n\n", 20000)
+	text := result + filler + "All tests were one-tailed. " + filler + result
+	if got := signs(text); got != "-+" {
+		t.Errorf("got %q", got)
+	}
+	if found, _ := Text(text, DefaultAlpha); text[found[1].Start:found[1].End] != found[1].Text {
+		t.Errorf("the last result is placed at %d", found[1].Start)
+	}
+}
+
 func TestNumbers(t *testing.T) {
 	const text = "Of 1,204 (28.8%), H0 and χ² gave −.33 or 8 × 10⁶ in 3-4 days; v2.10, COVID-19, 4.3.1 and 12/03/2019 are names."
 	var got []string
