@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -60,6 +61,7 @@ type looseNumber struct {
 	label      *term  // the name of an estimate earlier in its clause
 }
 
+// parse calls emit for each sentence that has terms, which it must not keep.
 func parse(text string, emit func(sentence)) {
 	p := parser{cursor: cursor{text: text}, emit: emit}
 	for p.at < len(text) {
@@ -130,7 +132,12 @@ func (p *parser) link(t term) {
 	opens := t.role == statistic || t.role == estimate || t.role == aside || t.role == rival
 	t.linked = len(p.terms) > 0 && !p.gap.broken && (!p.gap.conjunction || !opens)
 	t.tight = t.linked && !p.gap.punctuated
-	p.terms = append(p.terms, &t)
+	// The terms of the sentence before are done with, so their memory is used again.
+	n := len(p.terms)
+	if p.terms = slices.Grow(p.terms, 1)[:n+1]; p.terms[n] == nil {
+		p.terms[n] = new(term)
+	}
+	*p.terms[n] = t
 	p.gap, p.previous, p.loose.end = gap{}, "", 0
 }
 

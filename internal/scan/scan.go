@@ -61,10 +61,11 @@ func search(ctx context.Context, text string, alpha float64) (found []Finding, u
 		general |= said
 	}
 	_ = workers.Wait()
-	for _, s := range sections {
-		found, unchecked = append(found, s.found...), unchecked+s.unchecked
+	parts := make([][]Finding, len(sections))
+	for i, s := range sections {
+		parts[i], unchecked = s.found, unchecked+s.unchecked
 	}
-	return found, unchecked
+	return slices.Concat(parts...), unchecked
 }
 
 // section is a stretch of whole paragraphs, and what was found in it.

@@ -140,6 +140,9 @@ func (r *reader) fractionPart(afterDigits bool) string {
 
 // power reads a power of ten that multiplies n, if one follows.
 func (r *reader) power(n *Number) bool {
+	if r.rest == "" || r.rest[0] == '.' || r.rest[0] == ',' || r.rest[0] == ')' {
+		return false // the usual cases, settled quickly
+	}
 	after := *r
 	var exponent int64
 	var ok bool
