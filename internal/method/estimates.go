@@ -49,7 +49,7 @@ func addEstimates(r *result.Result, describe func(*result.Result, reading)) {
 }
 
 // tooUneven is why importance sampling can leave a result undefined.
-const tooUneven = "the table is too large for an exact sum, and a few draws outweigh all others; raise `draws`, or merge categories"
+const tooUneven = "the table is too large for an exact sum, and a few draws outweigh all others; raise `draws`, merge categories, or use a prior nearer 1"
 
 // prior reads the input of that name, which is 1 if it is absent.
 func (a *Args) prior(table contingency.Table) (contingency.Prior, error) {

@@ -29,7 +29,7 @@ type FisherTest struct {
 //	h(t) = ∏ rᵢ! ∏ cⱼ! / (n! ∏ tᵢⱼ!)
 //
 // A 2×2 table is always exact. A larger one is exact within a budget of a few
-// seconds and about 200 MB. Past that, P is (hits + 1) / (draws + 1), from
+// seconds and about 300 MB. Past that, P is (hits + 1) / (draws + 1), from
 // 100,000 random tables by default, or fewer if they are very large.
 func Fisher(ctx context.Context, t Table, simulation Simulation) (FisherTest, error) {
 	if err := t.Validate(); err != nil {

@@ -63,7 +63,12 @@ func (t *tally) merge(other tally) {
 }
 
 // effective returns the number of evenly weighted draws that would do as well.
-func (t *tally) effective() float64 { return t.weight * t.weight / t.squares }
+func (t *tally) effective() float64 {
+	if t.draws == 0 {
+		return 0
+	}
+	return t.weight * t.weight / t.squares
+}
 
 func (t *tally) mean() wide.Number { return wide.Exp(t.logUnit).Scale(t.weight / float64(t.draws)) }
 
@@ -96,6 +101,9 @@ func (s *sample) totalShortfall() float64 {
 // its aim, is at most 1, or the budget of steps is used. If the simulation sets
 // the number of draws, it makes just those.
 func sampleTables(ctx context.Context, a arranged, simulation Simulation, budget float64, shortfall func(*sample) float64) (*sample, error) {
+	if simulation.Draws <= 0 && float64(2*fewestEffective*(cellSteps+4*knotSteps)*a.cells()) > budget {
+		return new(sample), nil // not even the fewest useful draws fit
+	}
 	p, s := newProposal(a), new(sample)
 	// So that too many draws are refused at once, their cells are paid for first.
 	if err := work.Spend(ctx, float64(simulation.Draws)*float64(cellSteps*a.cells())); err != nil {

@@ -53,9 +53,8 @@ func newProposal(a arranged) *proposal {
 
 // What each part of a draw costs, in steps.
 const (
-	cellSteps    = 20
-	knotSteps    = 10
-	farKnotSteps = 30 // more, where the weights are not tabulated
+	cellSteps = 20
+	knotSteps = 10
 )
 
 // proposer is one goroutine's use of a proposal.
@@ -161,9 +160,7 @@ func (p *proposer) drawCell(c *collapsed, low, high int, u float64) (x int, chan
 		total = p.measure()
 	}
 
-	if c.rest+high >= len(c.cell.logs) {
-		p.spent += farKnotSteps * len(p.knots)
-	}
+	p.spent += (c.parts[0].steps(c.row) + c.parts[1].steps(c.column) + c.parts[2].steps(c.rest+high)) * len(p.knots)
 	u *= total
 	k, before := 0, 0.0
 	for ; k+1 < len(p.knots) && p.knots[k].through <= u; k++ {

@@ -190,5 +190,16 @@ func (t *weightTable) roughlyBeyond(x int) float64 {
 	return (t.a-1)*math.Log(float64(x)+t.a/2) - t.logGammaA
 }
 
+// steps returns what roughly costs beyond a look-up.
+func (t *weightTable) steps(x int) int {
+	switch {
+	case x < len(t.logs) || t.a == 1:
+		return 0
+	case x < t.far:
+		return 150
+	}
+	return 15
+}
+
 // notEstimable stands for a sum that the draws cannot give.
 var notEstimable = wide.New(math.NaN())
