@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -24,8 +23,9 @@ const (
 	// cancelling scales both for an integral that is small beside that of |f|.
 	cancelling = 1e-3
 
-	maxPanels = 4000
-	maxGaps   = 200
+	maxPanels   = 4000
+	maxGaps     = 200
+	maxRestarts = 12
 	// An open panel this much smaller than it began may be taken for a power law.
 	deep = 1e-7
 )
@@ -46,11 +46,23 @@ func Integrate(f Func, from, to float64, landmarks ...float64) (wide.Number, err
 		area, err := Integrate(f, to, from, landmarks...)
 		return wide.Number{}.Sub(area), err
 	}
-	in := integration{f: f, gaps: []float64{from, to}}
-	if err := in.begin(from, to, landmarks); err != nil {
-		return wide.Number{}, err
+	gaps := []float64{from, to}
+	for {
+		in := integration{f: f, gaps: slices.Clone(gaps)}
+		if err := in.begin(from, to, landmarks); err != nil {
+			return wide.Number{}, err
+		}
+		area, err := in.refine()
+		if err == nil {
+			return area, nil
+		}
+		// A singularity inside the range is better approached as an end.
+		x, found := in.singularity()
+		if !found || slices.Contains(gaps, x) || len(gaps) > maxRestarts {
+			return wide.Number{}, err
+		}
+		gaps = append(gaps, x)
 	}
-	return in.refine()
 }
 
 type integration struct {
@@ -59,11 +71,13 @@ type integration struct {
 	gaps      []float64 // the ends, and lone points where f has no finite value
 	witnesses []sample  // samples that every panel around them must agree with
 	scale     float64   // the width of a first panel at a finite end
+	followed  int       // how many crests were looked into
+	swept     bool      // whether sweep has had its turn
 	obstacle  error     // why a panel could not be divided
 }
 
 // firstCuts returns the edges of the first panels.
-func firstCuts(low, high float64) []float64 {
+func firstCuts(low, high float64, gaps []float64) []float64 {
 	var cuts []float64
 	if isFinite(low) && isFinite(high) {
 		for i := 1.0; i < 6; i++ {
@@ -77,11 +91,11 @@ func firstCuts(low, high float64) []float64 {
 			cuts = append(cuts, max(low, 0)+size, min(high, 0)-size)
 		}
 	}
-	return slices.Concat([]float64{low}, inside(cuts, low, high), []float64{high})
+	return slices.Concat([]float64{low}, inside(append(cuts, gaps...), low, high), []float64{high})
 }
 
 func (in *integration) begin(low, high float64, landmarks []float64) error {
-	cuts := firstCuts(low, high)
+	cuts := firstCuts(low, high, in.gaps)
 	in.scale = 1
 	if isFinite(low) && isFinite(high) {
 		in.scale = high/6 - low/6
@@ -223,73 +237,4 @@ func (in *integration) treatOpenEnd(p *panel, r *reading) {
 		p.cut, _ = p.place(max(room, min(rule().nodes[1], max(math.Pow(depth, 0.25), 1e-20))))
 	}
 	p.final = p.final || room > 0.25*rule().nodes[1] && p.cut != r.x[degree/2] || room > 0.25
-}
-
-// totals also returns the largest doubt that dividing a panel could reduce.
-func (in *integration) totals() (area, size, doubt, worst wide.Number) {
-	for i := range in.panels {
-		p := &in.panels[i]
-		area, size, doubt = area.Add(p.area), size.Add(p.size), doubt.Add(p.doubt)
-		if !p.final {
-			worst = wide.Max(worst, p.doubt)
-		}
-	}
-	return area, size, doubt, worst
-}
-
-func (in *integration) refine() (wide.Number, error) {
-	record, recordPanels := wide.New(math.Inf(1)), 0
-	for {
-		area, size, doubt, worst := in.totals()
-		scale := wide.Max(area.Abs(), size.Scale(cancelling))
-		// A value such as e^(−10⁹) carries the rounding of its logarithm.
-		rounding := min(1, 1e-15*math.Abs(size.Log()))
-		within := func(tolerance float64) bool { return !scale.Scale(max(tolerance, rounding)).Less(doubt) }
-		if relative := doubt.Div(scale); relative.Less(record.Scale(0.5)) || !within(acceptable) {
-			record, recordPanels = relative, len(in.panels)
-		}
-		stalled := len(in.panels) > recordPanels*3/2+8
-		exhausted := len(in.panels) > maxPanels || !doubt.Less(worst.Scale(1e5)) && !worst.IsInf()
-		switch {
-		case within(aim), within(acceptable) && (stalled || exhausted):
-			if area.Abs().Less(size.Scale(1e-15)) { // all that is left of cancellation is rounding
-				return wide.Number{}, nil
-			}
-			return area, nil
-		case exhausted:
-			return wide.Number{}, in.failure()
-		}
-		in.divideFrom(worst.Scale(0.25))
-	}
-}
-
-// divideFrom divides the panels whose doubt reaches the threshold.
-func (in *integration) divideFrom(threshold wide.Number) {
-	for i := range len(in.panels) {
-		p, count := in.panels[i], len(in.panels)
-		if p.final || p.doubt.Less(threshold) {
-			continue
-		}
-		in.panels[i].final = true
-		if !(min(p.start, p.stop) < p.cut && p.cut < max(p.start, p.stop)) {
-			continue
-		}
-		if err := in.coverAll([]float64{p.start, p.cut, p.stop}); err != nil {
-			in.panels, in.obstacle = in.panels[:count], cmp.Or(in.obstacle, err)
-			continue
-		}
-		last := len(in.panels) - 1
-		in.panels[i], in.panels = in.panels[last], in.panels[:last]
-	}
-}
-
-func (in *integration) failure() error {
-	worst := slices.MaxFunc(in.panels, func(p, q panel) int { return p.doubt.Cmp(q.doubt) })
-	switch {
-	case in.obstacle != nil:
-		return in.obstacle
-	case worst.steep && worst.final:
-		return fmt.Errorf("%w at %.10g", ErrDiverges, worst.start)
-	}
-	return fmt.Errorf("%w near %.6g; it may diverge or oscillate without end there, or the formula may lose its digits", ErrInaccurate, worst.start)
 }

@@ -87,5 +87,6 @@ type panel struct {
 	doubt      wide.Number // the estimated error of area
 	cut        float64     // where to divide it
 	steep      bool        // the integrand grows too fast at the open end to be integrable
+	crest      bool        // the cut is at a sharp crest, which may be a flank of something far higher
 	final      bool        // dividing it cannot help
 }

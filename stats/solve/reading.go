@@ -6,6 +6,9 @@ import (
 	"mkreport/stats/wide"
 )
 
+// sharp is a change in log |f| between nodes that no polynomial can follow.
+const sharp = 5
+
 // reading holds a panel's samples.
 type reading struct {
 	span
@@ -65,7 +68,16 @@ func (r *reading) assess(witnesses []sample) panel {
 			p.doubt, p.cut, p.final = doubt, cut, indivisible
 		}
 	}
-	raise(r.hiddenPeak())
+	var logs [degree + 1]float64
+	for j := r.first(); j <= degree; j++ {
+		logs[j] = r.f[j].Abs().Log()
+	}
+	for j := r.first() + 1; j < degree && !indivisible; j++ {
+		if logs[j] > max(logs[j-1], logs[j+1])+sharp {
+			p.crest, p.cut = true, r.x[j]
+		}
+	}
+	raise(r.hiddenPeak(&logs))
 	for _, w := range witnesses {
 		if min(r.start, r.stop) < w.x && w.x < max(r.start, r.stop) {
 			raise(r.surprise(w), w.x)
@@ -109,14 +121,10 @@ func (r *reading) roughest() int {
 // hiddenPeak bounds the area of a peak between two nodes, and returns one of
 // them. If log |f| is concave, it lies below its secants on either side,
 // carried on into the gap. The bound is 0 where they climb little.
-func (r *reading) hiddenPeak() (bound wide.Number, beside float64) {
-	var logs [degree + 1]float64
-	for j := r.first(); j <= degree; j++ {
-		logs[j] = r.f[j].Abs().Log()
-	}
+func (r *reading) hiddenPeak(logs *[degree + 1]float64) (bound wide.Number, beside float64) {
 	for j := r.first(); j < degree; j++ {
-		fromBelow, crestBelow := r.carry(&logs, j, 1)
-		fromAbove, crestAbove := r.carry(&logs, j+1, -1)
+		fromBelow, crestBelow := r.carry(logs, j, 1)
+		fromAbove, crestAbove := r.carry(logs, j+1, -1)
 		height := min(fromBelow, fromAbove)
 		switch { // a flank that crests in the gap counts alone: the other side may be another peak's
 		case crestBelow:
@@ -150,7 +158,7 @@ func (r *reading) carry(logs *[degree + 1]float64, j, step int) (height float64,
 		return math.Inf(1), false
 	}
 	height = logs[j] + last*distance(j, j+step)
-	if !isFinite(before) || logs[j]-logs[j-step] < 5 {
+	if !isFinite(before) || logs[j]-logs[j-step] < sharp {
 		return height, false
 	}
 	bend := (before - last) / distance(j, j-2*step)

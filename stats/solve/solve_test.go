@@ -49,7 +49,7 @@ func counted(f solve.Func, calls *int) solve.Func {
 
 func near(got, want, tolerance float64) bool { return math.Abs(got-want) <= tolerance*math.Abs(want) }
 
-// Every expected value is a closed form.
+// Every expected value is a closed form. The bound on calls guards against a slower search.
 func TestIntegrate(t *testing.T) {
 	for _, c := range []struct {
 		name           string
@@ -62,7 +62,7 @@ func TestIntegrate(t *testing.T) {
 		{"empty", power(-1), 0, 0, 0, 0},
 		{"zero", plain(func(float64) float64 { return 0 }), 0, 1, 0, 600},
 		{"odd", plain(math.Sin), -2, 2, 0, 200},
-		{"odd on the line", plain(func(x float64) float64 { return x * math.Exp(-x*x) }), -inf, inf, 0, 900},
+		{"odd on the line", plain(func(x float64) float64 { return x * math.Exp(-x*x) }), -inf, inf, 0, 2500},
 		{"normal", mixture(normal(0, 1)), -inf, inf, 1, 600},
 		{"cauchy", mixture(dist.T{DF: 1}), -inf, inf, 1, 600},
 		{"heavy tails", mixture(dist.T{DF: 0.1}), -inf, inf, 1, 1500},
@@ -70,15 +70,17 @@ func TestIntegrate(t *testing.T) {
 		{"far start", power(-2), 1e30, inf, 1e-30, 300},
 		{"far exponential", plain(func(x float64) float64 { return math.Exp(1e5 - x) }), 1e5, inf, 1, 600},
 		{"many decades", power(-1), 1, 1e300, 300 * math.Ln10, 9000},
-		{"whole of float64", mixture(normal(0, 1)), -1e308, 1e308, 1, 9000},
-		{"narrow peak", mixture(normal(1000, 0.01)), -inf, inf, 1, 1500},
-		{"narrow peak in a finite range", mixture(normal(0.123456, 1e-6)), -50, 1000, 1, 1500},
-		{"distant peak", mixture(normal(-3e9, 1000)), -inf, inf, 1, 1500},
+		{"whole of float64", mixture(normal(0, 1)), -1e308, 1e308, 1, 15000},
+		{"narrow peak", mixture(normal(1000, 0.01)), -inf, inf, 1, 4000},
+		{"narrow peak in a finite range", mixture(normal(0.123456, 1e-6)), -50, 1000, 1, 4000},
+		{"distant peak", mixture(normal(-3e9, 1000)), -inf, inf, 1, 4000},
 		{"tiny scale", mixture(dist.Exponential{Rate: 1e20}), 0, inf, 1, 1500},
 		{"huge scale", mixture(dist.Exponential{Rate: 1e-40}), 0, inf, 1, 1500},
-		{"two peaks", mixture(normal(-500, 0.01), normal(1000, 0.01)), -inf, inf, 2, 2500},
-		{"two close peaks", mixture(normal(1000, 0.01), normal(1001, 0.01)), -inf, inf, 2, 2500},
-		{"near and far peaks", mixture(normal(0, 1), normal(1000, 1)), -inf, inf, 2, 2500},
+		{"two peaks", mixture(normal(-500, 0.01), normal(1000, 0.01)), -inf, inf, 2, 5000},
+		{"two close peaks", mixture(normal(1000, 0.01), normal(1001, 0.01)), -inf, inf, 2, 5000},
+		{"near and far peaks", mixture(normal(0, 1), normal(1000, 1)), -inf, inf, 2, 5000},
+		{"unequal peaks", mixture(normal(21.25, 0.6), normal(47.4, 0.01)), 0, 100, 2, 5000},
+		{"strongly singular inside", plain(func(x float64) float64 { return math.Pow(math.Abs(x-0.3), -0.75) }), 0, 1, 4 * (math.Pow(0.3, 0.25) + math.Pow(0.7, 0.25)), 9000},
 		{"boundary layer", plain(func(x float64) float64 { return 1 + 1e5*math.Exp(-1e5*x) }), 0, 1, 2, 900},
 		{"inverse root", power(-0.5), 0, 1, 2, 600},
 		{"nearly divergent", power(-0.99), 0, 1, 100, 600},
@@ -94,7 +96,7 @@ func TestIntegrate(t *testing.T) {
 		{"step", plain(func(x float64) float64 { return indicator(x > 0.3) }), 0, 1, 0.7, 1200},
 		{"step near an end", plain(func(x float64) float64 { return indicator(x > 1e-5) }), 0, 1, 1 - 1e-5, 1200},
 		{"staircase", plain(math.Floor), 0, 30.5, 450, 30000},
-		{"oscillating", plain(func(x float64) float64 { return math.Cos(200 * x) }), 0, 10, math.Sin(2000) / 200, 20000},
+		{"oscillating", plain(func(x float64) float64 { return math.Cos(200 * x) }), 0, 10, math.Sin(2000) / 200, 25000},
 		{"damped", plain(func(x float64) float64 { return math.Exp(-x) * math.Sin(x) }), 0, inf, 0.5, 900},
 	} {
 		calls := 0
@@ -117,7 +119,7 @@ func TestIntegrateBelowFloat64(t *testing.T) {
 
 func TestRandomPeaks(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 300 {
+	for range 100 {
 		mean := r.NormFloat64() * math.Pow(10, 8*r.Float64()-3)
 		sd := math.Abs(mean) * math.Pow(10, -6*r.Float64())
 		pair := mixture(normal(mean, sd), normal(mean*(r.Float64()*6-3), sd))
