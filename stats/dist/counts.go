@@ -85,6 +85,15 @@ func (c counts) quantile(p wide.Number, inside func(k float64) tails) float64 {
 	}
 }
 
+const (
+	// walkBelow is the mean up to which a draw walks up from the low end. From
+	// there on, the mass is needed only up to a constant factor.
+	walkBelow = 16
+	// fewForSampling is the size up to which plain log factorials, which are
+	// quicker than the saddle-point form, keep nine digits of the mass.
+	fewForSampling = 100_000
+)
+
 // random draws from a Poisson, binomial or hypergeometric law, given its mode,
 // the logarithm of its mass and the ratio P(k + 1)/P(k). Near the low end it
 // walks up the distribution function. Elsewhere it uses Stadlober's ratio of
@@ -93,7 +102,7 @@ func (c counts) random(r *rand.Rand, mode float64, logMass, ratio func(k float64
 	if !(c.low < c.high) {
 		return c.low
 	}
-	if c.mean-c.low < 16 {
+	if c.mean < walkBelow {
 		k, mass := c.low, math.Exp(logMass(c.low))
 		for u := r.Float64() - mass; u > 0 && mass > 0 && k < c.high; u -= mass {
 			mass *= ratio(k)

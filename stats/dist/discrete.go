@@ -30,11 +30,28 @@ func (d Binomial) Quantile(p wide.Number) float64 { return d.counts().quantile(p
 
 // Random implements [Law].
 func (d Binomial) Random(r *rand.Rand) float64 {
-	if d.P > 0.5 {
+	switch {
+	case d.Validate() != nil:
+		return math.NaN()
+	case d.N <= 12:
+		successes := 0
+		for range int(d.N) {
+			if r.Float64() < d.P {
+				successes++
+			}
+		}
+		return float64(successes)
+	case d.P > 0.5:
 		return d.N - Binomial{d.N, 1 - d.P}.Random(r)
 	}
-	odds := d.P / (1 - d.P)
-	return d.counts().random(r, math.Floor((d.N+1)*d.P), d.logMass, func(k float64) float64 { return odds * (d.N - k) / (k + 1) })
+	odds, logMass := d.P/(1-d.P), d.logMass
+	if n := int(d.N); n < fewForSampling && d.N*d.P >= walkBelow {
+		logOdds := math.Log(odds)
+		logMass = func(k float64) float64 {
+			return k*logOdds - special.LogFactorial(int(k)) - special.LogFactorial(n-int(k))
+		}
+	}
+	return d.counts().random(r, math.Floor((d.N+1)*d.P), logMass, func(k float64) float64 { return odds * (d.N - k) / (k + 1) })
 }
 
 func (d Binomial) counts() counts {
@@ -82,7 +99,12 @@ func (d Poisson) Quantile(p wide.Number) float64 { return d.counts().quantile(p,
 
 // Random implements [Law].
 func (d Poisson) Random(r *rand.Rand) float64 {
-	return d.counts().random(r, math.Floor(d.Mean), d.logMass, func(k float64) float64 { return d.Mean / (k + 1) })
+	logMass := d.logMass
+	if walkBelow <= d.Mean && d.Mean < fewForSampling {
+		logMean := math.Log(d.Mean)
+		logMass = func(k float64) float64 { return k*logMean - special.LogFactorial(int(min(k, maxCount))) }
+	}
+	return d.counts().random(r, math.Floor(d.Mean), logMass, func(k float64) float64 { return d.Mean / (k + 1) })
 }
 
 func (d Poisson) counts() counts {

@@ -220,7 +220,7 @@ func TestDrawsFollowTheLaw(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	laws := slices.Concat(randomLaws(r), randomLaws(r), []dist.Law{
 		dist.Beta{A: 0.002, B: 0.3}, dist.T{DF: 0.1}, dist.Poisson{Mean: 10}, dist.Poisson{Mean: 16.5}, dist.Poisson{Mean: 1e15},
-		dist.Binomial{N: 33, P: 0.5}, dist.Binomial{N: 1e15, P: 0.7}, dist.Binomial{N: 1e15, P: 1e-15},
+		dist.Binomial{N: 5, P: 0.7}, dist.Binomial{N: 33, P: 0.5}, dist.Binomial{N: 1e15, P: 0.7}, dist.Binomial{N: 1e15, P: 1e-15},
 		dist.Hypergeometric{Good: 70, Bad: 65, Draws: 68}, dist.Hypergeometric{Good: 1e14, Bad: 30, Draws: 3e13},
 	})
 	for _, law := range laws {

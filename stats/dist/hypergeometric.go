@@ -43,7 +43,15 @@ func (d Hypergeometric) Random(r *rand.Rand) float64 {
 		return d.Good - Hypergeometric{d.Good, d.Bad, total - d.Draws}.Random(r)
 	}
 	mode := math.Floor((d.Draws + 1) * (d.Good + 1) / (total + 2))
-	return d.counts().random(r, mode, func(k float64) float64 { return d.logMass(k, 0) }, d.ratio)
+	logMass := func(k float64) float64 { return d.logMass(k, 0) }
+	if total < fewForSampling {
+		log := func(n float64) float64 { return special.LogFactorial(int(n)) }
+		margins := log(d.Good) + log(d.Bad) + log(d.Draws) + log(total-d.Draws) - log(total)
+		logMass = func(k float64) float64 {
+			return margins - log(k) - log(d.Good-k) - log(d.Draws-k) - log(d.Bad-d.Draws+k)
+		}
+	}
+	return d.counts().random(r, mode, logMass, d.ratio)
 }
 
 func (d Hypergeometric) counts() counts {

@@ -31,7 +31,7 @@ func invert(target tails, centre, spread float64, law func(x wide.Number) (tails
 	if target.upper.Less(target.lower) {
 		side, target = -1, target.swapped()
 	}
-	const beyondFloat = 4000 // |log x| past which any caller's answer is 0 or infinite
+	const beyondFloat = 1e4 // a stride in log x after which any caller's answer is 0 or infinite
 	stride := 1.0
 	for range 200 {
 		at, density := law(x)
@@ -48,7 +48,8 @@ func invert(target tails, centre, spread float64, law func(x wide.Number) (tails
 			stride *= 2
 		}
 		x = x.Mul(wide.Exp(side * step))
-		if math.Abs(step) < max(1e-8*min(spread, 1), 2e-16) || math.Abs(x.Log()) > beyondFloat && side*step*x.Log() > 0 && stride > 4*beyondFloat {
+		settled := math.Abs(step) < max(1e-8*min(spread, 1), 2e-16) // the next step would be its square
+		if settled || stride > beyondFloat {
 			break
 		}
 	}

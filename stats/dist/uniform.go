@@ -12,6 +12,9 @@ type Uniform struct{ Low, High float64 }
 
 // Validate implements [Law].
 func (d Uniform) Validate() error {
+	if d.Low < d.High && d.High-d.Low <= math.MaxFloat64 {
+		return nil
+	}
 	return either(either(finite("low", d.Low), finite("high", d.High)), require(d.Low < d.High, "high", d.High, "above low"))
 }
 
@@ -41,7 +44,13 @@ func (d Uniform) Quantile(p wide.Number) float64 {
 }
 
 // Random implements [Law].
-func (d Uniform) Random(r *rand.Rand) float64 { return d.Quantile(wide.New(r.Float64())) }
+func (d Uniform) Random(r *rand.Rand) float64 {
+	if d.Validate() != nil {
+		return math.NaN()
+	}
+	share := r.Float64()
+	return d.Low*(1-share) + d.High*share
+}
 
 // share returns a length over that of the support.
 func (d Uniform) share(from, to float64) wide.Number {
