@@ -250,7 +250,7 @@ func (c cursor) damaged(f figure) bool {
 	if f.IsWhole() && c.ahead(0) == '.' && c.ahead(1) == ' ' && isDigit(c.ahead(2)) || c.ahead(0) == '/' && isDigit(c.ahead(1)) {
 		return true
 	}
-	if after := c; after.phrase("×", "x 10", "·") || after.ahead(0) == ' ' && after.phrase("10") || after.phrase("e") && after.sees("0123456789") {
+	if after := c; after.phrase("×", "x 10", "·") || after.ahead(0) == ' ' && after.phrase("10") || after.phrase("e") && after.sees("-0123456789") {
 		return true
 	}
 	listed := c.take(",-")

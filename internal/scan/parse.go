@@ -4,28 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"mkreport/stats/printed"
 )
-
-// term is a part of a result: a statistic, a p-value, an interval and so on.
-// Its sense's doubtful field means that the reading may be wrong, so that the
-// term can confirm a result but never accuse one.
-type term struct {
-	sense
-	start, end int    // in the cleaned text
-	name       string // as printed
-	linked     bool   // nothing but punctuation and qualifiers lies between it and the term before
-	tight      bool   // not even punctuation
-
-	value       figure
-	degrees     []degrees // the ways to read a statistic's degrees of freedom
-	size        float64   // the N in a statistic's brackets
-	low, high   figure    // an interval's limits
-	level       float64   // and its coverage, or 0 if that is not stated
-	part, whole figure    // the counts of a proportion
-	comparisons float64   // how many a correction is for
-}
 
 // parser cuts a text into sentences of terms, and hands each one on.
 type parser struct {
@@ -37,12 +16,6 @@ type parser struct {
 	previous string // the last word that was no term
 	label    *term  // the last name of an estimate that had no value beside it
 	loose    looseNumber
-}
-
-// sentence holds the terms of one sentence, and what its other words say.
-type sentence struct {
-	terms []*term
-	cues  remarks
 }
 
 // gap describes what has come since the last term.
@@ -83,30 +56,6 @@ func (c cursor) followsWord() bool { return isASCIILetter(c.ahead(-1)) || isDigi
 
 func (c cursor) startsNumber() bool {
 	return isDigit(c.ahead(1)) || c.ahead(0) == '-' && c.ahead(1) == '.' && isDigit(c.ahead(2))
-}
-
-func (p *parser) endSentence() {
-	if len(p.terms) > 0 {
-		p.emit(p.sentence)
-	}
-	p.sentence, p.gap, p.label, p.loose.end = sentence{terms: p.terms[:0]}, gap{}, nil, 0
-	p.skipPlainSentences()
-}
-
-// skipPlainSentences passes the sentences that have no digit, and so no result,
-// and that cannot be about all tests. They are most of a paper.
-func (p *parser) skipPlainSentences() {
-	for c := p.cursor; c.at < len(c.text); {
-		b := c.text[c.at]
-		c.at++
-		switch {
-		case b > 'l', b == ' ':
-		case isDigit(b), b == 'l' && c.ahead(0) == 'l' && c.ahead(1) == ' ' && c.ahead(-2)|0x20 == 'a', b == 'g' && strings.HasPrefix(c.text[c.at:], "hout"):
-			return
-		case b == '\n', b == '.' && c.endsSentence():
-			p.cursor = c
-		}
-	}
 }
 
 func (p *parser) last() *term {
@@ -176,22 +125,6 @@ func (p *parser) punctuation(b byte) {
 	}
 }
 
-// endsSentence reports whether the stop just read is followed by a new sentence.
-func (c cursor) endsSentence() bool {
-	after := c
-	after.take(`)"'`)
-	if next := after.ahead(1); after.ahead(0) != ' ' || 'a' <= next && next <= 'z' {
-		return false
-	}
-	before := c.text[:c.at-1]
-	for _, abbreviation := range [...]string{" vs", " al", "Fig", "Exp", "e.g", "i.e", " cf"} {
-		if strings.HasSuffix(before, abbreviation) {
-			return false
-		}
-	}
-	return true
-}
-
 // word reads the term that starts with a word, or else the word as prose.
 func (p *parser) word() {
 	after := p.cursor
@@ -236,15 +169,6 @@ func (p *parser) prose(entries []entry, after cursor) {
 	}
 	p.gap.broken = p.gap.broken || !belongs
 	p.cursor = after
-}
-
-const oneSidedInR = "alternative hypothesis"
-
-// isOneSidedInR reads the line that R prints below a test.
-func (p *parser) isOneSidedInR() bool {
-	line := p.text[p.at:min(len(p.text), p.at+120)]
-	_, claim, _ := strings.Cut(line, " is ")
-	return strings.HasPrefix(line, oneSidedInR+":") && (strings.HasPrefix(claim, "greater than") || strings.HasPrefix(claim, "less than"))
 }
 
 // named reads the rest of a term whose name ends at after.
@@ -298,12 +222,6 @@ func (c *cursor) aside(name string) bool {
 		*c = after
 	}
 	return ok
-}
-
-func aboveFivePercent() figure {
-	n, _ := printed.Notation{}.Prefix(".05")
-	n.Relation = printed.Greater
-	return figure{Number: n}
 }
 
 // numeral reads the term that starts with a number, or else the number as prose.

@@ -47,6 +47,8 @@ func judge(t testing.TB, claimed printed.Number, inputs string, f formula) (Find
 	return finding, calls
 }
 
+func square(x float64) float64 { return x * x }
+
 func sum(x []float64) (total float64) {
 	for _, v := range x {
 		total += v
@@ -67,9 +69,9 @@ func TestJudge(t *testing.T) {
 		{"past rounding", "2.26", "2.2", sum, Differs, 8},
 		{"bound", "< 2.16", "2.2", sum, Consistent, 3},
 		{"ratio", "6.10", "0.50 0.10", func(x []float64) float64 { return x[0] / x[1] }, Differs, 13},
-		{"peak inside", "1.0000", "1", func(x []float64) float64 { return 1 - math.Pow(x[0]-1.26, 2) }, Consistent, 200},
-		{"peak by the end", "1.0000", "1", func(x []float64) float64 { return 1 - math.Pow(x[0]-1.48, 2) }, Consistent, 200},
-		{"narrow peak", "1.00", "1", func(x []float64) float64 { return math.Exp(-1e5 * math.Pow(x[0]-1.263, 2)) }, Consistent, 300},
+		{"peak inside", "1.0000", "1", func(x []float64) float64 { return 1 - square(x[0]-1.26) }, Consistent, 200},
+		{"peak by the end", "1.0000", "1", func(x []float64) float64 { return 1 - square(x[0]-1.48) }, Consistent, 200},
+		{"narrow peak", "1.00", "1", func(x []float64) float64 { return math.Exp(-1e5 * square(x[0]-1.263)) }, Consistent, 300},
 		{"same input twice", "0.05", "0.3", func(x []float64) float64 { return 0 * x[0] }, Differs, 110},
 		{"step over the claim", "0.5", "1", func(x []float64) float64 { return math.Floor(x[0]) }, Differs, 500},
 		{"pole over the claim", "0.5", "0", func(x []float64) float64 { return 1 / (x[0] + 0.1) }, Differs, 1500},
@@ -90,7 +92,7 @@ func TestValueFromInputsInsideTheirRoundingNeverDiffers(t *testing.T) {
 	formulas := []formula{
 		sum,
 		func(x []float64) float64 { return x[0] / x[1] },
-		func(x []float64) float64 { return math.Pow(x[0]-x[1], 2) / x[2] },
+		func(x []float64) float64 { return square(x[0]-x[1]) / x[2] },
 		func(x []float64) float64 { return math.Sin(9*x[0]) + x[1]/9 },
 		func(x []float64) float64 { return math.Hypot(x[0]-1.2, x[1]-0.9) },
 		func(x []float64) float64 { return math.Log(x[0]*x[1]) - x[2]*x[0] },

@@ -1,0 +1,77 @@
+package scan
+
+import (
+	"strings"
+
+	"mkreport/stats/printed"
+)
+
+// pValue reads what follows the name of a p-value.
+func (p *parser) pValue(t *term, c *cursor) bool {
+	by := bySign
+	if c.phrase(" value", " val") {
+		by = bySpace
+	}
+	if c.phrase("> F", "> chi 2", ">F", "> |z|", "> |t|", "(>F)", "(>chi)", "(>chisq)", "(>|t|)", "(>|z|)", "(|T| > |t|)") && p.last().role == statistic {
+		p.gap = gap{} // software prints other columns in between
+	}
+	if label := c.pLabel(); label != "" {
+		said := remarksIn(label)
+		t.remarks |= said
+		t.doubtful = t.doubtful || said == 0
+	}
+	if strings.EqualFold(p.previous, "adjusted") || strings.EqualFold(p.previous, "corrected") || strings.EqualFold(p.previous, "adj") {
+		t.remarks |= corrected
+	}
+	if after := *c; after.take("=") && after.phrase("ns", "n.s.", "n.s") {
+		*c, t.value = after, aboveFivePercent()
+		return true
+	}
+	value, ok := c.value(by)
+	if !ok || value.IsWhole() && c.damaged(value) {
+		return false
+	}
+	t.value = value.decimal()
+	after := *c
+	aboutElse := after.phrase("for") && after.phrase("trend", "interaction", "heterogeneity", "linear trend", "both", "all", "each")
+	t.doubtful = t.doubtful || aboutElse || c.damaged(value)
+	if after := *c; after.phrase("(corrected)", "(adjusted)", ", corrected)", ", corrected.", "corrected") {
+		t.remarks |= corrected
+	}
+	return true
+}
+
+// pLabel consumes the words that say which p-value this is: p_adj,
+// p (one-tailed) or P for trend.
+func (c *cursor) pLabel() string {
+	after := *c
+	if after.take("_") && !after.sees("([") || after.phrase("for") {
+		start := after.at
+		for range 3 {
+			after.take("12-")
+			after.symbol()
+		}
+		*c = after
+		return c.text[start:c.at]
+	}
+	label, ok := after.bracketed()
+	if !ok || remarksIn(label) == 0 {
+		return "" // P(A) = 0.3 is no p-value
+	}
+	*c = after
+	return label
+}
+
+func aboveFivePercent() figure {
+	n, _ := printed.Notation{}.Prefix(".05")
+	n.Relation = printed.Greater
+	return figure{Number: n}
+}
+
+const oneSidedInR = "alternative hypothesis"
+
+// isOneSidedInR reports whether the line that R prints below a test may name one side.
+func (p *parser) isOneSidedInR() bool {
+	line := p.text[p.at:min(len(p.text), p.at+120)]
+	return strings.HasPrefix(line, oneSidedInR+":") && !strings.Contains(line, "not equal") && !strings.Contains(line, "two.sided")
+}
