@@ -100,6 +100,8 @@ type Figure struct {
 	// Private marks a default figure that shows single records. The built-in
 	// report leaves it out, and an author may name it.
 	Private bool
+	// Tables lists the paths of the tables that it draws, for its provenance.
+	Tables []string
 	// Draw is called only for figures that are shown. Its errors have a place.
 	Draw func(id string) (figures.Drawing, error)
 }

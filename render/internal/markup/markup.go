@@ -38,19 +38,28 @@ func sessionOf(pc parser.Context) *session { return pc.Get(sessionKey).(*session
 
 // Parse parses source[start:]. Positions in the tree count from the start of source.
 func Parse(source []byte, start int, host Host) ast.Node {
+	return parse(documentParser(), source, start, host)
+}
+
+// ParseLine is [Parse] for a title or caption, in which "1." or "> 5" begins no block.
+func ParseLine(source []byte, start int, host Host) ast.Node {
+	return parse(lineParser(), source, start, host)
+}
+
+func parse(p parser.Parser, source []byte, start int, host Host) ast.Node {
 	s, pc := &session{Host: host}, parser.NewContext()
 	pc.Set(sessionKey, s)
 	reader := text.NewReader(source)
 	reader.SetPosition(0, text.NewSegment(start, start))
 	reader.AdvanceLine()
-	document := sharedParser().Parse(reader, parser.WithContext(pc))
+	document := p.Parse(reader, parser.WithContext(pc))
 	for _, at := range s.maskedPipes {
 		source[at] = '|'
 	}
 	return document
 }
 
-var sharedParser = sync.OnceValue(func() parser.Parser {
+var documentParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(inOrder(
 			nestingGuard{}, mathBlockParser{}, calloutParser{},
@@ -60,24 +69,37 @@ var sharedParser = sync.OnceValue(func() parser.Parser {
 			parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(),
 			extension.NewFootnoteBlockParser(), parser.NewParagraphParser(),
 		)...),
-		parser.WithInlineParsers(inOrder(
-			delimiterGuard{}, parser.NewCodeSpanParser(), mathParser{}, noteParser{}, citationParser{},
-			attributeParser{}, parser.NewLinkParser(), parser.NewAutoLinkParser(),
-			parser.NewEmphasisParser(), scriptParser{}, extension.NewStrikethroughParser(),
-			extension.NewTypographerParser(extension.WithTypographicSubstitutions(map[extension.TypographicPunctuation][]byte{
-				extension.LeftSingleQuote: []byte("‘"), extension.RightSingleQuote: []byte("’"),
-				extension.LeftDoubleQuote: []byte("“"), extension.RightDoubleQuote: []byte("”"),
-				extension.EnDash: []byte("–"), extension.EmDash: []byte("—"),
-				extension.Ellipsis: []byte("…"), extension.Apostrophe: []byte("’"),
-				extension.LeftAngleQuote: nil, extension.RightAngleQuote: nil,
-			})),
-		)...),
+		inlineParsers(),
 		parser.WithParagraphTransformers(inOrder(
 			paragraphGuard{}, parser.LinkReferenceParagraphTransformer, extension.NewTableParagraphTransformer(),
 		)...),
 		parser.WithASTTransformers(inOrder(extension.NewTableASTTransformer())...),
 	)
 })
+
+var lineParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(inOrder(anyLineParser{parser.NewParagraphParser()})...), inlineParsers())
+})
+
+// anyLineParser makes a paragraph of indented text too.
+type anyLineParser struct{ parser.BlockParser }
+
+func (anyLineParser) CanAcceptIndentedLine() bool { return true }
+
+func inlineParsers() parser.Option {
+	return parser.WithInlineParsers(inOrder(
+		delimiterGuard{}, parser.NewCodeSpanParser(), mathParser{}, noteParser{}, citationParser{},
+		attributeParser{}, parser.NewLinkParser(), parser.NewAutoLinkParser(),
+		parser.NewEmphasisParser(), scriptParser{}, extension.NewStrikethroughParser(),
+		extension.NewTypographerParser(extension.WithTypographicSubstitutions(map[extension.TypographicPunctuation][]byte{
+			extension.LeftSingleQuote: []byte("‘"), extension.RightSingleQuote: []byte("’"),
+			extension.LeftDoubleQuote: []byte("“"), extension.RightDoubleQuote: []byte("”"),
+			extension.EnDash: []byte("–"), extension.EmDash: []byte("—"),
+			extension.Ellipsis: []byte("…"), extension.Apostrophe: []byte("’"),
+			extension.LeftAngleQuote: nil, extension.RightAngleQuote: nil,
+		})),
+	)...)
+}
 
 func inOrder(parsers ...any) []util.PrioritizedValue {
 	ordered := make([]util.PrioritizedValue, len(parsers))

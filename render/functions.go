@@ -1,0 +1,289 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"mkreport/internal/nearest"
+	"mkreport/render/internal/actions"
+	"mkreport/stats/printed"
+	"mkreport/stats/result"
+	"mkreport/stats/wide"
+)
+
+// call is one use of a template function.
+type call struct {
+	*composer
+	at   place
+	name string
+	args []*term
+}
+
+// function is a template function. Its example is shown with its errors.
+type function struct {
+	least, most int // arguments
+	example     string
+	run         func(call) (*term, error)
+}
+
+const many = 1 << 20
+
+var (
+	functionsOnce  sync.Once
+	functionsByUse map[string]function
+)
+
+// functions is no sync.OnceValue because the functions in turn fill passages,
+// which Go would take for a cycle of initialisers.
+func functions() map[string]function {
+	functionsOnce.Do(func() { functionsByUse = declareFunctions() })
+	return functionsByUse
+}
+
+func declareFunctions() map[string]function {
+	return map[string]function{
+		"calc":    {1, 1, `{{calc "max(table1.theta)"}}`, call.calc},
+		"index":   {2, many, `{{index .fit.expected "Brown" "Black"}}`, call.index},
+		"len":     {1, 1, `{{len .table1}}`, call.len},
+		"defined": {1, 1, `{{if defined .fit.p}}`, call.defined},
+		"has":     {2, 2, `{{if has .fit "f"}}`, call.has},
+		"not":     {1, 1, `{{if not .x}}`, call.not},
+		"eq":      {2, many, `{{if eq .x 1}}`, call.equal},
+		"ne":      {2, 2, `{{if ne .x 1}}`, call.equal},
+		"lt":      {2, 2, `{{if lt .p 0.05}}`, ordered(-1, -1)},
+		"le":      {2, 2, `{{if le .p 0.05}}`, ordered(-1, 0)},
+		"gt":      {2, 2, `{{if gt .p 0.05}}`, ordered(1, 1)},
+		"ge":      {2, 2, `{{if ge .p 0.05}}`, ordered(0, 1)},
+
+		"sig":     {2, 2, `{{sig 3 .x}}`, formatter(1, printed.Significant)},
+		"fixed":   {2, 2, `{{fixed 2 .x}}`, formatter(0, printed.Fixed)},
+		"percent": {1, 2, `{{percent 1 .x}}`, formatter(0, printed.Percent)},
+		"pvalue":  {1, 1, `{{pvalue .fit.p}}`, call.pvalue},
+		"printf":  {1, many, `{{printf "%.2f for %s" .x .name}}`, call.printf},
+
+		"inline":   {1, 1, `{{inline "fit"}}`, call.inline},
+		"section":  {1, 1, `{{section "fit"}}`, call.section},
+		"notes":    {0, many, `{{notes "fit"}}`, call.notes},
+		"table":    {1, many, `{{table "fit.expected" (digits 3)}}`, call.table},
+		"values":   {0, many, `{{values}}`, call.values},
+		"figure":   {1, many, `{{figure "evidence"}}`, call.figure},
+		"claims":   {0, many, `{{claims "Table 1"}}`, call.claims},
+		"verdicts": {0, many, `{{(verdicts "Table 1").matches}}`, call.verdicts},
+		"outline":  {0, 0, `{{range (outline).analyses}}`, call.outline},
+
+		"columns":     {1, many, `(columns "ratio" "theta")`, call.columns},
+		"heading":     {2, 2, `(heading "theta" "Weight")`, call.heading},
+		"digits":      {1, many, `(digits 3 "theta")`, formatOption(1, printed.Significant)},
+		"decimals":    {1, many, `(decimals 2 "theta")`, formatOption(0, printed.Fixed)},
+		"percentages": {1, many, `(percentages 1 "share")`, formatOption(0, printed.Percent)},
+		"rows":        {1, 1, `(rows 100) or (rows "all")`, call.rows},
+		"caption":     {1, 1, `(caption "Evidence by prior")`, call.caption},
+		"note":        {1, 1, `(note "From the 1974 survey.")`, call.note},
+		"label":       {1, 1, `(label "tbl-evidence")`, call.label},
+	}
+}
+
+func (c *composer) unknownFunction(name string) error {
+	if _, isName := c.named[name]; isName {
+		return fmt.Errorf("there is no function %q; a name of the study's takes a dot, as in {{.%[1]s}}", name)
+	}
+	if meant, ok := nearest.Find(name, slices.Sorted(maps.Keys(functions()))); ok && len(name) > 2 {
+		return fmt.Errorf("there is no function %q; did you mean %q?", name, meant)
+	}
+	return fmt.Errorf(`there is no function %q; a formula goes through calc, as in {{calc "sqrt(n)"}}, and %s`, name, actions.BraceAdvice)
+}
+
+func (f *filler) Call(offset int, name string, args []*term) *term {
+	at := f.from.place(offset)
+	declared, ok := functions()[name]
+	steps := actionSteps * (1 + len(args))
+	for i, arg := range args {
+		args[i] = orFalse(arg)
+		ok = ok && !args[i].failed
+		if args[i].value.Kind() == result.KindText {
+			steps += 10 * len(arg.value.String())
+		}
+	}
+	f.spend(at, float64(steps))
+	if !ok {
+		return &term{failed: true}
+	}
+	if len(args) < declared.least || len(args) > declared.most {
+		return f.reject(at, fmt.Errorf("%s cannot take %s; write it as in %s", name, counted(len(args), "argument", "arguments"), declared.example))
+	}
+	value, err := declared.run(call{f.composer, at, name, args})
+	if err != nil {
+		return f.reject(at, err)
+	}
+	return value
+}
+
+// misuse is the error for an argument of the wrong kind.
+func (c call) misuse(wanted string, got *term) error {
+	what := got.what()
+	if got.isScalar() && got.value.Kind() != result.KindUndefined {
+		what = got.value.Quoted()
+	}
+	return fmt.Errorf("%s needs %s, not %s; write it as in %s", c.name, wanted, what, functions()[c.name].example)
+}
+
+// texts returns arguments that must be text.
+func (c call) texts(args []*term) ([]string, error) {
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		if arg.value.Kind() != result.KindText {
+			return nil, c.misuse("text in double quotes", arg)
+		}
+		texts[i] = arg.value.String()
+	}
+	return texts, nil
+}
+
+// whole returns an argument that must be a whole number within bounds.
+func (c call) whole(arg *term, least, most int) (int, error) {
+	x, ok := arg.value.Number()
+	if !ok || !x.IsInteger() || x.Float() < float64(least) || x.Float() > float64(most) {
+		return 0, c.misuse(fmt.Sprintf("a whole number from %d to %d", least, most), arg)
+	}
+	return int(x.Float()), nil
+}
+
+func (c call) calc() (*term, error) {
+	formula, err := c.texts(c.args)
+	if err != nil {
+		return nil, err
+	}
+	return c.calculated(c.at, formula[0], c.doc.Study.Calc), nil
+}
+
+func (c call) index() (*term, error) {
+	of := c.args[0]
+	for _, key := range c.args[1:] {
+		if row := of.value.Row(); row != nil && row.Named(key.value) != nil {
+			of = c.field(c.at, of, row.Named(key.value).Name)
+			continue
+		}
+		if of.isNamespace || of.failed {
+			of = c.field(c.at, of, key.value.String())
+			continue
+		}
+		value, err := of.value.Index(key.value)
+		if err != nil {
+			return nil, err
+		}
+		step := "[…]" // a key from the data may be a record's
+		if key.markdown != nil {
+			step = "[" + key.value.Quoted() + "]"
+		}
+		of = of.step(value, step)
+	}
+	return of, nil
+}
+
+func (c call) len() (*term, error) {
+	length, ok := c.args[0].length()
+	if !ok {
+		return nil, c.misuse("a table, a column or text", c.args[0])
+	}
+	return c.args[0].step(result.Count(length), " (its length)"), nil
+}
+
+func truth(b bool) (*term, error) { return &term{value: result.Bool(b)}, nil }
+
+func (c call) defined() (*term, error) { return truth(c.args[0].value.Kind() != result.KindUndefined) }
+
+func (c call) has() (*term, error) {
+	names := c.args[0].value.Names()
+	if c.args[0].isNamespace {
+		names = c.doc.Study.Names()
+	}
+	return truth(slices.Contains(names, c.args[1].value.String()))
+}
+
+func (c call) not() (*term, error) { return truth(!c.args[0].isTrue()) }
+
+// equal is eq and ne. Text equals a number or date that it spells; an undefined value equals nothing.
+func (c call) equal() (*term, error) {
+	for _, arg := range c.args {
+		if !arg.isScalar() {
+			return nil, c.misuse("single values", arg)
+		}
+	}
+	a := c.args[0].value
+	found := slices.ContainsFunc(c.args[1:], func(other *term) bool {
+		b := other.value
+		if a.Kind() == result.KindUndefined || b.Kind() == result.KindUndefined {
+			return false
+		}
+		if (a.Kind() == result.KindText) != (b.Kind() == result.KindText) {
+			return a.Key() == b.Key()
+		}
+		return result.Compare(a, b) == 0
+	})
+	return truth(found == (c.name == "eq"))
+}
+
+// ordered returns the comparison that is true for signs from least to most.
+func ordered(least, most int) func(call) (*term, error) {
+	return func(c call) (*term, error) {
+		var values [2]result.Value
+		for i, arg := range c.args {
+			switch values[i] = arg.value; {
+			case !arg.isScalar():
+				return nil, c.misuse("single values", arg)
+			case arg.value.Kind() == result.KindUndefined:
+				// Either branch would state something false.
+				return nil, fmt.Errorf("%s cannot compare a value that is %s; test it first with {{if defined …}}", c.name, arg.printed().text)
+			case arg.value.Kind() == result.KindDate && c.args[1-i].value.Kind() == result.KindText:
+				values[i] = result.Text(arg.value.String())
+			}
+		}
+		if (values[0].Kind() == result.KindText) != (values[1].Kind() == result.KindText) {
+			return nil, fmt.Errorf("%s cannot compare %s with %s; write a number without quotes", c.name, values[0].Quoted(), values[1].Quoted())
+		}
+		sign := result.Compare(values[0], values[1])
+		return truth(least <= sign && sign <= most)
+	}
+}
+
+// numberFormat prints a number with so many digits or decimals.
+type numberFormat func(x wide.Number, digits int) printed.Number
+
+const mostDigits = 30
+
+// formatter returns the function that prints its last argument with the digits of its first, or else one.
+func formatter(fewest int, format numberFormat) func(call) (*term, error) {
+	return func(c call) (_ *term, err error) {
+		digits, arg := 1, c.args[len(c.args)-1]
+		if len(c.args) > 1 {
+			if digits, err = c.whole(c.args[0], fewest, mostDigits); err != nil {
+				return nil, err
+			}
+		}
+		if x, ok := arg.value.Number(); ok {
+			return arg.shownAs(numberPhrase(format(x, digits))), nil
+		}
+		if arg.isScalar() && arg.value.Kind() == result.KindUndefined {
+			return arg, nil
+		}
+		return nil, c.misuse("a number", arg)
+	}
+}
+
+func (c call) pvalue() (*term, error) {
+	arg := c.args[0]
+	if arg.isScalar() && arg.value.Kind() == result.KindUndefined {
+		return arg.shownAs(phrase{symbol: "p", text: " " + arg.printed().text}), nil
+	}
+	p, ok := arg.value.Number()
+	if !ok || p.Sign() < 0 || p.Float() > 1+1e-9 {
+		return nil, c.misuse("a number from 0 to 1", arg)
+	}
+	number, relation := printed.PValue(p), " "
+	if number.Relation == printed.Equal {
+		relation = " = "
+	}
+	return arg.shownAs(phrase{"p", relation + number.String(), "p" + relation + number.TeX()}), nil
+}
