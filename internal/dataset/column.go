@@ -51,15 +51,20 @@ func (d *draft) classify(text string) (class, result.Value) {
 	if isDigits(text) && (len(text) > exactDigits || len(text) > 1 && text[0] == '0') && !d.listed(d.options.Numbers) {
 		return identifier, result.Text(text)
 	}
+	if x, ok := d.notation.plain(text); ok {
+		return number, result.Float(x)
+	}
+	if r := parseDate(text); r.isSure() {
+		return date, result.Date(r.days[0])
+	} else if r.orders != 0 {
+		return date, result.Text(text)
+	}
 	if mayBeNumber(text) {
 		if n, err := d.notation.parse(text); err == nil && n.Relation == printed.Equal {
 			return number, result.Number(n.Value)
 		} else if err == nil {
 			return bound, result.Text(text)
 		}
-	}
-	if parseDate(text).orders != 0 {
-		return date, result.Text(text)
 	}
 	return label, result.Text(text)
 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,12 +28,23 @@ type dateReadings struct {
 	shortYear bool
 }
 
+// isSure reports whether nothing about the date depends on a convention.
+func (r dateReadings) isSure() bool {
+	return r.orders == anyOrder && !r.shortYear && r.days[0] == r.days[1] && r.days[1] == r.days[2]
+}
+
 // parseDate reads 2024-01-31, 31/1/24, 31.01.2024, 31-Jan-24, 31JAN2024 and
 // Wednesday, January 31st, 2024, each with an optional time.
 func parseDate(text string) (r dateReadings) {
 	const shortest, longest = len("1/1/24"), 60
 	if len(text) < shortest || len(text) > longest {
 		return r
+	}
+	if len(text) == len(time.DateTime) && text[4] == '-' { // the usual time stamp, which is seldom repeated
+		if t, err := time.Parse(time.DateTime, text); err == nil {
+			day := float64(t.Unix()) / secondsPerDay
+			return dateReadings{orders: anyOrder, days: [...]float64{day, day, day}}
+		}
 	}
 	text, clock, ok := cutClock(text)
 	if !ok {
@@ -133,9 +145,12 @@ const (
 
 // nameIndex returns the place, from 1, of the name that word spells or shortens.
 func nameIndex(names, word string) int {
+	if len(word) < 3 {
+		return 0
+	}
 	index := 0
 	for name := range strings.SplitSeq(names, " ") {
-		if index++; len(word) >= 3 && strings.HasPrefix(name, word) {
+		if index++; strings.HasPrefix(name, word) {
 			return index
 		}
 	}
@@ -153,7 +168,7 @@ func (d *draft) readDates(c *census) {
 	}
 	readings, shortYear := make([]dateReadings, len(d.words)), false
 	for i, w := range d.words {
-		if c.classes[i] != date {
+		if c.classes[i] != date || c.values[i].Kind() == result.KindDate {
 			continue
 		}
 		readings[i] = parseDate(w.text)
@@ -163,9 +178,8 @@ func (d *draft) readDates(c *census) {
 		}
 		orders &= readings[i].orders
 	}
-	values := make([]result.Value, len(readings))
+	values := slices.Clone(c.values)
 	for i, r := range readings {
-		values[i] = c.values[i]
 		for order, days := range r.days {
 			if orders&r.orders&(1<<order) == 0 {
 				continue

@@ -11,7 +11,7 @@ import (
 // labels returns a column of text.
 func (d *draft) labels(c *census) *result.Column {
 	d.checkSpellings(c)
-	var texts []string
+	texts := make([]string, 0, len(d.words))
 	codeOf := map[string]int32{} // words are equal only after a recode
 	codes := make([]int32, len(d.words)+1)
 	for i, w := range d.words {

@@ -27,7 +27,9 @@ func (n notation) mark() marks {
 // parse reads a printed number, which in a data file may also have a currency
 // sign, or spaces or apostrophes between its thousands.
 func (n notation) parse(text string) (printed.Number, error) {
-	text = width.Fold.String(text)
+	if strings.ContainsFunc(text, func(r rune) bool { return r > '\uff00' }) {
+		text = width.Fold.String(text)
+	}
 	if currency := currencyOf(text); currency != "" {
 		text = strings.TrimSpace(strings.Replace(text, currency, "", 1))
 	}
@@ -38,6 +40,14 @@ func (n notation) parse(text string) (printed.Number, error) {
 		text = "-" + text[:last]
 	}
 	return printed.Notation{DecimalComma: n.decimalComma}.Parse(n.ungrouped(text))
+}
+
+// plain reads the commonest numbers that the scan leaves, such as 1,234.5 or $12,
+// much faster than parse.
+func (n notation) plain(text string) (float64, bool) {
+	digits := []byte(n.ungrouped(strings.Trim(text, "$€£ ")))
+	x, length, _ := plainNumber(digits, n.mark())
+	return x, length > 0 && length == len(digits)
 }
 
 // ungrouped removes the marks that group the digits of a plain number by
@@ -102,6 +112,12 @@ func notationsOf(text string) (valid marks, differ bool) {
 	if !mayBeNumber(text) {
 		return 0, false
 	}
+	if at, last := strings.IndexAny(text, ".,"), strings.LastIndexAny(text, ".,"); at < last && text[at] != text[last] {
+		n := notation{decimalComma: text[last] == ','}
+		if _, ok := n.plain(text); ok {
+			return n.mark(), false
+		}
+	}
 	withPoint, err := notation{}.parse(text)
 	if err == nil {
 		if valid = point; !strings.ContainsAny(text, ".,") {
@@ -134,6 +150,9 @@ func (d *draft) markEvidence() (sure, unsure marks) {
 		sure, unsure = sure|unsure&point, unsure&^point
 	}
 	for _, w := range d.words {
+		if sure == point && d.grid.separator == ',' { // the usual file; a comma that is no separator of thousands will be a stray word
+			break
+		}
 		if d.asText || !strings.ContainsAny(w.text, ".,") {
 			continue
 		}

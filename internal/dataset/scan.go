@@ -2,10 +2,8 @@ package dataset
 
 import (
 	"context"
-	"strconv"
-	"strings"
-
-	"mkreport/stats/wide"
+	"maps"
+	"slices"
 )
 
 // chunkRows is the size of the jobs of a scan. It does not depend on the cores.
@@ -56,11 +54,17 @@ type chunk struct {
 	words  []word
 }
 
+const manyWords = 512
+
 func (c *chunk) code(text []byte, row int) int32 {
 	code, ok := c.codeOf[string(text)]
 	if !ok {
 		if c.codeOf == nil {
 			c.codeOf = map[string]int32{}
+		} else if len(c.words) == manyWords && row%chunkRows < 2*manyWords { // nearly all differ, so make room at once
+			all := make(map[string]int32, chunkRows)
+			maps.Copy(all, c.codeOf)
+			c.codeOf, c.words = all, slices.Grow(c.words, chunkRows)
 		}
 		c.words = append(c.words, word{string(text), row})
 		code = int32(len(c.words))
@@ -98,11 +102,7 @@ func (l *layout) scan(ctx context.Context, records []offset, readings []reading)
 	if err != nil {
 		return nil, nil, err
 	}
-	var shortRows []int
-	for _, rows := range short {
-		shortRows = append(shortRows, rows...)
-	}
-	return fields, shortRows, inParallel(ctx, len(fields), func(field int) error {
+	return fields, slices.Concat(short...), inParallel(ctx, len(fields), func(field int) error {
 		fields[field].merge(chunks, field)
 		return nil
 	})
@@ -158,7 +158,12 @@ func (l *layout) checkRest(row offset, end int) error {
 
 // merge joins the chunks of a field, and renumbers its codes to match.
 func (s *scanned) merge(chunks [][]chunk, field int) {
-	codeOf := map[string]int32{}
+	most := 0
+	for job := range chunks {
+		most += len(chunks[job][field].words)
+	}
+	codeOf := make(map[string]int32, most)
+	s.words = make([]word, 0, most)
 	for job := range chunks {
 		c := &chunks[job][field]
 		s.numbers, s.sure, s.unsure = s.numbers+c.numbers, s.sure|c.sure, s.unsure|c.unsure
@@ -181,82 +186,4 @@ func (s *scanned) merge(chunks [][]chunk, field int) {
 			}
 		}
 	}
-}
-
-// markSeen is a decimal mark in one number: a set of sure marks, and above it
-// a set of unsure ones.
-type markSeen uint8
-
-const unsureShift = 2
-
-func (t *tally) add(seen markSeen) {
-	t.numbers++
-	t.sure |= marks(seen) & (point | comma)
-	t.unsure |= marks(seen >> unsureShift)
-}
-
-// exactDigits is how many decimal digits a float64 always holds.
-const exactDigits = 15
-
-var powersOfTen = [exactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// plainNumber reads a number such as -12.5 or 3e-04 at the start of text. Its
-// length is 0 if there is none, or if it might be an identifier, as 007 and
-// integers too long for a float64 might.
-func plainNumber(text []byte, allowed marks) (x float64, length int, seen markSeen) {
-	if len(text) == 0 {
-		return 0, 0, 0
-	}
-	start, sign := 0, 1.0
-	if text[0] == '-' {
-		start, sign = 1, -1
-	}
-	var digits uint64
-	i := start
-	for ; i < len(text) && text[i]-'0' < 10; i++ {
-		digits = digits*10 + uint64(text[i]-'0')
-	}
-	whole, decimals := i-start, 0
-	if whole == 0 || whole > exactDigits || whole > 1 && text[start] == '0' {
-		return 0, 0, 0
-	}
-	if i+1 < len(text) && text[i+1]-'0' < 10 {
-		if text[i] == '.' {
-			seen = markSeen(allowed & point)
-		} else if text[i] == ',' {
-			seen = markSeen(allowed & comma)
-		}
-	}
-	if seen != 0 {
-		for i++; i < len(text) && text[i]-'0' < 10; i++ {
-			digits = digits*10 + uint64(text[i]-'0')
-		}
-		decimals = i - start - whole - 1
-	}
-	if whole+decimals > exactDigits || i < len(text) && text[i]|0x20 == 'e' {
-		x, length = longNumber(text, i)
-		return x, length, seen
-	}
-	if decimals == 3 && whole <= 3 && text[start] != '0' {
-		seen <<= unsureShift
-	}
-	// Both operands are exact, so the quotient is correctly rounded.
-	return sign*float64(int64(digits))/powersOfTen[decimals] + 0, i, seen
-}
-
-// longNumber finishes a number that has many digits, or an exponent at end.
-func longNumber(text []byte, end int) (float64, int) {
-	if end < len(text) && text[end]|0x20 == 'e' {
-		if end++; end < len(text) && (text[end] == '-' || text[end] == '+') {
-			end++
-		}
-		for end < len(text) && text[end]-'0' < 10 {
-			end++
-		}
-	}
-	x, err := strconv.ParseFloat(strings.Replace(string(text[:end]), ",", ".", 1), 64)
-	if err != nil || !wide.IsNormal(x) {
-		return 0, 0
-	}
-	return x, end
 }

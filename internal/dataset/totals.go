@@ -57,10 +57,11 @@ func (l *layout) labelOf(row offset) totalLabel {
 
 // readWithoutTotals reads the records, less any last rows that sum them up.
 func (l *layout) readWithoutTotals(ctx context.Context) (*result.Table, error) {
+	const mostSummaries = 8
 	end := len(l.records)
 	for l.options.Totals != "keep" && end > 1 {
 		label := l.labelOf(l.records[end-1])
-		if label == notTotal || label == maybeTotal && (end < len(l.records) || end < 3) {
+		if label == notTotal || len(l.records)-end == mostSummaries || label == maybeTotal && (end < len(l.records) || end < 3) {
 			break
 		}
 		if end--; label == maybeTotal {
