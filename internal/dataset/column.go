@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mkreport/stats/printed"
@@ -48,7 +49,8 @@ func (d *draft) classify(text string) (class, result.Value) {
 			return number, result.Float(math.Inf(-1))
 		}
 	}
-	if isDigits(text) && (len(text) > exactDigits || len(text) > 1 && text[0] == '0') && !d.listed(d.options.Numbers) {
+	// Among numbers with decimals, 05 is only padded.
+	if isDigits(text) && (len(text) > exactDigits || len(text) > 1 && text[0] == '0') && d.sure|d.unsure == 0 && !d.listed(d.options.Numbers) {
 		return identifier, result.Text(text)
 	}
 	if x, ok := d.notation.plain(text); ok {
@@ -95,10 +97,10 @@ func (d *draft) census() *census {
 
 // holdsLabels reports whether the column is text, though some cells may spell
 // numbers: it has identifiers, more distinct words than numbers, or is a scale
-// such as 0, 1, 2, 3+.
+// such as 0, 1, 2, 3+ or <18, 18–64, ≥65.
 func (d *draft) holdsLabels() bool {
 	c := d.census()
-	if c.count[identifier] > 0 {
+	if c.count[identifier] > 0 || c.count[bound] > 0 && d.numbers+c.count[number] == 0 {
 		return true
 	}
 	if c.count[label] == 0 {
@@ -114,7 +116,11 @@ func (d *draft) holdsLabels() bool {
 	}
 	others += len(plain)
 	top, open := strings.CutSuffix(c.first[label].text, "+")
-	return c.count[label] > others || c.count[label] == 1 && open && isDigits(top) && others <= mostInScale
+	end, err := strconv.ParseFloat(top, 64)
+	for x := range plain {
+		open = open && x < end
+	}
+	return c.count[label] > others || c.count[label] == 1 && open && err == nil && others <= mostInScale
 }
 
 // column types the cells.
@@ -176,7 +182,7 @@ func (d *draft) doubtStray(row int, kind result.Kind) {
 		}
 	}
 	advice := ""
-	if line := d.grid.line(d.records[row]); row <= 1 && !slices.ContainsFunc(d.grid.cells(d.records[row]), looksMeasured) {
+	if line := d.grid.line(d.records[row]); row <= 1 && !strings.ContainsFunc(text, isDigit) && !slices.ContainsFunc(d.grid.cells(d.records[row]), looksMeasured) {
 		advice = fmt.Sprintf(", `header: %d` if this row names the columns, `skip: [%[1]d]` if it gives their units", line)
 	}
 	d.doubtf(row, "is not %v, as the rest are; correct it, or write `missing: [%q]` if it means no value%s, or `text: [%s]` if the column holds labels", kind, text, advice, d.name)
@@ -215,45 +221,4 @@ func (d *draft) measures(c *census) []float64 {
 		}
 	}
 	return d.floats
-}
-
-// checkAmounts looks for numbers that may not mean what the others do.
-func (d *draft) checkAmounts(c *census) {
-	var currency string
-	var percent, bracketed *word
-	decorated, plain, unscaled := c.count[bound] > 0, d.numbers > 0, d.numbers > 0
-	for i := range d.words {
-		w := &d.words[i]
-		if c.classes[i] != number {
-			continue
-		}
-		if sign := currencyOf(w.text); currency == "" {
-			currency = sign
-		} else if sign != "" && sign != currency {
-			d.doubtf(w.first, "is in another currency than the %s above it; convert it, or write `text: [%s]`", currency, d.name)
-		}
-		inner, isEnclosed := enclosed(strings.Replace(w.text, currency, "", 1))
-		decorated = decorated || strings.ContainsAny(inner, "(*†^×⁰¹²³⁴⁵⁶⁷⁸⁹-−")
-		plain = plain || !isEnclosed
-		if isEnclosed && bracketed == nil {
-			bracketed = w
-		}
-		if !strings.Contains(inner, "%") {
-			unscaled = true
-		} else if percent == nil {
-			percent = w
-		}
-	}
-	if currency != "" {
-		d.notef("the sign %s is left out", currency)
-	}
-	if percent != nil {
-		d.notef("percentages are read as fractions, so that 50%% is 0.5")
-		if unscaled && d.grid.sheet == "" {
-			d.doubtf(percent.first, "is a percentage, but other cells have no %% sign; give it to all of them or to none")
-		}
-	}
-	if bracketed != nil && plain && !decorated && d.options.Parentheses == "" {
-		d.doubtf(bracketed.first, "may be a negative amount; write `parentheses: negative` if it is, or `parentheses: plain` if not")
-	}
 }

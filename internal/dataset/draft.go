@@ -16,9 +16,11 @@ type draft struct {
 	name    string
 	options *Options
 	asText  bool
-	counted *census
-	doubt   error
-	notes   []string
+	// scientific is set if the table has powers of ten, and so is no ledger.
+	scientific bool
+	counted    *census
+	doubt      error
+	notes      []string
 }
 
 // origin leads from a column back to its grid.
@@ -92,8 +94,9 @@ func (l *layout) draft(ctx context.Context, records []offset) ([]*draft, []strin
 	// The first scan took any mark for a decimal one, and any number for a
 	// quantity. The few columns for which that was wrong are read again.
 	l.chooseNotations(drafts)
-	again := false
+	again, scientific := false, slices.ContainsFunc(drafts, (*draft).hasPowersOfTen)
 	for field, d := range drafts {
+		d.scientific = scientific
 		mark := d.notation.mark()
 		labels := d.numbers > 0 && d.holdsLabels()
 		readings[field] = reading{skip: true}

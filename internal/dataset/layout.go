@@ -191,8 +191,10 @@ func (l *layout) dropFootnotes() {
 			(apart || row.filled < width && (!likeRecord || field == 0 && slices.Contains(numeric, 0)) || !likeRecord && len(numeric) > 0)
 		lone := row.filled == 1 && !likeRecord && strings.ContainsFunc(first, unicode.IsLetter) && !isMissing(first)
 		prose := strings.Count(first, " ") >= 3 && strings.Count(above[0].cell(field), " ") < 2
+		phrase, misplaced := strings.Contains(first, " "), slices.Contains(numeric, field)
 		switch {
-		case remark, lone && width > 1 && (apart || prose), lone && apart && len(numeric) > 0, prose && apart && !likeRecord:
+		case remark, lone && width > 1 && prose, prose && apart && !likeRecord,
+			lone && apart && (misplaced || width > 1 && (phrase || len(row.cells) < width)), lone && width > 1 && misplaced && phrase:
 			end = i
 		case likeRecord || row.filled > 1 && len(numeric) == 0:
 			i = 0

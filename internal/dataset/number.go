@@ -36,9 +36,6 @@ func (n notation) parse(text string) (printed.Number, error) {
 	if inner, ok := enclosed(text); ok && n.accounting {
 		text = "-" + inner
 	}
-	if last := len(text) - 1; last > 0 && text[last] == '-' && text[0] != '-' { // as ledgers export it
-		text = "-" + text[:last]
-	}
 	return printed.Notation{DecimalComma: n.decimalComma}.Parse(n.ungrouped(text))
 }
 

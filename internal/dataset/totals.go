@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"mkreport/stats/printed"
@@ -18,6 +19,7 @@ const (
 	notTotal   totalLabel = iota
 	maybeTotal            // a total if it equals the sums, else an ordinary label
 	total
+	subtotal
 	statistic // a mean or the like
 )
 
@@ -30,6 +32,8 @@ func totalOf(label string) totalLabel {
 	case "total", "totals", "grand total", "column total", "column totals", "row total", "row totals", "sum", "sums", "σ", "∑",
 		"gesamt", "summe", "insgesamt", "gesamtergebnis", "totale", "totaal", "totalt", "totaux", "total général", "total general", "suma", "合計", "合计", "итого":
 		return total
+	case "subtotal", "sub-total", "sub total", "zwischensumme", "sous-total":
+		return subtotal
 	case "all", "overall", "both", "combined", "":
 		return maybeTotal
 	case "mean", "average", "avg", "median", "stdev", "std dev":
@@ -61,7 +65,7 @@ func (l *layout) readWithoutTotals(ctx context.Context) (*result.Table, error) {
 	end := len(l.records)
 	for l.options.Totals != "keep" && end > 1 {
 		label := l.labelOf(l.records[end-1])
-		if label == notTotal || len(l.records)-end == mostSummaries || label == maybeTotal && (end < len(l.records) || end < 3) {
+		if label == notTotal || label == subtotal || len(l.records)-end == mostSummaries || label == maybeTotal && (end < len(l.records) || end < 3) {
 			break
 		}
 		if end--; label == maybeTotal {
@@ -69,8 +73,16 @@ func (l *layout) readWithoutTotals(ctx context.Context) (*result.Table, error) {
 		}
 	}
 	table, err := l.read(ctx, l.records[:end])
-	if err != nil || end == len(l.records) {
-		return table, err
+	if err != nil {
+		return nil, err
+	}
+	if l.options.Totals != "keep" {
+		if doubt := l.totalAmongRecords(table); doubt != nil {
+			return l.readInDoubt(ctx, doubt)
+		}
+	}
+	if end == len(l.records) {
+		return table, nil
 	}
 	var doubt error
 	for _, row := range l.records[end:] {
@@ -82,18 +94,57 @@ func (l *layout) readWithoutTotals(ctx context.Context) (*result.Table, error) {
 		table.Notes = append(table.Notes, fmt.Sprintf("The totals on %s are left out; `totals: keep` would keep them.", l.place(l.records[end])))
 		return table, nil
 	}
-	if table, err = l.read(ctx, l.records); err == nil && l.labelOf(l.records[end]) != maybeTotal {
-		for _, column := range table.Columns {
-			column.Doubt = doubt
+	if l.labelOf(l.records[end]) == maybeTotal {
+		return l.read(ctx, l.records)
+	}
+	return l.readInDoubt(ctx, doubt)
+}
+
+// readInDoubt reads every row, so that each can be looked up but no column summed.
+func (l *layout) readInDoubt(ctx context.Context, doubt error) (*result.Table, error) {
+	table, err := l.read(ctx, l.records)
+	if err != nil {
+		return nil, err
+	}
+	for _, column := range table.Columns {
+		column.Doubt = doubt
+	}
+	return table, nil
+}
+
+// totalAmongRecords returns an error if a row above the last is labelled as a
+// subtotal, or is the only one labelled as a total. Adding it in would count twice.
+func (l *layout) totalAmongRecords(table *result.Table) error {
+	if len(table.Columns) < 2 || table.Columns[0].Kind() != result.KindText {
+		return nil
+	}
+	labels := table.Columns[0]
+	isSum := func(label string) bool {
+		return len(label) < 20 && (totalOf(label) == total || totalOf(label) == subtotal)
+	}
+	if !labels.IsMixed() && !slices.ContainsFunc(labels.Words(), isSum) {
+		return nil
+	}
+	var rows []int
+	for row := range labels.Len() {
+		if cell := labels.At(row); cell.Kind() == result.KindText && isSum(cell.String()) {
+			rows = append(rows, row)
 		}
 	}
-	return table, err
+	if len(rows) == 0 || len(rows) > 1 && totalOf(labels.Text(rows[0])) == total {
+		return nil
+	}
+	return labels.Errorf(rows[0], "the row %q stands among the records; write `skip: [%d]` to leave it out, or `totals: keep` if it is a record", labels.Text(rows[0]), l.line(l.records[rows[0]]))
 }
 
 // checkTotals returns an error unless the numbers in row are the sums of their columns.
 func (l *layout) checkTotals(table *result.Table, row offset) error {
 	const settle = "write `totals: drop` to leave the row out, or `totals: keep` if it is a record"
-	compared := false
+	// A row that does not say it is a total must agree with more sums than chance would.
+	agreement, needed := 0, 1
+	if l.labelOf(row) == maybeTotal {
+		needed = 2
+	}
 	for _, column := range table.Columns {
 		source := column.Origin.(*origin)
 		text := l.field(row, source.field)
@@ -111,9 +162,11 @@ func (l *layout) checkTotals(table *result.Table, row offset) error {
 		if math.Abs(sum-stated.Value.Float()) > 1e-12*size && (stated.IsWhole() || !stated.Admits(wide.New(sum))) {
 			return l.locate(row, source.field, fmt.Errorf("this row sums up the others, but has %s in column %q, where they add up to %.12g; correct it, or %s", text, column.Name, sum, settle))
 		}
-		compared = compared || terms > 1
+		if agreement += max(terms-1, 0); needed == 1 {
+			agreement++
+		}
 	}
-	if !compared {
+	if agreement < needed {
 		return l.errorf(row, "this row is labelled as a summary of the others; %s", settle)
 	}
 	return nil

@@ -1,0 +1,53 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+)
+
+func (d *draft) hasPowersOfTen() bool {
+	return slices.ContainsFunc(d.words[:min(len(d.words), sampleRows)], func(w word) bool {
+		return strings.ContainsAny(w.text, "^×⁰¹²³⁴⁵⁶⁷⁸⁹") && looksNumeric(w.text)
+	})
+}
+
+// checkAmounts looks for numbers that may not mean what the others do.
+func (d *draft) checkAmounts(c *census) {
+	var currency string
+	var percent, bracketed *word
+	decorated, plain, unscaled := d.scientific || c.count[bound] > 0, d.numbers > 0, d.numbers > 0
+	for i := range d.words {
+		w := &d.words[i]
+		if c.classes[i] != number {
+			continue
+		}
+		if sign := currencyOf(w.text); currency == "" {
+			currency = sign
+		} else if sign != "" && sign != currency {
+			d.doubtf(w.first, "is in another currency than the %s above it; convert it, or write `text: [%s]`", currency, d.name)
+		}
+		inner, isEnclosed := enclosed(strings.Replace(w.text, currency, "", 1))
+		decorated = decorated || strings.ContainsAny(inner, "(*†-−")
+		plain = plain || !isEnclosed
+		if isEnclosed && bracketed == nil {
+			bracketed = w
+		}
+		if !strings.Contains(inner, "%") {
+			unscaled = true
+		} else if percent == nil {
+			percent = w
+		}
+	}
+	if currency != "" {
+		d.notef("the sign %s is left out", currency)
+	}
+	if percent != nil {
+		d.notef("percentages are read as fractions, so that 50%% is 0.5")
+		if unscaled && d.grid.sheet == "" {
+			d.doubtf(percent.first, "is a percentage, but other cells have no %% sign; give it to all of them or to none")
+		}
+	}
+	if bracketed != nil && plain && !decorated && d.options.Parentheses == "" {
+		d.doubtf(bracketed.first, "may be a negative amount; write `parentheses: negative` if it is, or `parentheses: plain` if not")
+	}
+}
