@@ -37,6 +37,7 @@ func init() {
 			{Name: "log_likelihood", Label: "Log partial likelihood"},
 			{Name: "null_log_likelihood", Label: "Log partial likelihood with no terms"},
 			{Name: "aic", Label: "AIC"},
+			{Name: "concordance", Label: "Concordance", Doc: "Harrell's C: how often the higher risk of a pair fails first"},
 			{Name: "df", Label: "Degrees of freedom"},
 			{Name: "chi2", Label: `Likelihood-ratio $\chi^2$`},
 			{Name: "p", Label: "*p*"},
@@ -109,7 +110,7 @@ func runCox(args *Args) (*result.Result, error) {
 	countRows(r, fit.N)
 	r.Add("events", result.Count(fit.Events)).Add("log_likelihood", result.Float(fit.LogLikelihood))
 	r.Add("null_log_likelihood", result.Float(fit.NullLogLikelihood)).Add("aic", result.Float(fit.AIC))
-	r.Add("df", result.Count(fit.Score.DF))
+	r.Add("concordance", result.Float(fit.Concordance)).Add("df", result.Count(fit.Score.DF))
 	r.Add("chi2", result.Float(fit.LikelihoodRatio.Chi2)).Add("p", result.PValue(fit.LikelihoodRatio.P))
 	r.Add("score_chi2", result.Float(fit.Score.Chi2)).Add("score_p", result.PValue(fit.Score.P))
 	r.Add("wald_chi2", result.Float(fit.Wald.Chi2)).Add("wald_p", result.PValue(fit.Wald.P))

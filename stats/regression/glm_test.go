@@ -121,15 +121,17 @@ func TestDegenerateDataAreNamed(t *testing.T) {
 		{"a narrow gap", model(regression.Binomial, "x", numbers("x", 1, 2, 3, 3.000001, 5, 6), numbers("y", 0, 0, 0, 1, 1, 1)), []string{"separation", "separation"}},
 		{"a tie at the border", model(regression.Binomial, "x", numbers("x", -2, -1, 0, 0, 1, 2), numbers("y", 0, 0, 0, 1, 1, 1)), []string{"", "quasi-complete"}},
 		{"a narrow overlap", model(regression.Binomial, "x", numbers("x", 1, 2, 3.001, 3, 5, 6), numbers("y", 0, 0, 0, 1, 1, 1)), []string{"", ""}},
-		{"a far outlier", model(regression.Binomial, "x", numbers("x", 1, 2, 3, 4, 5, 1e4), numbers("y", 0, 1, 0, 1, 1, 1)), []string{"", ""}},
+		{"a far outlier", model(regression.Binomial, "x", numbers("x", 1, 2, 3, 4, 5, 1e9), numbers("y", 0, 1, 0, 1, 1, 1)), []string{"", ""}},
 		{"no events", model(regression.Binomial, "x", x, numbers("y", 0, 0, 0, 0, 0, 0)), []string{"separation", "separation"}},
 		{"a group of zeros", model(regression.Poisson, "g", letters("g", "aabbcc"), numbers("y", 1, 2, 0, 0, 4, 0)), []string{"", "all 0", ""}},
 		{"zeros in the reference", model(regression.QuasiPoisson, "g", letters("g", "bbaacc"), numbers("y", 1, 2, 0, 0, 4, 0)), []string{"all 0", "all 0", "all 0"}},
 		{"a constant", model(regression.Binomial, "k x", numbers("k", .1, .1, .1, .1, .1, .1), x, binary), []string{"", "constant", ""}},
+		{"a constant but for rounding", model(regression.Binomial, "x k", numbers("k", .3, .30000000000000004, .3, .3, .3, .3), x, binary), []string{"", "", "constant"}},
 		{"one level", model(regression.Binomial, "g x", letters("g", "aaaaaa"), x, binary), []string{"", "constant", ""}},
 		{"an empty cell", model(regression.Gaussian, "a b a:b", letters("a", "ppppqq"), letters("b", "uuvvuu"), binary), []string{"", "", "", "empty"}},
 		{"a nested factor", model(regression.Gaussian, "a b", letters("a", "ppppqq"), letters("b", "uuvvww"), binary), []string{"", "", "", "collinear with a=q"}},
 		{"a perfect fit", model(regression.Gaussian, "x", x, numbers("y", .1, .2, .3, .4, .5, .6)), []string{"perfect", "perfect"}},
+		{"a perfect fit far from 0", model(regression.Gaussian, "x", numbers("x", 2000.1, 2000.2, 2000.3, 2000.7), numbers("y", .1, .2, .3, .7)), []string{"perfect", "perfect"}},
 		{"a constant response", model(regression.Gamma, "x", x, numbers("y", 3, 3, 3, 3, 3, 3)), []string{"perfect", "perfect"}},
 		{"no residual df", model(regression.Gaussian, "x", numbers("x", 1, 2), numbers("y", 5, 3)), []string{"no residual", "no residual"}},
 	} {
@@ -144,6 +146,14 @@ func TestDegenerateDataAreNamed(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Centring b:x leans on b, which repeats a and so is left out.
+func TestSlopesOfACollinearFactor(t *testing.T) {
+	fit := mustFit(t, model(regression.Gaussian, "a b x b:x", letters("a", "pppqqq"), letters("b", "uuuvvv"),
+		numbers("x", 1, 2, 3, 1, 2, 3), numbers("y", 2, 3, 4, 8, 11, 14)))
+	near(t, "a=q", fit.Coefficients[1].Estimate, 4, 1e-13)
+	near(t, "b=v:x", fit.Coefficients[4].Estimate, 2, 1e-13)
 }
 
 // The columns are those of R 4.2.2's model.matrix.

@@ -60,16 +60,17 @@ func (f *Fit) eachResidual(ctx context.Context, visit func(row int, r Residual))
 
 // pearson returns Pearson's χ², and the most that rounding alone would make it.
 func (f *Fit) pearson(ctx context.Context) (chi2, rounding float64, err error) {
-	const squaredRounding = 1e-27
+	const relativeError = 1e-14
+	magnitude := f.maximum.Magnitude()
 	err = f.eachResidual(ctx, func(row int, r Residual) {
-		size := 1.0
+		size, weight := 1+magnitude, f.model.prior[row] // of η, and per unit of η squared
 		switch f.Family {
 		case Gaussian:
-			size = r.Observed * r.Observed
+			size = math.Abs(r.Observed) + magnitude
 		case QuasiPoisson:
-			size = r.Observed
+			weight *= r.Observed
 		}
-		chi2, rounding = chi2+r.Pearson*r.Pearson, rounding+squaredRounding*size*f.model.prior[row]
+		chi2, rounding = chi2+r.Pearson*r.Pearson, rounding+weight*size*size
 	})
-	return chi2, rounding, err
+	return chi2, rounding * relativeError * relativeError, err
 }

@@ -62,6 +62,8 @@ type CoxFit struct {
 	AIC                              float64
 	// The three tests of β = 0. Wald's is undefined if an estimate is infinite.
 	Score, LikelihoodRatio, Wald Test
+	// Concordance is Harrell's C: how often the higher risk of a pair fails first.
+	Concordance float64
 	// Problem says why any of these numbers is undefined.
 	Problem string
 	// Notes say in whole sentences what is doubtful.
@@ -107,6 +109,14 @@ func (c Cox) Fit(ctx context.Context) (*CoxFit, error) {
 		}
 	case maximum.Rank() == 0:
 		fit.Problem = "no coefficient can be estimated"
+	}
+	if fit.Concordance = math.NaN(); fit.Problem == "" {
+		if fit.Concordance, err = likelihood.concordance(ctx, maximum.Beta); err != nil {
+			return nil, err
+		}
+		if math.IsNaN(fit.Concordance) {
+			fit.Problem = "no two subjects fail in a known order"
+		}
 	}
 	df := maximum.Rank()
 	fit.AIC = 2 * (float64(df) - fit.LogLikelihood)

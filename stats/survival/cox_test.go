@@ -49,6 +49,7 @@ func TestCoxByHand(t *testing.T) {
 	near(t, "log likelihood", fit.LogLikelihood, -math.Log(12), 1e-12)
 	near(t, "likelihood ratio", fit.LikelihoodRatio.Chi2, 2*math.Log(16.0/12), 1e-12)
 	near(t, "score test", fit.Score.Chi2, 2.0/3, 1e-12)
+	near(t, "concordance", fit.Concordance, 0.75, 0)
 	near(t, "Wald test", fit.Wald.Chi2, math.Log(3)*math.Log(3)/2, 1e-8)
 }
 

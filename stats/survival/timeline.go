@@ -6,6 +6,7 @@
 package survival
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,10 +97,14 @@ func timeline(ctx context.Context, times, events []float64) (rows []int, tidied 
 	return rows, tidied, nil
 }
 
-// sortByKey is a stable radix sort, several times faster on a million rows
-// than sorting by comparisons.
+// sortByKey is stable. On a million rows, its radix sort is several times
+// faster than sorting by comparisons.
 func sortByKey(entries []entry) []entry {
 	const bits, mask = 11, 1<<11 - 1
+	if len(entries) < mask/4 {
+		slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
+		return entries
+	}
 	var varying uint64
 	for _, e := range entries {
 		varying |= e.key ^ entries[0].key

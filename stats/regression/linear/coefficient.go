@@ -66,6 +66,16 @@ func (in Inference) twoSided(statistic float64) wide.Number {
 // Rank returns the number of coefficients that are not left out.
 func (m *Maximum) Rank() int { return m.design.Rank() - len(m.StartRoot.Aside) }
 
+// Magnitude returns the typical size of the products that add up to a row's η,
+// by which its rounding error is judged.
+func (m *Maximum) Magnitude() float64 {
+	total := 0.0
+	for k, estimate := range m.design.inColumns(m.Beta) {
+		total += math.Abs(estimate) * m.design.Columns[k].length
+	}
+	return total / math.Sqrt(float64(m.design.rows))
+}
+
 // Combine estimates a sum of the coefficients with these weights, and gives
 // its variance for a dispersion of 1.
 func (m *Maximum) Combine(weights []float64) (estimate, variance float64) {
@@ -92,8 +102,8 @@ func (m *Maximum) Determines(weights []float64) bool {
 			sum, size = sum+weight*null[k], size+math.Abs(weight*null[k])
 		}
 		// Without the second test, rounding error in null would count as a real share.
-		real := func(k int) bool { return weights[k] != 0 }
-		if math.Abs(sum) > negligibleShare*size && slices.ContainsFunc(m.design.involved(null), real) {
+		used := func(k int) bool { return weights[k] != 0 }
+		if math.Abs(sum) > negligibleShare*size && slices.ContainsFunc(m.design.involved(null), used) {
 			return false
 		}
 	}
@@ -120,7 +130,7 @@ func (m *Maximum) problems(infinite string) []string {
 	}
 	for i, direction := range m.uninformed() {
 		column := d.coordinates[m.StartRoot.Aside[i]].column
-		if problems[column] = d.describeAlias(column, direction, false); problems[column] == constantColumn {
+		if problems[column] = d.describeAlias(column, direction); problems[column] == constantColumn {
 			problems[column] = "it does not vary among the rows that are compared"
 		}
 	}

@@ -25,10 +25,9 @@ const (
 // replaces each nearly collinear one by its remainder after the earlier ones,
 // computed row by row, or drops it if nothing remains. X'X is then as accurate
 // as a QR decomposition of X would be.
-func (d *Design) condition(ctx context.Context, intercept bool) error {
-	means := d.centre(intercept)
-	var lengths []float64 // of the columns before centring
-	for {
+func (d *Design) condition(ctx context.Context) error {
+	d.centre()
+	for round := 0; ; round++ {
 		gram, err := d.Expand(ctx, nil, func(block Block) float64 {
 			copy(block.Weight, ones()[:])
 			return 0
@@ -36,59 +35,89 @@ func (d *Design) condition(ctx context.Context, intercept bool) error {
 		if err != nil {
 			return err
 		}
-		for j := len(lengths); j < len(d.Columns); j++ {
-			if squares := gram.Scale[j]; !(squares < math.MaxFloat64) {
-				return fmt.Errorf("the values of %s are too large for a model; rescale its columns", d.Columns[j].Name)
+		if round == 0 {
+			if err := d.measure(gram.Scale); err != nil {
+				return err
 			}
-			d.Columns[j].size = math.Sqrt(gram.Scale[j])
-			lengths = append(lengths, math.Sqrt(gram.Scale[j]+float64(d.rows)*means[j]*means[j]))
 		}
 		root, err := Factorise(ctx, gram, soundShare, nil)
 		if err != nil {
 			return err
 		}
-		if replaced, err := d.mend(ctx, root, lengths); err != nil || !replaced {
+		if replaced, err := d.mend(ctx, root); err != nil || !replaced {
 			return err
 		}
 	}
 }
 
-// centre starts with one coordinate for each column, and returns the means
-// that it has taken out.
-func (d *Design) centre(intercept bool) []float64 {
-	means := make([]float64, len(d.Columns))
-	peaks := make(map[int]float64, len(d.parts))
+// centre starts with one coordinate for each column. It takes a typical value
+// from each numeric term whose cells have columns of their own: from x if
+// there is an intercept, and from a:x if there is a.
+func (d *Design) centre() {
+	// A column's base has the same levels and no numeric variable.
+	bases, plain := make([]int, len(d.Columns)), map[string]int{}
+	lacksBase := map[int]bool{}
+	for j, column := range d.Columns {
+		levels := slices.DeleteFunc(slices.Clone(column.Pieces), func(p Piece) bool { return !p.Variable.IsFactor() })
+		name := newColumn(0, levels).Name
+		base, found := plain[name]
+		if bases[j] = base; !found {
+			lacksBase[column.Term] = true
+		}
+		if len(levels) == len(column.Pieces) {
+			plain[name] = j
+		}
+	}
+	centres, peaks := map[int]float64{}, map[int]float64{}
 	for i := range d.parts {
 		p := &d.parts[i]
 		if peaks[p.term] = 1; p.values == nil {
 			continue
 		}
-		sum, low, high := 0.0, p.values[0], p.values[0]
-		for _, x := range p.values {
-			sum += x
-			if x < low {
-				low = x
-			} else if x > high {
-				high = x
-			}
+		if !lacksBase[p.term] {
+			p.centre = typical(p.values)
 		}
-		if intercept && p.slots == nil {
-			p.centre = min(max(sum/float64(d.rows), low), high)
-			means[p.slot-1] = p.centre
-		}
-		peaks[p.term] = max(high-p.centre, p.centre-low)
+		centres[p.term], peaks[p.term] = p.centre, max(floats.Max(p.values)-p.centre, p.centre-floats.Min(p.values))
 	}
 	for j, column := range d.Columns {
 		recipe := make([]float64, j+1)
-		recipe[0], recipe[j] = -means[j], 1
+		recipe[bases[j]], recipe[j] = -centres[column.Term], 1
 		d.coordinates = append(d.coordinates, coordinate{j, j + 1, recipe, peaks[column.Term]})
 	}
-	return means
+}
+
+// typical returns the median of a sample of the values. Unlike the mean, it
+// stays among the bulk of them when one is a far outlier.
+func typical(values []float64) float64 {
+	sample := make([]float64, min(len(values), 101))
+	for i := range sample {
+		sample[i] = values[i*len(values)/len(sample)]
+	}
+	slices.Sort(sample)
+	return sample[len(sample)/2]
+}
+
+// measure records the columns' sizes, given their sums of squares when centred.
+// It raises a sum that is only rounding error, so that its column is set aside.
+func (d *Design) measure(squares []float64) error {
+	for j, c := range d.coordinates {
+		column := &d.Columns[j]
+		if !(squares[j] < math.MaxFloat64) {
+			return fmt.Errorf("the values of %s are too large for a model; rescale its columns", column.Name)
+		}
+		column.size = math.Sqrt(squares[j])
+		column.length = column.size
+		for base, centre := range c.recipe[:j] {
+			column.length += math.Abs(centre) * d.Columns[base].length
+		}
+		squares[j] = max(squares[j], math.Pow(aliasShare*column.length, 2)/soundShare)
+	}
+	return nil
 }
 
 // mend drops or replaces the coordinates that root has set aside, and reports
 // whether it replaced any.
-func (d *Design) mend(ctx context.Context, root *Cholesky, lengths []float64) (replaced bool, err error) {
+func (d *Design) mend(ctx context.Context, root *Cholesky) (replaced bool, err error) {
 	var mended []coordinate
 	var added []part
 	remainder := make([]float64, d.rows*min(len(root.Aside), 1))
@@ -100,7 +129,7 @@ func (d *Design) mend(ctx context.Context, root *Cholesky, lengths []float64) (r
 		null := root.null(j)
 		recipe, cancelled := d.inColumns(null), 0.0
 		for k, weight := range recipe {
-			cancelled += math.Abs(weight) * lengths[k]
+			cancelled += math.Abs(weight) * d.Columns[k].length
 		}
 		if clear(remainder); d.Columns[c.column].size > 0 {
 			if err := d.Predict(ctx, null, remainder); err != nil {
@@ -108,8 +137,13 @@ func (d *Design) mend(ctx context.Context, root *Cholesky, lengths []float64) (r
 			}
 		}
 		if math.Sqrt(floats.Dot(remainder, remainder)) <= aliasShare*cancelled {
-			d.Columns[c.column].Problem = d.describeAlias(c.column, recipe, lengths[c.column] == 0)
+			d.Columns[c.column].Problem = d.describeAlias(c.column, recipe)
 			d.aliases = append(d.aliases, recipe)
+			for _, later := range d.coordinates[j+1:] { // none may lean on a column that is left out
+				if weight := later.recipe[c.column]; weight != 0 {
+					floats.AddScaled(later.recipe, -weight, recipe[:len(later.recipe)])
+				}
+			}
 			continue
 		}
 		slot := d.slots + len(added)
@@ -151,17 +185,17 @@ func (d *Design) involved(weights []float64) []int {
 
 // describeAlias says why a column cannot be estimated, given the combination
 // of it and earlier columns that carries no information.
-func (d *Design) describeAlias(column int, weights []float64, zero bool) string {
+func (d *Design) describeAlias(column int, weights []float64) string {
 	var others []string
 	for _, k := range d.involved(weights) {
 		if k != column && d.Columns[k].Term > 0 {
 			others = append(others, d.Columns[k].Name)
 		}
 	}
-	switch {
-	case zero && slices.ContainsFunc(d.Columns[column].Pieces, func(p Piece) bool { return p.Variable.IsFactor() }):
+	switch c := d.Columns[column]; {
+	case c.length == 0 && slices.ContainsFunc(c.Pieces, func(p Piece) bool { return p.Variable.IsFactor() }):
 		return "its cell is empty"
-	case others == nil:
+	case others == nil || len(c.Pieces) == 1 && c.size <= aliasShare*c.length:
 		return constantColumn
 	}
 	return collinearWith + listNames(others)

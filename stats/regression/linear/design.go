@@ -41,7 +41,8 @@ type Column struct {
 	// Problem says why the column is left out, if it is.
 	Problem string
 
-	size float64 // root of its sum of squares, about the mean where that is taken out
+	// size is the root of its sum of squares once it is centred, and length bounds that before.
+	size, length float64
 }
 
 // Piece is a numeric variable, or the indicator of one level of a factor.
@@ -97,7 +98,7 @@ func NewDesign(ctx context.Context, rows int, terms [][]*Variable, intercept boo
 		}
 		d.addTerm(t+1, term, firsts)
 	}
-	return d, d.condition(ctx, intercept)
+	return d, d.condition(ctx)
 }
 
 // marginal reports whether term, less v, is empty or lies within an earlier term.
@@ -166,7 +167,7 @@ func (d *Design) addPart(p part) {
 }
 
 func newColumn(term int, pieces []Piece) Column {
-	if pieces == nil {
+	if len(pieces) == 0 {
 		return Column{Name: Intercept, Label: "Intercept"}
 	}
 	var names, labels []string

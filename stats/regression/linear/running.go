@@ -21,7 +21,9 @@ func (s RowSum) Add(from int, weights []float64) {
 				s.bySlot[slot] += weights[i]
 			}
 		case p.slots != nil:
-			scatter(s.bySlot, p.slots[from:][:len(weights)], weights, p.values[from:])
+			for i, slot := range p.slots[from:][:len(weights)] {
+				s.bySlot[slot] += weights[i] * (p.values[from+i] - p.centre)
+			}
 		default:
 			s.bySlot[p.slot] += p.denseSum(from, weights)
 		}
