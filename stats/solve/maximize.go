@@ -10,7 +10,7 @@ var ErrNoMaximum = errors.New("there is no maximum, because the function is high
 
 // Maximize returns the place of the greatest value of f in the range, ends
 // included. It surveys the range and climbs every crest that it sees. A smooth
-// maximum is placed to about 1e-11 of its width.
+// maximum is placed to about 1e-10 of its width, if f has all its digits there.
 func Maximize(f Func, from, to float64, landmarks ...float64) (float64, error) {
 	low, high := min(from, to), max(from, to)
 	switch {
@@ -88,7 +88,7 @@ func polish(f Func, top sample, low, high float64) float64 {
 	}
 	h := max(math.Abs(top.x)*0x1p-40, 0x1p-60)
 	for range 60 {
-		if !(drop(h)+drop(-h) < 1e-7) {
+		if !(drop(h)+drop(-h) < 3e-7) {
 			break
 		}
 		h *= 4
@@ -96,7 +96,7 @@ func polish(f Func, top sample, low, high float64) float64 {
 	right, left := drop(h), drop(-h)
 	slope := (8*(right-left) - (drop(2*h) - drop(-2*h))) / 12
 	step := -h * slope / (right + left)
-	if math.Abs(step) < 1e-9*h || !(drop(step) < 1e-13) {
+	if math.Abs(step) < 1e-10*h || !(drop(step) < 1e-4*(right+left)) {
 		return top.x
 	}
 	return top.x + step

@@ -21,10 +21,15 @@ func Root(f Func, from, to float64, landmarks ...float64) (float64, error) {
 			return x, nil
 		}
 	}
-	if x, ok := search.among(survey(f, search.low, search.high, landmarks)); ok {
-		return x, nil
+	for samples := survey(f, search.low, search.high, landmarks); ; samples = doubled(f, doubled(f, samples)) {
+		if x, ok := search.among(samples); ok {
+			return x, nil
+		}
+		// Look closer before giving up, unless there is a reason for the failure already.
+		if search.obstacle != nil || 4*len(samples) > maxSamples {
+			return math.NaN(), cmp.Or(search.obstacle, ErrNoRoot)
+		}
 	}
-	return math.NaN(), cmp.Or(search.obstacle, ErrNoRoot)
 }
 
 type rootSearch struct {

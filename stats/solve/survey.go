@@ -31,7 +31,8 @@ func surveyPoints(low, high float64, landmarks []float64) []float64 {
 	from, to := ordinary(low, high)
 	points := append(withMiddles(landmarks, low, high), 0, from, to)
 	for i := 1.0; i < evenSteps; i++ {
-		points = append(points, between(from, to, i/evenSteps))
+		_, jitter := math.Modf(i * i * math.Phi) // keeps the points out of step with any period
+		points = append(points, between(from, to, (i+(jitter-0.5)*0.6)/evenSteps))
 	}
 	for share := 0.5 / evenSteps; share > 1e-16; share /= 8 {
 		if from == low {
@@ -61,14 +62,18 @@ func survey(f Func, low, high float64, landmarks []float64) []sample {
 		samples = append(samples, f.at(x))
 	}
 	for gaps := evenSteps; 2*len(samples) < maxSamples && len(crests(defined(samples))) > gaps/10; gaps *= 2 {
-		denser := []sample{samples[0]}
-		for i, next := range samples[1:] {
-			// An uneven cut keeps the new points out of step with any period.
-			denser = append(denser, f.at(between(samples[i].x, next.x, 0.45)), next)
-		}
-		samples = denser
+		samples = doubled(f, samples)
 	}
 	return samples
+}
+
+// doubled adds a sample between each two.
+func doubled(f Func, samples []sample) []sample {
+	denser := append(make([]sample, 0, 2*len(samples)), samples[0])
+	for i, next := range samples[1:] {
+		denser = append(denser, f.at(between(samples[i].x, next.x, 0.45)), next)
+	}
+	return denser
 }
 
 func defined(samples []sample) []sample {
