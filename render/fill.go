@@ -120,7 +120,6 @@ func orFalse(t *term) *term {
 func (f *filler) Constant(offset int, kind actions.Kind, text string) *term {
 	at := f.from.place(offset)
 	f.spend(at, float64(actionSteps+len(text)))
-	typed := &passage{text: text, at: at, pinned: true, typed: f.from.typed}
 	switch kind {
 	case actions.Bool:
 		return &term{value: result.Bool(text == "true")}
@@ -129,9 +128,9 @@ func (f *filler) Constant(offset int, kind actions.Kind, text string) *term {
 		if err != nil {
 			return f.reject(at, fmt.Errorf("%s is not a decimal number; text goes in double quotes", text))
 		}
-		return &term{value: result.Number(x), markdown: typed}
+		return &term{value: result.Number(x), phrase: &phrase{text: text, tex: text}}
 	}
-	return &term{value: result.Text(text), markdown: typed}
+	return &term{value: result.Text(text), markdown: &passage{text: text, at: at, pinned: true, typed: f.from.typed}}
 }
 
 func (f *filler) Field(offset int, of *term, names []string) *term {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"mkreport/internal/nearest"
@@ -89,7 +90,9 @@ func (c *composer) unknownFunction(name string) error {
 	if _, isName := c.named[name]; isName {
 		return fmt.Errorf("there is no function %q; a name of the study's takes a dot, as in {{.%[1]s}}", name)
 	}
-	if meant, ok := nearest.Find(name, slices.Sorted(maps.Keys(functions()))); ok && len(name) > 2 {
+	// The first of equals wins, and the examples of options sort last: "tabel" is not "label".
+	known := slices.SortedFunc(maps.Keys(functions()), func(a, b string) int { return strings.Compare(functions()[b].example, functions()[a].example) })
+	if meant, ok := nearest.Find(name, known); ok && len(name) > 2 {
 		return fmt.Errorf("there is no function %q; did you mean %q?", name, meant)
 	}
 	return fmt.Errorf(`there is no function %q; a formula goes through calc, as in {{calc "sqrt(n)"}}, and %s`, name, actions.BraceAdvice)
@@ -174,7 +177,7 @@ func (c call) index() (*term, error) {
 			return nil, err
 		}
 		step := "[…]" // a key from the data may be a record's
-		if key.markdown != nil {
+		if key.formula == "" {
 			step = "[" + key.value.Quoted() + "]"
 		}
 		of = of.step(value, step)

@@ -14,12 +14,13 @@ import (
 type markdownWriter struct {
 	folder string
 	files  map[string][]byte
+	macros map[string]string // the definitions so far, by command
 }
 
 // Markdown returns the page as Markdown, and the files that it shows or offers,
 // by their relative paths under NAME_files/.
 func (p *Page) Markdown() (text []byte, files map[string][]byte) {
-	w := markdownWriter{folder: p.Name + "_files/", files: map[string][]byte{}}
+	w := markdownWriter{folder: p.Name + "_files/", files: map[string][]byte{}, macros: map[string]string{}}
 	blocks := []string{"# " + w.inline(p.title), w.inline(p.subtitle)}
 	for _, author := range p.authors {
 		blocks = append(blocks, w.inline(plainWords(strings.TrimSuffix(author.Name+", "+author.Affiliation, ", "))))

@@ -80,11 +80,11 @@ func (c *composer) resolveMath(math *markup.Math, inLink bool) ast.Node {
 
 // numberEquation numbers an equation that has a label or a tag.
 func (c *composer) numberEquation(node *formula, converted tex.Math, named label) {
-	node.number, node.hasTag = converted.Tag, converted.Tag != ""
+	node.number = converted.Tag
 	if named.id == "" {
 		return
 	}
-	if !node.hasTag {
+	if node.number == "" {
 		c.counts[equationKind]++
 		node.number = strconv.Itoa(c.counts[equationKind])
 	}

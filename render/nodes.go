@@ -52,7 +52,6 @@ type formula struct {
 	tex, mathML, text string
 	isDisplayed       bool
 	id, number        string
-	hasTag            bool // the number is in the TeX
 	source            source
 }
 

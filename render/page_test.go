@@ -69,7 +69,7 @@ func TestArticle(t *testing.T) {
 func TestMarkdownSyntax(t *testing.T) {
 	for report, want := range map[string]string{
 		"$5 and $10, or $5-$10":                "<p>$5 and $10, or $5-$10</p>",
-		"${{0.5}}–${{2}}, US$ 3":               "<p>$0.5–$2, US$ 3</p>",
+		"${{0.5}}–${{2}}":                      `<p>$<span class="nowrap">0.5</span>–$<span class="nowrap">2</span></p>`,
 		"x<y and y>z <b>a</b>":                 "<p>x&lt;y and y&gt;z &lt;b&gt;a&lt;/b&gt;</p>",
 		"<div>\na\n</div>":                     "<p>&lt;div&gt;\na\n&lt;/div&gt;</p>",
 		`a@b.org \@c \$x\$ &copy; \&copy;`:     "<p>a@b.org @c $x$ © &amp;copy;</p>",
@@ -212,6 +212,18 @@ func TestMarkdownOutput(t *testing.T) {
 		"![A line](demo_files/figure-1.svg)", "![A dot](demo_files/image-1.svg)", "> **Mind**\n>\n> See", "[^2]: Inline *note*.", "[sweep.csv](demo_files/sweep.csv)")
 	wantAll(t, string(files["demo_files/figure-1.svg"]), "<svg")
 	wantAll(t, string(files["demo_files/sweep.csv"]), "ratio,theta\n0.04,0.95012\n")
+}
+
+func TestMarkdownFormulasStandAlone(t *testing.T) {
+	const macros = "$\\newcommand{\\E}{\\mathrm{E}} \\def\\m#1{\\E[#1]}$\n\n"
+	for report, want := range map[string]string{
+		macros + `$\m{x} + \E$, $\Eta$`:                `$\newcommand{\E}{\mathrm{E}}\def\m#1{\E[#1]}\m{x} + \E$, $\Eta$`,
+		"$$-a % why\n\\tag{3.1} \\label{eq-a}$$":       "$$\n{}-a \\qquad \\text{(3.1)}\n$$",
+		`$$\begin{align*}a &= b\end{align*}$$ {#eq-a}`: `\begin{aligned}a &= b\end{aligned} \qquad`,
+		`$\pm${{.fit.df}}`:                             `$\pm$&#57;`,
+	} {
+		wantAll(t, markdown(t, document(report)), want)
+	}
 }
 
 func TestProseTellsTypedFromComputed(t *testing.T) {

@@ -100,7 +100,7 @@ func TestMistakes(t *testing.T) {
 		`{{printf "%d" .fit.chi2}}`:                    `a whole number`,
 		`{{range .word}}{{end}}`:                       `range takes a table`,
 		`{{table "sweep" (columns "thet")}}`:           `did you mean "theta"?`,
-		`{{table "sweep" (caption "$\theta$ @x")}}`:    `report.md:1:26:`,
+		`{{table "sweep" (caption "$\theta$")}}`:       `report.md:1:26: a backslash`,
 		`{{table "n"}}`:                                `not a table`,
 		`{{figure "curv"}}`:                            `did you mean "curve"?`,
 		`{{figure "curve" (digits 2)}}`:                `does not take the option digits`,

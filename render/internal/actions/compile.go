@@ -17,6 +17,8 @@ const (
 
 	// BraceAdvice says how to keep TeX's braces from beginning an action.
 	BraceAdvice = `if these braces are TeX's, part them with a space, as in x^{ {a} }`
+
+	backslashAdvice = "a backslash in \"…\" begins an escape; write it twice, or put the text between back quotes"
 )
 
 // Compile parses a template. Its error is an [*Error].
@@ -119,7 +121,7 @@ func syntaxError(text string, err error) error {
 	case has("'['") || has(`"["`):
 		message = `an action cannot hold brackets; look up a key with calc, as in {{calc "table1[0.04].theta"}}`
 	case has("invalid syntax"):
-		message = "a backslash in \"…\" begins an escape; write it twice, or put the text between back quotes"
+		message = backslashAdvice
 	case has("undefined variable") || has("end}}") || has("else}}") || has("missing value"):
 	case strings.Contains(typed, "$"):
 		message = "cannot read this action (" + message + "); " + BraceAdvice

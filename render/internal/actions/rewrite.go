@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"text/template/parse"
 
 	"mkreport/internal/nearest"
@@ -132,6 +133,9 @@ func (r *rewriter) operand(node parse.Node) parse.Node {
 			return r.call("field", site{at: at, names: n.Ident[1:]}, &parse.VariableNode{NodeType: parse.NodeVariable, Ident: n.Ident[:1]})
 		}
 	case *parse.StringNode:
+		if n.Quoted[0] == '"' && hasEscapeInMath(n.Text) {
+			r.fail(n.Pos, backslashAdvice)
+		}
 		return r.call("constant", site{at: at, kind: String, text: n.Text})
 	case *parse.NumberNode:
 		return r.call("constant", site{at: at, kind: Number, text: n.Text})
@@ -141,4 +145,15 @@ func (r *rewriter) operand(node parse.Node) parse.Node {
 		r.fail(n.Pos, "a report has no nil; test for a value with {{if defined .x}}")
 	}
 	return node
+}
+
+// hasEscapeInMath finds the tab of "$\theta$" and the line end of "$\nu$".
+func hasEscapeInMath(text string) bool {
+	parts := strings.Split(text, "$")
+	for i := 1; i < len(parts)-1; i += 2 {
+		if strings.ContainsAny(parts[i], "\a\b\f\n\r\t\v") {
+			return true
+		}
+	}
+	return false
 }
