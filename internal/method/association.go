@@ -1,6 +1,7 @@
 package method
 
 import (
+	"cmp"
 	"slices"
 
 	"mkreport/figures"
@@ -60,6 +61,9 @@ func runAssociation(args *Args) (*result.Result, error) {
 		r.Explain("the model has as many parameters as the table has cells")
 	}
 	r.Explain(linear.NotConverged)
+	for i, parameter := range fit.Parameters {
+		fit.Parameters[i].Label = cmp.Or(counts.RowLabels[parameter.Name], parameter.Label)
+	}
 	if fit.Parameters != nil {
 		r.Add("parameters", coefficientTable(fit.Parameters, "z", "Ratio"))
 	}

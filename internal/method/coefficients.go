@@ -82,12 +82,11 @@ func coefficientTable(coefficients []linear.Coefficient, statistic, ratio string
 
 // forestFigure draws a [coefficientTable], as ratios if it has them, against a
 // line at no effect. It leaves out the intercept and what has no interval.
-func forestFigure(name, table string) Figure {
+func forestFigure() Figure {
 	const mostRows = 60
 	return Figure{
-		Name:    name,
 		Caption: "Estimates with their confidence intervals. The line marks no effect.",
-		Layers: []Layer{{Kind: figures.Forest, Table: table, Columns: Roles{
+		Layers: []Layer{{Kind: figures.Forest, Table: "coefficients", Columns: Roles{
 			figures.Y: "term", figures.X: "estimate", figures.Low: "low", figures.High: "high",
 		}}},
 		Adjust: func(figure *figures.Figure, _ *result.Result) {

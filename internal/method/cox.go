@@ -49,7 +49,7 @@ func init() {
 		},
 		Inline:  `χ²({{.df}}, *N* = {{.n}}) = {{fixed 2 .chi2}}, {{pvalue .p}}`,
 		Tables:  []string{"coefficients"},
-		Figures: []Figure{forestFigure("", "coefficients")},
+		Figures: []Figure{forestFigure()},
 		Run:     runCox,
 	})
 	register(Method{

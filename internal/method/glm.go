@@ -47,16 +47,17 @@ func init() {
 			{Name: "coefficients", Label: "Coefficients, with Wald tests and intervals", Doc: coefficientsDoc, Table: true},
 			{Name: "anova", Label: "Each term, added to those before it", Doc: "term, df, deviance, df_residual, residual, statistic, p", Table: true},
 			{Name: "curve", Label: "Fitted means", Doc: "group, x, fit, low, high; for one numeric variable and at most one factor", Table: true},
-			{Name: "residuals", Label: "Fitted values and residuals", Doc: "row, observed, fitted, residual, pearson, deviance; x and group as in curve; private", Table: true},
+			{Name: "residuals", Label: "Fitted values and residuals", Doc: "row, observed, fitted, residual, pearson, deviance; private", Table: true, OnDemand: true},
+			{Name: "points", Label: "The records behind the fitted means", Doc: "x, observed, group; private", Table: true},
 		},
 		Inline: `{{if has . "f"}}*F*({{.df}}, {{.df_residual}}) = {{fixed 2 .f}}{{else}}χ²({{.df}}, *N* = {{.n}}) = {{fixed 2 .chi2}}{{end}}, {{pvalue .p}}`,
 		Tables: []string{"coefficients", "anova"},
 		Figures: []Figure{
-			forestFigure("", "coefficients"),
+			forestFigure(),
 			{Name: "fit", Caption: "The fitted mean with its confidence band.", Layers: curve, Adjust: splitBy("group")},
 			{
 				Name: "scatter", Caption: "The records, and the fitted mean with its confidence band.", Private: true, Adjust: splitBy("group"),
-				Layers: append(curve[:2:2], Layer{Kind: figures.Scatter, Table: "residuals", Columns: Roles{figures.X: "x", figures.Y: "observed"}}),
+				Layers: append([]Layer{{Kind: figures.Scatter, Table: "points", Columns: Roles{figures.X: "x", figures.Y: "observed"}}}, curve...),
 			},
 			{
 				Name: "residuals", Caption: "Deviance residuals against fitted values.", Private: true,
@@ -149,11 +150,6 @@ func addGLMTables(args *Args, r *result.Result, glm regression.GLM, fit *regress
 		}
 		r.Add("anova", anovaTable(steps, fit))
 	}
-	var curve *regression.Curve
-	if args.Wants("curve") || args.Wants("residuals") {
-		const steps, mostLevels = 50, 8
-		curve = fit.Curve(steps, mostLevels)
-	}
 	response := result.NewTable(glm.Columns...).Get(glm.Model.Response).Heading()
 	switch {
 	case fit.Event != "":
@@ -161,18 +157,22 @@ func addGLMTables(args *Args, r *result.Result, glm regression.GLM, fit *regress
 	case glm.Trials != nil:
 		response += " / " + glm.Trials.Heading()
 	}
-	if curve != nil && glm.Offset != nil {
-		r.Add("curve", curveTable(curve, response+" at an offset of 0"))
-		curve = nil // the records are on another scale
-	} else if curve != nil {
-		r.Add("curve", curveTable(curve, response))
+	if args.Wants("curve") || args.Wants("points") {
+		const steps, mostLevels = 50, 8
+		switch curve := fit.Curve(steps, mostLevels); {
+		case curve == nil:
+		case glm.Offset != nil: // the records are on another scale
+			r.Add("curve", curveTable(curve, response+" at an offset of 0"))
+		default:
+			r.Add("curve", curveTable(curve, response)).Add("points", pointTable(curve, fit.Observed(), response))
+		}
 	}
 	if args.Wants("residuals") {
 		residuals, err := fit.Residuals(args.Context)
 		if err != nil {
 			return err
 		}
-		r.Add("residuals", residualTable(residuals, curve, response))
+		r.Add("residuals", residualTable(residuals, response))
 	}
 	return nil
 }
@@ -219,7 +219,7 @@ func curveTable(curve *regression.Curve, response string) result.Value {
 	return table.Value()
 }
 
-func residualTable(residuals []regression.Residual, curve *regression.Curve, response string) result.Value {
+func residualTable(residuals []regression.Residual, response string) result.Value {
 	type residual = regression.Residual
 	row := 0
 	table := result.NewTable(
@@ -230,16 +230,18 @@ func residualTable(residuals []regression.Residual, curve *regression.Curve, res
 		floatColumn("pearson", "Pearson residual", residuals, func(r residual) float64 { return r.Pearson }),
 		floatColumn("deviance", "Deviance residual", residuals, func(r residual) float64 { return r.Deviance }),
 	)
-	add := func(name string, source *result.Column) {
-		if source != nil {
-			column := *source
-			column.Name, column.Label = name, source.Heading()
-			table.Columns = append(table.Columns, &column)
-		}
+	table.Private = true
+	return table.Value()
+}
+
+func pointTable(curve *regression.Curve, observed []float64, response string) result.Value {
+	renamed := func(name string, column result.Column) *result.Column {
+		column.Name, column.Label = name, column.Heading()
+		return &column
 	}
-	if table.Private = true; curve != nil {
-		add("x", curve.X)
-		add("group", curve.By)
+	table := &result.Table{Private: true, Columns: []*result.Column{renamed("x", *curve.X), result.Floats("observed", observed).Labelled(response)}}
+	if curve.By != nil {
+		table.Columns = append(table.Columns, renamed("group", *curve.By))
 	}
 	return table.Value()
 }

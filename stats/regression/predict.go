@@ -71,8 +71,9 @@ type CurvePoint struct {
 }
 
 // Curve predicts at that many even steps across the range of the data. It
-// returns nil unless the model has one numeric variable that is not constant,
-// and at most one factor, of at most mostLevels levels.
+// returns nil unless the model has one numeric variable that is neither
+// constant nor a truth value, and at most one factor, of at most mostLevels
+// levels, and the data determine some of the curve.
 func (f *Fit) Curve(steps, mostLevels int) *Curve {
 	var x, by *linear.Variable
 	for _, v := range slices.Concat(f.terms...) {
@@ -85,7 +86,7 @@ func (f *Fit) Curve(steps, mostLevels int) *Curve {
 		}
 		*slot = v
 	}
-	if x == nil || by != nil && len(by.Levels) > mostLevels || floats.Min(x.Values) == floats.Max(x.Values) {
+	if x == nil || x.Column.Kind() == result.KindBool || by != nil && len(by.Levels) > mostLevels || floats.Min(x.Values) == floats.Max(x.Values) {
 		return nil
 	}
 	curve, levels, at := &Curve{X: x.Column}, []string{""}, map[string]result.Value{}
@@ -102,6 +103,9 @@ func (f *Fit) Curve(steps, mostLevels int) *Curve {
 			prediction, _ := f.Predict(at) // every variable has a valid value
 			curve.Points = append(curve.Points, CurvePoint{value, level, prediction})
 		}
+	}
+	if !slices.ContainsFunc(curve.Points, func(p CurvePoint) bool { return !math.IsNaN(p.Mean) }) {
+		return nil
 	}
 	return curve
 }

@@ -17,6 +17,9 @@ type Residual struct {
 	Pearson, Deviance float64
 }
 
+// Observed returns the response on the scale of the fitted mean. The caller must not change it.
+func (f *Fit) Observed() []float64 { return f.model.y }
+
 // Residuals returns one entry for each row.
 func (f *Fit) Residuals(ctx context.Context) ([]Residual, error) {
 	residuals := make([]Residual, 0, len(f.model.y))

@@ -110,7 +110,8 @@ func (d *Design) measure(squares []float64) error {
 		for base, centre := range c.recipe[:j] {
 			column.length += math.Abs(centre) * d.Columns[base].length
 		}
-		squares[j] = max(squares[j], math.Pow(aliasShare*column.length, 2)/soundShare)
+		noise := aliasShare * column.length
+		squares[j] = max(squares[j], noise*noise/soundShare)
 	}
 	return nil
 }
