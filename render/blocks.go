@@ -180,6 +180,7 @@ func (c *composer) typedTable(table *extast.Table) ast.Node {
 		var cells []cell
 		for typed := row.FirstChild(); typed != nil; typed = typed.NextSibling() {
 			content := adopt(&run{}, typed)
+			unescapePipes(content, c.tape.text)
 			c.resolveInlines(content, false)
 			cells = append(cells, cell{text: plainText(content), node: content})
 		}
@@ -193,4 +194,17 @@ func (c *composer) typedTable(table *extast.Table) ast.Node {
 		}
 	}
 	return g
+}
+
+// unescapePipes turns \| into | in the code of a cell. goldmark's own pass for this is quadratic.
+func unescapePipes(parent ast.Node, source []byte) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		code, isText := node.(*ast.Text)
+		if !isText || parent.Kind() != ast.KindCodeSpan {
+			unescapePipes(node, source)
+		} else if at := bytes.Index(code.Value(source), []byte(`\|`)); at >= 0 {
+			parent.InsertAfter(parent, code, ast.NewRawTextSegment(code.Segment.WithStart(code.Segment.Start+at+1)))
+			code.Segment.Stop = code.Segment.Start + at
+		}
+	}
 }

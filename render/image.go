@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,12 +42,13 @@ func (c *composer) picture(image *ast.Image) *picture {
 	at, attributes := c.tape.place(image.Pos()), markup.AttributesOf(image).Values
 	node := &picture{alt: cmp.Or(c.plain([]byte(attributes["fig-alt"]), true), plainText(image)), width: attributes["width"]}
 	if unit := strings.TrimLeft(node.width, "0123456789."); node.width != "" {
-		if unit == node.width || !strings.Contains(" % px em cm mm in  ", " "+unit+" ") {
+		if unit == node.width || !slices.Contains([]string{"", "%", "px", "em", "cm", "mm", "in"}, unit) {
 			c.failf(at, "cannot read the width %q; write it as in {width=60%%} or {width=8cm}", node.width)
 		} else if unit == "" {
 			node.width += "px"
 		}
 	}
+	c.countAddress(image, image.Destination, nil)
 	var err error
 	if node.file, err = c.loadImage(at, c.plain(image.Destination, true)); err != nil {
 		c.fail(at, err)

@@ -54,6 +54,7 @@ func (c *composer) resolveInline(node ast.Node, inLink bool) ast.Node {
 		}
 		return holding(c.newLink(n, address), plainWords(c.plain(n.Label(source), false)))
 	case *ast.Link:
+		c.countAddress(n, n.Destination, n.Title)
 		target := adopt(c.newLink(n, c.plain(n.Destination, true)), n)
 		target.title = c.plain(n.Title, true)
 		node, inLink = target, true
@@ -165,6 +166,11 @@ func (c *composer) plain(text []byte, hasEscapes bool) string {
 		plain.WriteString(shown.symbol + shown.text)
 	})
 	return plain.String()
+}
+
+// countAddress charges for an address, which one definition may give to any number of links.
+func (c *composer) countAddress(node ast.Node, address, title []byte) {
+	c.grow(c.tape.place(node.Pos()), len(address)+len(title))
 }
 
 // newLink checks an address. One within the page is checked once all ids are known.

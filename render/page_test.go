@@ -56,7 +56,8 @@ See @sec-methods.^[Inline *note*.]
 
 func TestArticle(t *testing.T) {
 	page := pageHTML(t, document(article))
-	wantAll(t, visible(page[strings.Index(page, "<body>"):]),
+	_, body, _ := strings.Cut(page, "<body>")
+	wantAll(t, visible(body),
 		"Contents 1 Methods 1.1 Ωμέγα Thanks References Provenance",
 		"As Cox (1975) says (see Cox, 1975, p. 3), Equation (1), Table 1, Table 2 and Figure 1 hold.1",
 		"Figure 1. For 25,263 people", "Table 2. Typed", "Mind See Section 1.2", "Figure 2. A dot",
@@ -129,6 +130,10 @@ func TestTables(t *testing.T) {
 			t.Errorf("%s\n got %q\nwant %q", report, got, want)
 		}
 	}
+}
+
+func TestPipesInTypedCells(t *testing.T) {
+	wantAll(t, visible(bodyHTML(t, document("a|b\n-|-\n`x\\|y\\|z`|u\\|v\n`p|q`|$5\n$1|$2"))), "a b x|y|z u|v p|q $5 $1 $2")
 }
 
 func TestClaimsKeepThePrintedShape(t *testing.T) {

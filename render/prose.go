@@ -103,6 +103,6 @@ func (r *proseReader) readWords(w *words) {
 func (r *proseReader) addUnplaced(text string) {
 	if spans := r.open.Spans; len(spans) > 0 {
 		last := spans[len(spans)-1]
-		r.open.Spans = append(spans, Span{Text: text, Line: last.Line, Column: last.Column})
+		r.open.Spans = append(r.open.Spans, Span{Text: text, Line: last.Line, Column: last.Column})
 	}
 }

@@ -17,18 +17,25 @@ const NodeSteps = 1000
 
 type delimiterGuard struct{}
 
-func (delimiterGuard) Trigger() []byte { return []byte("*_~[]`<^'\"") }
+func (delimiterGuard) Trigger() []byte { return []byte("*_~[]`<^'\"@{-.") }
 
 func (delimiterGuard) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	s := sessionOf(pc)
 	if s.block != parent {
 		s.block, s.delimiters = parent, 0
 	}
-	s.delimiters++
 	line, segment := block.PeekLine()
-	steps := NodeSteps + 20*s.delimiters
-	if bytes.ContainsAny(line[:1], "]`<^") { // these may search to the end of the block
-		steps += parent.Lines().At(parent.Lines().Len()-1).Stop - segment.Start
+	steps := 2 * NodeSteps
+	switch line[0] {
+	case '-', '.':
+		if len(line) == 1 || line[1] != line[0] {
+			return nil
+		}
+	case ']', '`', '<', '^': // these may search to the end of the block
+		steps += 4 * (parent.Lines().At(parent.Lines().Len()-1).Stop - segment.Start)
+	case '*', '_', '~', '[': // and these through all before them
+		s.delimiters++
+		steps += 20 * s.delimiters
 	}
 	s.Spend(segment.Start, float64(steps))
 	return nil

@@ -73,7 +73,6 @@ var documentParser = sync.OnceValue(func() parser.Parser {
 		parser.WithParagraphTransformers(inOrder(
 			paragraphGuard{}, parser.LinkReferenceParagraphTransformer, extension.NewTableParagraphTransformer(),
 		)...),
-		parser.WithASTTransformers(inOrder(extension.NewTableASTTransformer())...),
 	)
 })
 
