@@ -14,6 +14,8 @@ const (
 	// opener stands for the {{ that begins an action. It is as long, so offsets hold.
 	opener  = "\x01\x01"
 	deepest = 200
+	// mostVariables is a limit because text/template finds a variable by searching through all.
+	mostVariables = 2000
 
 	// BraceAdvice says how to keep TeX's braces from beginning an action.
 	BraceAdvice = `if these braces are TeX's, part them with a space, as in x^{ {a} }`
@@ -48,7 +50,7 @@ func Compile(text string) (*Program, error) {
 func markActions(text string) (string, error) {
 	marked := []byte(strings.ReplaceAll(text, opener[:1], " "))
 	var open []int // for each open block, its depth with every "else if" so far
-	for at := 0; ; {
+	for at, variables := 0, 0; ; {
 		found := strings.Index(text[at:], "{{")
 		if found < 0 {
 			return string(marked), nil
@@ -73,7 +75,11 @@ func markActions(text string) (string, error) {
 		case keyword == "end" && depth > 0:
 			open = open[:len(open)-1]
 		}
-		at = len(text) - len(afterAction(body))
+		rest := afterAction(body)
+		if variables += strings.Count(body[:len(body)-len(rest)], ":="); variables > mostVariables {
+			return "", &Error{at, fmt.Sprintf("more than %d variables are declared; reuse one with = in place of :=", mostVariables)}
+		}
+		at = len(text) - len(rest)
 	}
 }
 

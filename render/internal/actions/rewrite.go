@@ -51,6 +51,8 @@ func (r *rewriter) list(list *parse.ListNode) {
 		case *parse.ActionNode:
 			if r.pipe(n.Pipe); len(n.Pipe.Decl) == 0 {
 				n.Pipe.Cmds = append(n.Pipe.Cmds, r.command("show", at))
+			} else {
+				nodes = append(nodes, r.action("text", at)) // so that the Machine can count the step
 			}
 		case *parse.IfNode:
 			r.branch(&n.BranchNode, "test")
