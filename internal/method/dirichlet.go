@@ -73,11 +73,7 @@ func (a *Args) mixture(table contingency.Table) ([]bayes.Component, error) {
 }
 
 func runDirichlet(args *Args) (*result.Result, error) {
-	counts, r, err := args.counts()
-	if err != nil {
-		return nil, err
-	}
-	simulation, err := args.simulation()
+	counts, r, simulation, err := args.countsToSimulate()
 	if err != nil {
 		return nil, err
 	}

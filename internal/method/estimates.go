@@ -20,9 +20,13 @@ var (
 	observedOutput  = Output{Name: "observed", Label: "Observed counts", Table: true}
 )
 
-func (a *Args) simulation() (contingency.Simulation, error) {
-	err := a.Limits.Check(limits.Draws, a.Float("draws"))
-	return contingency.Simulation{Seed: a.Seed, Draws: a.Int("draws")}, a.Wrap("draws", err)
+// countsToSimulate is [Args.counts] for a method that also takes [tableDrawsInput].
+func (a *Args) countsToSimulate() (dataset.CountTable, *result.Result, contingency.Simulation, error) {
+	counts, r, err := a.counts()
+	if err == nil {
+		err = a.Wrap("draws", a.Limits.Check(limits.Draws, a.Float("draws")))
+	}
+	return counts, r, contingency.Simulation{Seed: a.Seed, Draws: a.Int("draws")}, err
 }
 
 // reading takes an estimate from all draws, or from one batch of them.

@@ -67,11 +67,7 @@ func init() {
 }
 
 func runFisher(args *Args) (*result.Result, error) {
-	counts, r, err := args.counts()
-	if err != nil {
-		return nil, err
-	}
-	simulation, err := args.simulation()
+	counts, r, simulation, err := args.countsToSimulate()
 	if err != nil {
 		return nil, err
 	}

@@ -170,8 +170,9 @@ func runMantelHaenszel(args *Args) (*result.Result, error) {
 		r.Notef("The odds ratio seems to differ between strata (Breslow–Day p = %s), so the common one is only an average.", twoDigits(test.HomogeneityP))
 	}
 	if args.Wants("strata") {
-		table := result.NewTable(
-			levelColumn("stratum", columns[2], names, func(name string) string { return name }),
+		stratum := levelColumn(columns[2], names, func(name string) string { return name })
+		stratum.Name = "stratum"
+		table := result.NewTable(stratum,
 			countColumn("n", "Count", strata, func(t contingency.Table) int { return t.Total() }),
 			floatColumn("odds_ratio", "Odds ratio", test.Strata, func(i contingency.Interval) float64 { return i.Estimate }),
 			floatColumn("low", "Lower limit", test.Strata, func(i contingency.Interval) float64 { return i.Low }),

@@ -46,11 +46,7 @@ func init() {
 }
 
 func runVolume(args *Args) (*result.Result, error) {
-	counts, r, err := args.counts()
-	if err != nil {
-		return nil, err
-	}
-	simulation, err := args.simulation()
+	counts, r, simulation, err := args.countsToSimulate()
 	if err != nil {
 		return nil, err
 	}

@@ -111,7 +111,7 @@ func sampleTables(ctx context.Context, a arranged, simulation Simulation, budget
 	}
 	draws := simulation.Draws
 	if draws <= 0 {
-		draws = int(max(2*fewestEffective, min(4096, budget/float64(2000*a.cells()))))
+		draws = int(min(4096, budget/float64(2000*a.cells())))
 	}
 	for {
 		spent, err := s.extend(ctx, p, simulation.Seed, fillBatches(draws))
