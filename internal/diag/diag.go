@@ -39,7 +39,10 @@ func (p Position) Errorf(format string, args ...any) error {
 
 // Wrap places err at p, unless it is nil or already has a place.
 func (p Position) Wrap(err error) error {
-	if _, placed := errors.AsType[*Error](err); placed || err == nil {
+	if err == nil {
+		return nil
+	}
+	if _, placed := errors.AsType[*Error](err); placed {
 		return err
 	}
 	return &Error{p, err}

@@ -47,6 +47,9 @@ type Output struct {
 	Label string
 	Doc   string // for help, where the label does not say enough; a table's names its columns
 	Table bool
+	// OnDemand marks a large private table that is wanted only if the study or
+	// its report mentions its name.
+	OnDemand bool
 }
 
 // Figure declares a default figure. Layers whose table or columns are absent

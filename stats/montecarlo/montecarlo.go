@@ -11,11 +11,9 @@ import (
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"mkreport/stats/wide"
+	"mkreport/stats/work"
 )
 
 // Batches is the number of batches in every simulation.
@@ -29,6 +27,13 @@ func (s Seed) Named(name string) Seed {
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(name)) // never fails
 	return Seed(rand.NewPCG(uint64(s), hash.Sum64()).Uint64())
+}
+
+// Numbered returns a seed that is unrelated to those of other numbers.
+func (s Seed) Numbered(number int) Seed {
+	var mixer rand.PCG
+	mixer.Seed(^uint64(s), uint64(number))
+	return Seed(mixer.Uint64())
 }
 
 // Stream returns the generator with that index.
@@ -55,23 +60,16 @@ func Bounds(draws, index int) (from, to int) {
 // Run calls simulate for each batch, on all cores, and returns the results in
 // order. If several batches fail, the error is that of the first.
 func Run[T any](ctx context.Context, seed Seed, draws int, simulate func(Batch) (T, error)) ([]T, error) {
-	results, errs := make([]T, Batches), make([]error, Batches)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range Batches {
-		group.Go(func() error {
-			if errs[i] = ctx.Err(); errs[i] == nil {
-				from, to := Bounds(draws, i)
-				results[i], errs[i] = simulate(Batch{i, from, to, seed.Stream(i)})
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // errors are kept by batch, so that the choice does not depend on timing
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
+	results := make([]T, Batches)
+	err := work.Each(Batches, func(i int) (err error) {
+		if err = ctx.Err(); err == nil {
+			from, to := Bounds(draws, i)
+			results[i], err = simulate(Batch{i, from, to, seed.Stream(i)})
 		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return results, nil
 }

@@ -1,12 +1,17 @@
 package result
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // Builder makes a [Column] cell by cell, in the most compact store that holds
 // them all. The zero value is empty.
 type Builder struct {
-	column Column
-	codeOf map[string]int32
+	column   Column
+	codeOf   map[string]int32
+	capacity int // the cells to come, if known
 }
 
 // Append adds a scalar.
@@ -26,6 +31,13 @@ func (b *Builder) Append(v Value) {
 		c.floats = append(c.floats, math.NaN())
 	default:
 		c.floats = append(c.floats, v.number.Float())
+	}
+}
+
+// Pad appends missing cells until there are so many.
+func (b *Builder) Pad(length int) {
+	for b.column.Len() < length {
+		b.Append(Value{})
 	}
 }
 
@@ -60,7 +72,7 @@ func (b *Builder) code(v Value) int32 {
 func (b *Builder) appendMixed(v Value) {
 	c := &b.column
 	if c.cells == nil {
-		cells := make([]Value, c.Len(), c.Len()+1)
+		cells := make([]Value, c.Len(), max(c.Len()+1, b.capacity))
 		for row := range cells {
 			cells[row] = c.At(row)
 		}
@@ -83,4 +95,33 @@ func (b *Builder) Column(name string) *Column {
 		column.kind = KindNumber
 	}
 	return &column
+}
+
+// Concat joins columns end to end, in the most compact store that holds them.
+func Concat(name string, parts []*Column) *Column {
+	var first *Column // that has a defined cell
+	length, plain := 0, true
+	for _, part := range parts {
+		floats, raw := part.Raw()
+		length, plain = length+part.Len(), plain && raw
+		if !plain || !slices.ContainsFunc(floats, func(x float64) bool { return !math.IsNaN(x) }) {
+			continue
+		}
+		first = cmp.Or(first, part)
+		plain = part.kind == first.kind && part.Style == first.Style
+	}
+	if plain && first != nil {
+		joined := Column{Name: name, Style: first.Style, kind: first.kind, floats: make([]float64, 0, length)}
+		for _, part := range parts {
+			joined.floats = append(joined.floats, part.floats...)
+		}
+		return &joined
+	}
+	builder := Builder{capacity: length}
+	for _, part := range parts {
+		for row := range part.Len() {
+			builder.Append(part.At(row))
+		}
+	}
+	return builder.Column(name)
 }

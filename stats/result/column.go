@@ -102,6 +102,14 @@ func (c *Column) Kind() Kind { return c.kind }
 // IsCategorical reports whether c holds categories and not quantities.
 func (c *Column) IsCategorical() bool { return c.kind == KindText || c.Levels != nil }
 
+// IsMixed reports whether the cells differ in kind, style or range, as numbers
+// with a word among them do.
+func (c *Column) IsMixed() bool { return c.cells != nil }
+
+// Words lists the distinct texts of a column that holds only text. It may hold
+// some that no row has. The caller must not change them.
+func (c *Column) Words() []string { return c.words }
+
 // At returns one cell.
 func (c *Column) At(row int) Value {
 	switch {

@@ -46,6 +46,12 @@ func (r *Result) Get(name string) (Value, bool) {
 	return Value{}, false
 }
 
+// Has reports whether there is a field of that name.
+func (r *Result) Has(name string) bool {
+	_, ok := r.Get(name)
+	return ok
+}
+
 // Names lists the fields.
 func (r *Result) Names() []string {
 	names := make([]string, len(r.Fields))

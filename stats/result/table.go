@@ -56,6 +56,9 @@ func (t *Table) Get(name string) *Column {
 	return nil
 }
 
+// Has reports whether there is a column of that name.
+func (t *Table) Has(name string) bool { return t.Get(name) != nil }
+
 // Column is [Table.Get] with an error that suggests the nearest name.
 func (t *Table) Column(name string) (*Column, error) {
 	if column := t.Get(name); column != nil {
@@ -76,4 +79,22 @@ func (t *Table) Select(rows []int) *Table {
 		columns[i] = column.Select(rows)
 	}
 	return t.With(columns)
+}
+
+// Slice returns the rows from ≤ row < to, without their origins or a copy.
+func (t *Table) Slice(from, to int) *Table {
+	columns := make([]*Column, len(t.Columns))
+	for i, column := range t.Columns {
+		part := *column
+		part.floats, part.codes, part.cells = between(part.floats, from, to), between(part.codes, from, to), between(part.cells, from, to)
+		part.Origin, columns[i] = nil, &part
+	}
+	return t.With(columns)
+}
+
+func between[T any](all []T, from, to int) []T {
+	if all == nil {
+		return nil
+	}
+	return all[from:to]
 }

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"mkreport/internal/findings"
+	"mkreport/internal/pipeline"
+	"mkreport/internal/site"
+)
+
+func (a *app) buildCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "build [PATH...]",
+		Short: "Write a page and a JSON file for each study",
+		Long: `Write DIR/NAME.html and DIR/NAME.json for each study, and DIR/index.html for
+several. A PATH is a spec file, or a folder (default .), which stands for every
+study.yaml below it. After an error nothing is written.`,
+		Example: `  mkreport build
+  mkreport build reports -o public
+  mkreport build trial --format md`,
+	}
+	dir := command.Flags().StringP("output", "o", "site", "the `DIR` to write to")
+	format := formatFlag(command, string(site.HTML), string(site.Markdown), string(site.PDF))
+	look := lookFlags(command)
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		frame, err := look.frame()
+		if err == nil && site.Format(*format) == site.PDF {
+			_, err = site.FindBrowser()
+		}
+		if err != nil {
+			return err
+		}
+		selection, err := pipeline.Find(paths, a.limits)
+		if err != nil {
+			return err
+		}
+		var written []string
+		studies, err := a.runStudies(command.Context(), selection, false, func(studies []*pipeline.Study) (err error) {
+			s := site.Site{Title: selection.Title, Studies: studies, Format: site.Format(*format), Frame: frame, Whole: selection.Whole}
+			written, err = s.Write(command.Context(), *dir)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return a.reportBuild(pipeline.Findings(studies), *dir, slices.DeleteFunc(written, func(name string) bool { return path.Ext(name) != "."+*format }))
+	}
+	return command
+}
+
+func (a *app) reportBuild(report findings.Report, dir string, pages []string) error {
+	const mostListed = 10
+	a.printNotes(report.Notes)
+	for _, entry := range report.Entries {
+		if entry.Unexpected {
+			for _, line := range slices.Concat([]string{fmt.Sprintf("%s %s: printed %s, recomputed %s", entry.Subject, entry.Verdict, entry.Printed, entry.Recomputed())}, entry.Remarks()) {
+				fmt.Fprintln(a.stderr, findings.Harmless(entry.Where()+": "+line))
+			}
+		}
+	}
+	if len(pages) > mostListed {
+		fmt.Fprintf(a.stdout, "wrote %d pages to %s\n", len(pages), dir)
+		pages = nil
+	}
+	for _, page := range pages {
+		fmt.Fprintln(a.stdout, "wrote", findings.Harmless(filepath.Join(dir, page)))
+	}
+	if len(report.Entries) > 0 {
+		fmt.Fprintln(a.stdout, report.Summary())
+	}
+	return outcome(report)
+}

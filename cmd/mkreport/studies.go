@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"mkreport/internal/findings"
+	"mkreport/internal/pipeline"
+)
+
+// runStudies takes the studies at paths through the pipeline, and then calls
+// finish, if there is one, while progress is still shown.
+func (a *app) runStudies(ctx context.Context, selection pipeline.Selection, computeOnly bool, finish func([]*pipeline.Study) error) ([]*pipeline.Study, error) {
+	progress := a.startProgress(len(selection.Targets))
+	defer progress.stop()
+	studies, err := pipeline.RunAll(ctx, selection.Targets, pipeline.Options{
+		ComputeOnly: computeOnly, Limits: a.limits, Version: version,
+		Starting: func(study, name string) { progress.describe(study + ": " + name) },
+		Finished: progress.advance,
+	})
+	if err == nil && finish != nil {
+		progress.describe("writing")
+		err = finish(studies)
+	}
+	return studies, err
+}
+
+// printNotes tells the doubts about results on standard error.
+func (a *app) printNotes(notes []findings.Note) {
+	for _, note := range notes {
+		fmt.Fprintln(a.stderr, findings.Harmless(fmt.Sprintf("%s:%d: note: %s", note.File, note.Line, note.Text)))
+	}
+}
+
+// outcome turns a report into the command's error.
+func outcome(report findings.Report) error {
+	if slices.ContainsFunc(report.Entries, func(e findings.Entry) bool { return e.Unexpected }) {
+		return errDiffers
+	}
+	return nil
+}

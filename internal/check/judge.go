@@ -1,0 +1,175 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"mkreport/internal/engine"
+	"mkreport/internal/verdict"
+	"mkreport/stats/montecarlo"
+	"mkreport/stats/printed"
+	"mkreport/stats/result"
+	"mkreport/stats/wide"
+	"mkreport/stats/work"
+)
+
+type judge struct {
+	ctx     context.Context
+	base    *engine.Evaluator
+	batches []*engine.Evaluator // shared by all checks
+}
+
+// quantity recomputes a number in some variant of the study.
+type quantity func(*engine.Evaluator) (wide.Number, error)
+
+var errUndefined = errors.New("undefined")
+
+func numberOf(recompute func(*engine.Evaluator) (result.Value, error)) quantity {
+	return func(e *engine.Evaluator) (wide.Number, error) {
+		value, err := recompute(e)
+		x, ok := value.Number()
+		if err == nil && !ok {
+			err = errUndefined
+		}
+		return x, err
+	}
+}
+
+// isFatal tells an error that ends the run from one that says only that a
+// variant has no value.
+func isFatal(err error) bool {
+	return errors.Is(err, work.ErrExhausted) || errors.Is(err, context.Canceled)
+}
+
+func (j *judge) judge(c *Check) error {
+	x, defined := c.Computed.Number()
+	switch {
+	case !defined:
+		c.Verdict, c.Working = verdict.Differs, "The value is missing."
+		if reason := c.Computed.Reason(); reason != "" {
+			c.Working = "The value is undefined: " + reason + "."
+		}
+		return nil
+	case c.Statement && !x.IsZero():
+		c.Verdict = verdict.Matches
+		return nil
+	case c.Statement:
+		return j.judgeFalse(c)
+	}
+	finding, standardError, err := j.compare(c, c.Number, x, numberOf(c.recompute))
+	if c.Verdict = finding.Verdict; finding.Low != finding.High {
+		c.Low, c.High = result.Number(finding.Low), result.Number(finding.High)
+	}
+	switch {
+	case standardError.IsInf():
+		c.Working = "The value is simulated, from too few draws to estimate its error."
+	case !standardError.IsZero():
+		c.Working = fmt.Sprintf("The value is simulated, with a standard error of %v.", printed.Significant(standardError, 2))
+	}
+	return err
+}
+
+// judgeFalse asks whether a false statement could be true within its inputs'
+// rounding, or is false by no more than a simulation's error.
+func (j *judge) judgeFalse(c *Check) error {
+	c.Verdict = verdict.Differs
+	expr := c.expr.Margin()
+	margin := numberOf(func(e *engine.Evaluator) (result.Value, error) { return e.Scalar(expr) })
+	x, err := margin(j.base)
+	if err != nil {
+		return fatalOnly(err)
+	}
+	positive, _ := printed.Parse("> 0")
+	finding, _, err := j.compare(c, positive, x, margin)
+	switch finding.Verdict {
+	case verdict.Consistent:
+		c.Verdict, c.Working = finding.Verdict, "It holds for some inputs within their rounding."
+	case verdict.Undecided:
+		c.Verdict, c.Working = finding.Verdict, "It fails by less than the simulation's error."
+	}
+	return err
+}
+
+func fatalOnly(err error) error {
+	if isFatal(err) {
+		return err
+	}
+	return nil
+}
+
+// compare judges a printed number against x, which is q in the study itself.
+func (j *judge) compare(c *Check, claimed printed.Number, x wide.Number, q quantity) (verdict.Finding, wide.Number, error) {
+	finding := verdict.Finding{Verdict: verdict.Matches}
+	standardError, err := j.standardError(c, x, q)
+	if err == nil && !claimed.Admits(x) {
+		finding, err = withinRounding(j.ctx, j.base, claimed, x, q)
+	}
+	if err != nil || standardError.IsZero() {
+		return finding, standardError, err
+	}
+	// Of the values that rounding allows, the one nearest to the printed number counts.
+	switch {
+	case finding.Verdict == verdict.Consistent:
+		return finding, standardError, nil
+	case claimed.Side(x) < 0:
+		x = finding.High
+	case claimed.Side(x) > 0:
+		x = finding.Low
+	}
+	finding.Verdict = verdict.JudgeSimulated(claimed, x, standardError)
+	return finding, standardError, nil
+}
+
+// withinRounding finds the rounded inputs that q uses, and searches their ranges.
+func withinRounding(ctx context.Context, e *engine.Evaluator, claimed printed.Number, x wide.Number, q quantity) (verdict.Finding, error) {
+	var inputs []verdict.Input
+	position := map[engine.Input]int{}
+	_, err := q(e.Moving(ctx, func(input engine.Input, number printed.Number) wide.Number {
+		if _, seen := position[input]; !seen {
+			position[input], inputs = len(inputs), append(inputs, verdict.Rounded(number))
+		}
+		return number.Value
+	}))
+	if isFatal(err) {
+		return verdict.Finding{}, err
+	}
+	return verdict.Judge(claimed, inputs, func(values []wide.Number) (wide.Number, error) {
+		if len(values) == 0 {
+			return x, nil
+		}
+		return q(e.Moving(ctx, func(input engine.Input, number printed.Number) wide.Number {
+			if i, ok := position[input]; ok {
+				return values[i]
+			}
+			return number.Value
+		}))
+	})
+}
+
+// standardError returns the Monte Carlo error of x: 0 if it is exact, and
+// infinite if it is undefined in some batch.
+func (j *judge) standardError(c *Check, x wide.Number, q quantity) (wide.Number, error) {
+	if !j.base.MayBeSimulated(c.expr) {
+		return wide.Number{}, nil
+	}
+	for index := len(j.batches); index < montecarlo.Batches; index++ {
+		j.batches = append(j.batches, j.base.InBatch(j.ctx, index))
+	}
+	values, exact := make([]wide.Number, len(j.batches)), true
+	for i, batch := range j.batches {
+		var err error
+		if values[i], err = q(batch); err != nil {
+			return wide.New(math.Inf(1)), fatalOnly(err)
+		}
+		exact = exact && values[i] == x
+	}
+	if exact {
+		return wide.Number{}, nil
+	}
+	if standardError := montecarlo.StandardError(x, values); !standardError.IsNaN() {
+		return standardError, nil
+	}
+	return wide.New(math.Inf(1)), nil
+}

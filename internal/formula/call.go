@@ -1,0 +1,218 @@
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mkreport/stats/printed"
+	"mkreport/stats/result"
+	"mkreport/stats/wide"
+)
+
+// number evaluates an operand that must be a number, a date, a truth value or undefined.
+func (o operand) number(f *Frame) (result.Value, error) {
+	value, err := o.eval(f)
+	if err == nil && value.Kind() > result.KindDate {
+		err = o.refuse(f, value)
+	}
+	return value, err
+}
+
+// refuse explains why the operand's value is not the single number that is needed.
+func (o operand) refuse(f *Frame, value result.Value) error {
+	text := o.expr.text(o.node)
+	switch value.Kind() {
+	case result.KindText:
+		if path, ok := o.term.(*path); ok {
+			if cell, ok := path.cell(f); ok && cell.Column.Doubt != nil {
+				return cell.Column.Doubt
+			} else if ok && cell.Column.Origin != nil {
+				_, err := cell.Column.Number(cell.Row)
+				return err
+			}
+		}
+		return o.expr.failf(o.node, "a number is needed here, not the text %s", value.Quoted())
+	case result.KindUndefined:
+		if value.Reason() == "" {
+			return o.expr.failf(o.node, "%s is missing, and a number is needed here", text)
+		}
+		return o.expr.failf(o.node, "%s is undefined: %s", text, value.Reason())
+	case result.KindColumn:
+		return o.expr.failf(o.node, "%s is a whole column; look up one row by its key, or take a summary such as mean(…)", text)
+	case result.KindTable:
+		return o.expr.failf(o.node, "%s is a table; pick a cell, as in %[1]s[key].column", text)
+	}
+	return o.expr.failf(o.node, "%s is %v; pick one of them: %s", text, value.Kind(), strings.Join(value.Names(), ", "))
+}
+
+// call is a function or an arithmetic operator, applied to numbers.
+type call struct {
+	expr     *Expr
+	node     *node
+	function *function
+	operands []operand
+}
+
+// push evaluates the operands onto the frame's stack, and counts the dates among
+// them. If it stops at an undefined one, it returns that as the call's value.
+func (c *call) push(f *Frame) (dates int, undefined result.Value, ok bool, err error) {
+	for _, o := range c.operands {
+		value, err := o.number(f)
+		x, defined := value.Number()
+		if err != nil || !defined {
+			return 0, value, false, err
+		}
+		if value.Kind() == result.KindDate {
+			dates++
+		}
+		f.stack = append(f.stack, x)
+	}
+	return dates, undefined, true, nil
+}
+
+func (c *call) eval(f *Frame) (result.Value, error) {
+	base := len(f.stack)
+	dates, undefined, ok, err := c.push(f)
+	arguments := f.stack[base:]
+	if f.stack = f.stack[:base]; !ok {
+		return undefined, err
+	}
+	x, err := c.apply(f, arguments)
+	switch {
+	case err != nil:
+		return result.Value{}, c.undefined(f, arguments, err)
+	case c.function.kind == result.KindBool:
+		return result.Bool(!x.IsZero()), nil
+	case dates > 0 && c.keepsDate(f, dates):
+		return result.Date(x.Float()), nil
+	}
+	return result.Number(x), nil
+}
+
+// keepsDate reports whether the call gives a date: a date moved by some days,
+// or the earliest or latest of several.
+func (c *call) keepsDate(f *Frame, dates int) bool {
+	switch c.function.name {
+	case "+":
+		return dates == 1
+	case "-":
+		first, _ := c.operands[0].eval(f) // it has just succeeded
+		return len(c.operands) == 2 && dates == 1 && first.Kind() == result.KindDate
+	case "min", "max":
+		return dates == len(c.operands)
+	}
+	return false
+}
+
+var (
+	errUndefined = errors.New("is undefined")
+	errTooLarge  = errors.New("is too large: the exponent would pass 10^15")
+	errTooWide   = errors.New("needs arguments from 1e-308 to 1e308 in size")
+)
+
+func (c *call) apply(f *Frame, arguments []wide.Number) (wide.Number, error) {
+	// A solver probes the ends of an infinite range, where a limit is the right answer.
+	strict := f.solving == 0
+	if c.function.narrow && strict && slices.ContainsFunc(arguments[c.function.wideArguments:], func(x wide.Number) bool { return !x.FitsFloat() }) {
+		return wide.Number{}, errTooWide
+	}
+	x, err := c.function.apply(arguments)
+	switch {
+	case err != nil:
+		return x, fmt.Errorf("is undefined: %w", err)
+	case x.IsNaN():
+		return x, errUndefined
+	case x.IsInf() && strict && c.function.grows && !slices.ContainsFunc(arguments, func(x wide.Number) bool { return x.IsInf() || x.IsZero() }):
+		return x, errTooLarge
+	}
+	return x, nil
+}
+
+// undefined describes a call that failed, with its arguments' values.
+func (c *call) undefined(f *Frame, arguments []wide.Number, problem error) error {
+	var values []string
+	for _, x := range arguments {
+		values = append(values, printed.Default(x).String())
+	}
+	evaluated := c.function.name + "(" + strings.Join(values, ", ") + ")"
+	if c.node.kind == operatorNode {
+		evaluated = strings.Join(values, " "+c.function.name+" ")
+	}
+	text := c.expr.text(c.node)
+	if slices.ContainsFunc(c.operands, func(o operand) bool { return o.node.kind != literalNode }) && strings.ReplaceAll(evaluated, "−", "-") != text {
+		text += ", which is " + evaluated + ","
+	}
+	if f.row != noRow {
+		text = fmt.Sprintf("in row %d, %s", f.row+1, text)
+	}
+	return c.expr.failf(c.node, "%s %w", text, problem)
+}
+
+func (c *call) block(f *Frame, out []float64) (result.Kind, bool) {
+	buffers, _, ok := blocks(f, c.operands, len(out))
+	defer f.release(buffers)
+	kind := max(c.function.kind, result.KindNumber)
+	if !ok {
+		return kind, false
+	}
+	if c.function.block != nil {
+		return kind, c.function.block(out, buffers[0], buffers[1])
+	}
+	arguments := make([]wide.Number, len(buffers))
+	for row := range out {
+		for i, buffer := range buffers {
+			arguments[i] = wide.New(buffer[row])
+		}
+		x, err := c.apply(f, arguments)
+		if err != nil || !x.FitsFloat() || x.IsInf() {
+			return kind, false
+		}
+		out[row] = x.Float()
+	}
+	return kind, true
+}
+
+// random is a call of a function that draws.
+type random struct{ call }
+
+func (r *random) eval(f *Frame) (result.Value, error) {
+	if f.row == noRow {
+		return result.Value{}, &needsRows{f.rows}
+	}
+	base := len(f.stack)
+	_, undefined, ok, err := r.push(f)
+	arguments := f.stack[base:]
+	if f.stack = f.stack[:base]; !ok {
+		return undefined, err
+	}
+	law, err := r.function.law(arguments)
+	if err != nil {
+		return result.Value{}, r.undefined(f, arguments, fmt.Errorf("is undefined: %w", err))
+	}
+	return result.Float(law.Random(f.rand)), nil
+}
+
+func (r *random) block(f *Frame, out []float64) (result.Kind, bool) {
+	buffers, _, ok := blocks(f, r.operands, len(out))
+	defer f.release(buffers)
+	arguments := make([]wide.Number, len(buffers))
+	for from, to := 0, 0; ok && from < len(out); from = to {
+		to = len(out) // the end of the run of rows that share their parameters
+		for i, buffer := range buffers {
+			arguments[i] = wide.New(buffer[from])
+			if change := slices.IndexFunc(buffer[from:to], func(x float64) bool { return x != buffer[from] }); change >= 0 {
+				to = from + change
+			}
+		}
+		law, err := r.function.law(arguments)
+		if err != nil {
+			return 0, false
+		}
+		for row := from; row < to; row++ {
+			out[row] = law.Random(f.rand)
+		}
+	}
+	return result.KindNumber, ok && allFinite(out)
+}

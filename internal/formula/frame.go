@@ -1,0 +1,126 @@
+package formula
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"mkreport/stats/result"
+	"mkreport/stats/wide"
+	"mkreport/stats/work"
+)
+
+// Frame is the state of one goroutine's evaluations.
+type Frame struct {
+	// Locals holds the values of [Scope.Locals].
+	Locals []result.Value
+	// Workers limits the goroutines of a formula over columns; 0 is all cores.
+	Workers int
+
+	ctx     context.Context
+	row     int // noRow, or the row being evaluated
+	rows    int // their number
+	rand    *rand.Rand
+	solving int     // depth of solvers, which probe extreme values
+	unpaid  float64 // steps not yet charged
+
+	stack   []wide.Number
+	buffers [][]float64
+	memos   map[*memo]*memory
+}
+
+const noRow = -1
+
+// NewFrame returns a frame that charges its work to ctx.
+func NewFrame(ctx context.Context, locals ...result.Value) *Frame {
+	return &Frame{Locals: locals, ctx: ctx, row: noRow}
+}
+
+// Probing marks the frame as serving a solver, which tries extreme values, and
+// returns it. An overflow then gives infinity and not an error.
+func (f *Frame) Probing() *Frame {
+	f.solving++
+	return f
+}
+
+// spend charges work in lots, because the budget is shared between goroutines.
+func (f *Frame) spend(steps float64) error {
+	const lot = 100_000
+	if f.unpaid += steps; f.unpaid < lot {
+		return nil
+	}
+	steps, f.unpaid = f.unpaid, 0
+	return work.Spend(f.ctx, steps)
+}
+
+// Eval returns the formula's value, which is a column if it uses one outside a
+// summary such as mean.
+func (p *Program) Eval(f *Frame) (result.Value, error) {
+	if err := f.spend(p.cost); err != nil {
+		return result.Value{}, p.Expr.fail(p.Expr.root, err)
+	}
+	return p.whole(f)
+}
+
+// Scalar is Eval for a formula that must give a single value.
+func (p *Program) Scalar(f *Frame) (result.Value, error) {
+	value, err := p.Eval(f)
+	if err == nil && !value.IsScalar() {
+		err = p.operand().refuse(f, value)
+	}
+	return value, err
+}
+
+// Number is Eval for a formula that must give a number, and a defined one.
+func (p *Program) Number(f *Frame) (wide.Number, error) {
+	value, err := p.Eval(f)
+	x, ok := value.Number()
+	if err == nil && !ok {
+		err = p.operand().refuse(f, value)
+	}
+	return x, err
+}
+
+func (p *Program) operand() operand { return operand{p.root, p.Expr, p.Expr.root} }
+
+// withoutRow evaluates t as if no row were being evaluated.
+func withoutRow(f *Frame, t term) (result.Value, error) {
+	row := f.row
+	f.row = noRow
+	value, err := t.eval(f)
+	f.row = row
+	return value, err
+}
+
+// memo is a term that keeps its last value, with the locals that gave it.
+type memo struct {
+	term
+	slots []int
+}
+
+type memory struct {
+	locals []result.Value
+	value  result.Value
+	err    error
+}
+
+func (m *memo) eval(f *Frame) (result.Value, error) {
+	last := f.memos[m]
+	if last == nil || !slices.EqualFunc(m.slots, last.locals, func(slot int, v result.Value) bool { return f.Locals[slot] == v }) {
+		last = &memory{}
+		for _, slot := range m.slots {
+			last.locals = append(last.locals, f.Locals[slot])
+		}
+		last.value, last.err = withoutRow(f, m.term)
+		if f.memos == nil {
+			f.memos = map[*memo]*memory{}
+		}
+		f.memos[m] = last
+	}
+	if wantsRows(last.err) != nil && f.row != noRow {
+		return m.term.eval(f)
+	}
+	return last.value, last.err
+}
+
+func (m *memo) block(f *Frame, out []float64) (result.Kind, bool) { return fillUniform(f, m, out) }

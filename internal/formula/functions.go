@@ -1,0 +1,244 @@
+package formula
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"mkreport/stats/dist"
+	"mkreport/stats/printed"
+	"mkreport/stats/result"
+	"mkreport/stats/special"
+	"mkreport/stats/wide"
+)
+
+// function declares a function of numbers, or an operator.
+type function struct {
+	name       string
+	parameters []string
+	optional   int // how many of the last parameters may be left out
+	variadic   bool
+	doc        string
+	family     string      // of laws, for a distribution's function
+	kind       result.Kind // KindBool, or else it gives a number
+	cost       float64
+	grows      bool // an infinite value from finite arguments other than 0 is an overflow
+	// narrow marks a function that reads float64s, after so many wideArguments.
+	narrow        bool
+	wideArguments int
+
+	apply func([]wide.Number) (wide.Number, error)
+	block func(out, a, b []float64) bool        // a faster form, for an operator
+	law   func([]wide.Number) (dist.Law, error) // instead of apply, for a random function
+}
+
+func (f *function) accepts(count int) bool {
+	return len(f.parameters)-f.optional <= count && (count <= len(f.parameters) || f.variadic)
+}
+
+// Doc describes a function for help.
+type Doc struct {
+	Group, Name string
+	Parameters  []string
+	Text        string
+	Law         string // of a distribution's function
+}
+
+// Signature returns the call as it is written.
+func (d Doc) Signature() string { return d.Name + "(" + strings.Join(d.Parameters, ", ") + ")" }
+
+// Functions describes every function.
+func Functions() []Doc {
+	var docs []Doc
+	add := func(group string, functions []function) {
+		for _, f := range functions {
+			parameters := slices.Clone(f.parameters)
+			for i := len(parameters) - f.optional; i < len(parameters); i++ {
+				parameters[i] = "[" + parameters[i] + "]"
+			}
+			if f.variadic {
+				parameters = append(parameters, "…")
+			}
+			docs = append(docs, Doc{group, f.name, parameters, f.doc, f.family})
+		}
+	}
+	add("Numbers", elementary())
+	for _, a := range aggregates {
+		docs = append(docs, Doc{"Over a column", a.name, a.parameters, a.doc, ""})
+	}
+	for _, b := range binders {
+		docs = append(docs, Doc{"With a bound variable", b.name, []string{b.variable, "from", "to", "body"}, b.doc, ""})
+	}
+	add("Distributions", distributions())
+	return docs
+}
+
+var functionsByName = sync.OnceValue(func() map[string]*function {
+	byName := map[string]*function{}
+	for _, f := range slices.Concat(elementary(), distributions()) {
+		byName[f.name] = &f
+	}
+	return byName
+})
+
+func findFunction(name string) *function { return functionsByName()[name] }
+
+// foreignName translates the names of R and of spreadsheets.
+func foreignName(name string) (string, bool) {
+	ours, ok := map[string]string{
+		"ln": "log", "ceiling": "ceil", "pow": "a^b", "ifelse": "c ? a : b", "if": "c ? a : b", "average": "mean",
+		"stdev": "sd", "length": "count", "nrow": "count", "gamma": "factorial(x - 1)", "beta": "exp(lbeta(a, b))",
+	}[strings.ToLower(name)]
+	if ok || len(name) < 2 {
+		return ours, ok
+	}
+	law := map[string]string{
+		"norm": "normal", "t": "t", "chisq": "chisq", "f": "f", "beta": "beta", "gamma": "gamma", "exp": "exponential",
+		"unif": "uniform", "binom": "binomial", "pois": "poisson", "hyper": "hypergeometric", "nbinom": "negative_binomial",
+	}[name[1:]]
+	suffix := map[byte]string{'d': "_pdf", 'p': "_cdf", 'q': "_quantile", 'r': "_random"}[name[0]]
+	return law + suffix, law != "" && suffix != ""
+}
+
+func elementary() []function {
+	one := func(name, doc string, f func(wide.Number) wide.Number) function {
+		return function{name: name, parameters: oneOperand, doc: doc, apply: unary(f), cost: 30}
+	}
+	growing := func(f function) function {
+		f.grows = true
+		return f
+	}
+	two := func(name, a, b, doc string, f func(a, b float64) wide.Number) function {
+		apply := binary(func(a, b wide.Number) wide.Number { return f(a.Float(), b.Float()) })
+		return function{name: name, parameters: []string{a, b}, doc: doc, apply: apply, narrow: true, cost: 300}
+	}
+	return []function{
+		growing(one("exp", "e to the power x", exp)),
+		{name: "log", parameters: []string{"x", "base"}, optional: 1, doc: "the logarithm, natural by default", apply: logarithm, cost: 30},
+		one("log10", "the decimal logarithm", func(x wide.Number) wide.Number { return wide.New(x.Log10()) }),
+		one("log1p", "log(1 + x), accurate near 0", odd(math.Log1p, func(x wide.Number) wide.Number { return wide.New(x.Log()) })),
+		growing(one("expm1", "exp(x) - 1, accurate near 0", odd(math.Expm1, exp))),
+		one("sqrt", "the square root", wide.Number.Sqrt),
+		one("abs", "the absolute value", wide.Number.Abs),
+		one("sign", "-1, 0 or 1", func(x wide.Number) wide.Number { return wide.New(float64(x.Sign())) }),
+		one("floor", "the whole number at or below x", wide.Number.Floor),
+		one("ceil", "the whole number at or above x", wide.Number.Ceil),
+		{name: "round", parameters: []string{"x", "decimals"}, optional: 1, doc: "the nearest number; halves go away from 0", apply: round, cost: 200},
+		{name: "min", parameters: twoOperands, variadic: true, doc: "the least argument", apply: fold(wide.Min)},
+		{name: "max", parameters: twoOperands, variadic: true, doc: "the greatest argument", apply: fold(wide.Max)},
+		two("mod", "a", "b", "the remainder of a / b, with the sign of b", modulo),
+		growing(two("choose", "n", "k", "the binomial coefficient", special.Choose)),
+		growing(one("factorial", "x!, which is Γ(x + 1)", func(x wide.Number) wide.Number { return special.Factorial(x.Float()) })),
+		one("lgamma", "log |Γ(x)|", logGamma),
+		two("lbeta", "a", "b", "the logarithm of the beta function", func(a, b float64) wide.Number { return wide.New(special.LogBeta(a, b)) }),
+		one("logit", "log(x / (1 - x))", func(p wide.Number) wide.Number { return wide.New(p.Div(wide.One.Sub(p)).Log()) }),
+		one("logistic", "1 / (1 + exp(-x))", func(x wide.Number) wide.Number { return wide.One.Div(wide.One.Add(exp(x.Neg()))) }),
+		one("sin", "the sine, of radians", odd(math.Sin, nil)),
+		one("cos", "the cosine", func(x wide.Number) wide.Number { return wide.New(math.Cos(x.Float())) }),
+		one("tan", "the tangent", odd(math.Tan, nil)),
+		one("asin", "the inverse sine", odd(math.Asin, nil)),
+		one("acos", "the inverse cosine", func(x wide.Number) wide.Number { return wide.New(math.Acos(x.Float())) }),
+		one("atan", "the inverse tangent", odd(math.Atan, nil)),
+		two("atan2", "y", "x", "the angle of the point (x, y)", func(y, x float64) wide.Number { return wide.New(math.Atan2(y, x)) }),
+		growing(one("sinh", "the hyperbolic sine", odd(math.Sinh, func(x wide.Number) wide.Number { return cosh(x).Scale(float64(x.Sign())) }))),
+		growing(one("cosh", "the hyperbolic cosine", cosh)),
+		one("tanh", "the hyperbolic tangent", odd(math.Tanh, nil)),
+		one("asinh", "the inverse of sinh", odd(math.Asinh, func(x wide.Number) wide.Number { return acosh(x.Abs()).Scale(float64(x.Sign())) })),
+		one("acosh", "the inverse of cosh", acosh),
+		one("atanh", "the inverse of tanh: Fisher's z", odd(math.Atanh, nil)),
+		{name: "missing", parameters: oneOperand, doc: "whether x is missing or undefined"},
+	}
+}
+
+func exp(x wide.Number) wide.Number { return wide.Exp(x.Float()) }
+
+func cosh(x wide.Number) wide.Number { return exp(x).Add(exp(x.Neg())).Scale(0.5) }
+
+func acosh(x wide.Number) wide.Number {
+	if x.Float() > 1e150 {
+		return wide.New(x.Log() + math.Ln2)
+	}
+	return wide.New(math.Acosh(x.Float()))
+}
+
+// odd extends a function that is close to x near 0. Where float64 overflows it
+// turns to large, if there is one.
+func odd(f func(float64) float64, large func(wide.Number) wide.Number) func(wide.Number) wide.Number {
+	return func(x wide.Number) wide.Number {
+		if math.Abs(x.Float()) < 1e-100 {
+			return x
+		}
+		y := f(x.Float())
+		if math.IsInf(y, 0) && large != nil && math.Abs(x.Float()) > 1 {
+			return large(x)
+		}
+		return wide.New(y)
+	}
+}
+
+func logarithm(x []wide.Number) (wide.Number, error) {
+	if len(x) == 1 {
+		return wide.New(x[0].Log()), nil
+	}
+	if x[1] == wide.One || x[1].Sign() <= 0 {
+		return wide.Number{}, errors.New("a base must be above 0 and not 1")
+	}
+	log := x[0].Log() / x[1].Log()
+	if whole := wide.New(math.Round(log)); x[1].Pow(whole) == x[0] {
+		return whole, nil
+	}
+	return wide.New(log), nil
+}
+
+func logGamma(x wide.Number) wide.Number {
+	switch size := math.Abs(x.Float()); {
+	case size < 1e-100:
+		return wide.New(-x.Abs().Log())
+	case x.Float() > 1e100:
+		return x.Scale(x.Log() - 1)
+	}
+	return wide.New(special.LogGamma(x.Float()))
+}
+
+func modulo(a, b float64) wide.Number {
+	rest := math.Mod(a, b)
+	if rest != 0 && (rest < 0) != (b < 0) {
+		rest += b
+	}
+	return wide.New(rest)
+}
+
+func round(x []wide.Number) (wide.Number, error) {
+	nearest := func(x wide.Number) wide.Number {
+		if math.IsInf(x.Float(), 0) {
+			return x
+		}
+		return wide.New(math.Round(x.Float()))
+	}
+	if len(x) == 1 {
+		return nearest(x[0]), nil
+	}
+	switch decimals := x[1].Float(); {
+	case !x[1].IsInteger() || math.Abs(decimals) > 300:
+		return wide.Number{}, errors.New("the decimals must be a whole number from -300 to 300")
+	case decimals <= 0:
+		unit := wide.Pow10(-decimals)
+		return nearest(x[0].Div(unit)).Mul(unit), nil
+	case math.Abs(x[0].Float()) >= 1e15:
+		return x[0], nil
+	default:
+		return printed.Fixed(x[0], int(decimals)).Value, nil
+	}
+}
+
+func fold(pick func(a, b wide.Number) wide.Number) func([]wide.Number) (wide.Number, error) {
+	return func(x []wide.Number) (wide.Number, error) {
+		best := x[0]
+		for _, next := range x[1:] {
+			best = pick(best, next)
+		}
+		return best, nil
+	}
+}

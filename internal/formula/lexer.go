@@ -1,0 +1,151 @@
+package formula
+
+import (
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+type tokenKind uint8
+
+const (
+	endToken tokenKind = iota
+	numberToken
+	dateToken
+	textToken
+	nameToken
+	symbolToken // an operator or bracket, the words and, or, not included
+)
+
+type token struct {
+	kind     tokenKind
+	text     string // without quotes
+	from, to int
+}
+
+// symbols lists the spellings of each symbol, longer ones first.
+var symbols = [...][2]string{
+	{"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"≤", "<="}, {"≥", ">="}, {"≠", "!="},
+	{"−", "-"}, {"×", "*"}, {"·", "*"}, {"÷", "/"},
+}
+
+// foreignSymbols are what other languages write, with our spelling.
+var foreignSymbols = [...][2]string{
+	{"**", "write ^ for a power"}, {"&", "write and"}, {"|", "write or, or abs(x) for |x|"}, {"<>", "write !="},
+	{"!", "write not, or factorial(n)"}, {"=", "write == to compare"}, {"$", "write a dot, as in fit.p"},
+	{"%", "write a share as a fraction, and a remainder as mod(a, b)"},
+	{"“", `write straight quotes, as in "text"`}, {"{", "group with ( and )"},
+}
+
+func isNameStart(r rune) bool { return r == '_' || unicode.IsLetter(r) }
+
+func isNamePart(r rune) bool {
+	return isNameStart(r) || unicode.IsDigit(r) || unicode.IsMark(r) || '₀' <= r && r <= '₉' || r == '′'
+}
+
+func isDigit(text string, i int) bool { return i < len(text) && '0' <= text[i] && text[i] <= '9' }
+
+func isKeyword(name string) bool { return name == "and" || name == "or" || name == "not" }
+
+// Quote returns name as a formula spells it, in back quotes if it needs them.
+func Quote(name string) string {
+	first, _ := utf8.DecodeRuneInString(name)
+	if isNameStart(first) && !isKeyword(name) && !strings.ContainsFunc(name, func(r rune) bool { return !isNamePart(r) }) {
+		return name
+	}
+	return "`" + name + "`"
+}
+
+// lex reads the token that starts at or after offset.
+func lex(source string, offset int) (token, error) {
+	rest := strings.TrimLeftFunc(source[offset:], unicode.IsSpace)
+	from := len(source) - len(rest)
+	first, size := utf8.DecodeRuneInString(rest)
+	switch {
+	case rest == "":
+		return token{endToken, "", from, from}, nil
+	case startsWithDate(rest):
+		return token{dateToken, rest[:len(time.DateOnly)], from, from + len(time.DateOnly)}, nil
+	case isDigit(rest, 0) || first == '.' && isDigit(rest, 1):
+		size = numberLength(rest)
+		return token{numberToken, rest[:size], from, from + size}, nil
+	case isNameStart(first):
+		size = len(rest) - len(strings.TrimLeftFunc(rest, isNamePart))
+		if isKeyword(rest[:size]) {
+			return token{symbolToken, rest[:size], from, from + size}, nil
+		}
+		return token{nameToken, norm.NFC.String(rest[:size]), from, from + size}, nil
+	case first == '"' || first == '\'' || first == '`':
+		return lexQuoted(rest, from)
+	}
+	for _, symbol := range symbols {
+		if strings.HasPrefix(rest, symbol[0]) {
+			return token{symbolToken, symbol[1], from, from + len(symbol[0])}, nil
+		}
+	}
+	for _, symbol := range foreignSymbols {
+		if strings.HasPrefix(rest, symbol[0]) {
+			return token{}, errorAt(from, "unexpected %s; %s", symbol[0], symbol[1])
+		}
+	}
+	if !strings.ContainsRune("+-*/^<>?:()[],.~", first) {
+		return token{}, errorAt(from, "unexpected %q; a name with such characters goes in back quotes", first)
+	}
+	return token{symbolToken, rest[:size], from, from + size}, nil
+}
+
+// startsWithDate looks for 2024-12-31, which nobody means as two subtractions.
+func startsWithDate(text string) bool {
+	for i, c := range time.DateOnly {
+		if i >= len(text) || (c == '-') != (text[i] == '-') || c != '-' && !isDigit(text, i) {
+			return false
+		}
+	}
+	return !isDigit(text, len(time.DateOnly))
+}
+
+func numberLength(text string) int {
+	digits := func(i int) int {
+		for isDigit(text, i) {
+			i++
+		}
+		return i
+	}
+	end := digits(0)
+	if end < len(text) && text[end] == '.' {
+		end = digits(end + 1)
+	}
+	if end < len(text) && (text[end] == 'e' || text[end] == 'E') {
+		exponent := end + 1
+		if exponent < len(text) && (text[exponent] == '+' || text[exponent] == '-') {
+			exponent++
+		}
+		if isDigit(text, exponent) {
+			end = digits(exponent)
+		}
+	}
+	return end
+}
+
+// lexQuoted reads a text or a quoted name. A backslash escapes only the quote
+// and itself, so that labels with TeX need no doubling.
+func lexQuoted(rest string, from int) (token, error) {
+	quote, kind := rest[0], textToken
+	if quote == '`' {
+		kind = nameToken
+	}
+	var text strings.Builder
+	for i := 1; i < len(rest); i++ {
+		switch {
+		case rest[i] == quote:
+			return token{kind, norm.NFC.String(text.String()), from, from + i + 1}, nil
+		case rest[i] == '\\' && i+1 < len(rest) && (rest[i+1] == quote || rest[i+1] == '\\'):
+			i++
+		}
+		text.WriteByte(rest[i])
+	}
+	return token{}, errorAt(from, "this %c is never closed", quote)
+}

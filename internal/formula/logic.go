@@ -1,0 +1,91 @@
+package formula
+
+import "mkreport/stats/result"
+
+// truth evaluates a condition. If it is undefined, value says why.
+func (o operand) truth(f *Frame) (value result.Value, holds, known bool, err error) {
+	value, err = o.number(f)
+	x, known := value.Number()
+	return value, !x.IsZero(), known && err == nil, err
+}
+
+func indicator(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// choice is c ? a : b. Only the branch that is taken is evaluated.
+type choice struct{ condition, then, otherwise operand }
+
+func (c *choice) eval(f *Frame) (result.Value, error) {
+	value, holds, known, err := c.condition.truth(f)
+	switch {
+	case !known:
+		return value, err
+	case holds:
+		return c.then.eval(f)
+	}
+	return c.otherwise.eval(f)
+}
+
+func (c *choice) block(f *Frame, out []float64) (result.Kind, bool) {
+	buffers, kinds, ok := blocks(f, []operand{c.condition, c.then, c.otherwise}, len(out))
+	defer f.release(buffers)
+	for row, condition := range buffers[0] {
+		if out[row] = buffers[1][row]; condition == 0 {
+			out[row] = buffers[2][row]
+		}
+	}
+	return kinds[1], ok && kinds[1] == kinds[2]
+}
+
+// logic is "and" or "or". An undefined operand matters only if the other does
+// not settle the answer.
+type logic struct {
+	left, right operand
+	settling    bool // the truth that settles it: true for "or"
+}
+
+func (l *logic) eval(f *Frame) (result.Value, error) {
+	outcome := result.Bool(!l.settling)
+	for _, o := range [...]*operand{&l.left, &l.right} {
+		switch value, holds, known, err := o.truth(f); {
+		case err != nil:
+			return value, err
+		case !known:
+			outcome = value
+		case holds == l.settling:
+			return result.Bool(holds), nil
+		}
+	}
+	return outcome, nil
+}
+
+func (l *logic) block(f *Frame, out []float64) (result.Kind, bool) {
+	buffers, _, ok := blocks(f, []operand{l.left, l.right}, len(out))
+	defer f.release(buffers)
+	for row := range out {
+		settled := (buffers[0][row] != 0) == l.settling || (buffers[1][row] != 0) == l.settling
+		out[row] = indicator(settled == l.settling)
+	}
+	return result.KindBool, ok
+}
+
+// missing is missing(x).
+type missing struct{ operand operand }
+
+func (m *missing) eval(f *Frame) (result.Value, error) {
+	value, err := m.operand.eval(f)
+	if err == nil && !value.IsScalar() {
+		err = m.operand.refuse(f, value)
+	}
+	return result.Bool(value.Kind() == result.KindUndefined), err
+}
+
+func (m *missing) block(f *Frame, out []float64) (result.Kind, bool) {
+	_, ok := m.operand.block(f, out)
+	clear(out)
+	return result.KindBool, ok
+}

@@ -1,0 +1,73 @@
+package formula
+
+import (
+	"mkreport/stats/result"
+	"mkreport/stats/wide"
+)
+
+func binary(apply func(a, b wide.Number) wide.Number) func([]wide.Number) (wide.Number, error) {
+	return func(x []wide.Number) (wide.Number, error) { return apply(x[0], x[1]), nil }
+}
+
+func unary(apply func(wide.Number) wide.Number) func([]wide.Number) (wide.Number, error) {
+	return func(x []wide.Number) (wide.Number, error) { return apply(x[0]), nil }
+}
+
+var (
+	oneOperand  = []string{"x"}
+	twoOperands = []string{"a", "b"}
+)
+
+var operators = []function{
+	{name: "+", parameters: twoOperands, apply: binary(wide.Number.Add), block: addBlock},
+	{name: "-", parameters: twoOperands, apply: binary(wide.Number.Sub), block: subtractBlock},
+	{name: "*", parameters: twoOperands, apply: binary(wide.Number.Mul), block: multiplyBlock, grows: true},
+	{name: "/", parameters: twoOperands, apply: binary(wide.Number.Div), block: divideBlock, grows: true},
+	{name: "^", parameters: twoOperands, apply: binary(wide.Number.Pow), grows: true, cost: 50},
+	{name: "+", parameters: oneOperand, apply: unary(func(x wide.Number) wide.Number { return x })},
+	{name: "-", parameters: oneOperand, apply: unary(wide.Number.Neg)},
+	{name: "not", parameters: oneOperand, kind: result.KindBool, apply: unary(func(x wide.Number) wide.Number { return wide.New(indicator(x.IsZero())) })},
+}
+
+func findOperator(symbol string, operands int) *function {
+	for i := range operators {
+		if operators[i].name == symbol && operators[i].accepts(operands) {
+			return &operators[i]
+		}
+	}
+	panic("formula: the parser made an unknown operator " + symbol)
+}
+
+// The block forms report whether every result is what wide arithmetic gives.
+
+func addBlock(out, a, b []float64) bool {
+	for i := range out {
+		out[i] = a[i] + b[i]
+	}
+	return allFinite(out)
+}
+
+func subtractBlock(out, a, b []float64) bool {
+	for i := range out {
+		out[i] = a[i] - b[i]
+	}
+	return allFinite(out)
+}
+
+func multiplyBlock(out, a, b []float64) bool {
+	for i := range out {
+		if out[i] = a[i] * b[i]; !wide.IsNormal(out[i]) && a[i] != 0 && b[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func divideBlock(out, a, b []float64) bool {
+	for i := range out {
+		if out[i] = a[i] / b[i]; !wide.IsNormal(out[i]) && (a[i] != 0 || b[i] == 0) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,151 @@
+// Package formula parses and evaluates the formulas of a study.
+//
+// [Parse] gives an [Expr]. [Compile] binds its names to a study's values and
+// gives a [Program], which may then run many times, from many goroutines, each
+// with a [Frame] of its own. A formula that meets a column is evaluated for
+// every row, in blocks of float64 where that loses nothing.
+package formula
+
+import (
+	"fmt"
+	"slices"
+
+	"mkreport/stats/result"
+)
+
+// Expr is a parsed formula.
+type Expr struct {
+	Source string
+	// Place, if set, puts an error at a byte offset of Source into its file.
+	Place func(offset int, err error) error
+	root  *node
+}
+
+type nodeKind uint8
+
+const (
+	literalNode  nodeKind = iota
+	pathNode              // a name, then its steps as operands
+	fieldNode             // the step .name; any other step is a key
+	operatorNode          // with one, two or three operands
+	callNode
+)
+
+type node struct {
+	kind     nodeKind
+	text     string // the name, operator or function
+	value    result.Value
+	operands []*node
+	from, to int // its text in the source
+	at       int // where its errors point
+	height   int
+}
+
+// Error is a problem at a byte offset of a formula.
+type Error struct {
+	Offset int
+	Err    error
+}
+
+func (e *Error) Error() string { return e.Err.Error() }
+
+// Unwrap returns the problem.
+func (e *Error) Unwrap() error { return e.Err }
+
+func errorAt(offset int, format string, args ...any) error {
+	return &Error{offset, fmt.Errorf(format, args...)}
+}
+
+// fail places err at a node.
+func (e *Expr) fail(n *node, err error) error {
+	if e.Place != nil {
+		return e.Place(n.at, err)
+	}
+	return &Error{n.at, err}
+}
+
+func (e *Expr) failf(n *node, format string, args ...any) error {
+	return e.fail(n, fmt.Errorf(format, args...))
+}
+
+func (e *Expr) text(n *node) string { return e.Source[n.from:n.to] }
+
+// Name returns the formula's name, if it is nothing but a name.
+func (e *Expr) Name() (string, bool) {
+	return e.root.text, e.root.isName()
+}
+
+// Literal returns the formula's value, if it is nothing but a number, a date or a text.
+func (e *Expr) Literal() (result.Value, bool) {
+	if n := e.root; n.kind == operatorNode && n.text == "-" && len(n.operands) == 1 && n.operands[0].value.Kind() == result.KindNumber {
+		x, _ := n.operands[0].value.Number()
+		return result.Number(x.Neg()), true
+	}
+	return e.root.value, e.root.kind == literalNode
+}
+
+// ColumnPath returns the two names of a formula of the form table.column.
+func (e *Expr) ColumnPath() (table, column string, ok bool) {
+	if n := e.root; n.kind == pathNode && len(n.operands) == 1 && n.operands[0].kind == fieldNode {
+		return n.text, n.operands[0].text, true
+	}
+	return "", "", false
+}
+
+// IsPath reports whether the formula is a name and any steps from it.
+func (e *Expr) IsPath() bool { return e.root.kind == pathNode }
+
+func (n *node) isName() bool { return n.kind == pathNode && len(n.operands) == 0 }
+
+// IsRowwise reports whether the formula, evaluated over a table, surely reads
+// only its own row: it takes no summary, and has no path that may end in another
+// table's column.
+func (e *Expr) IsRowwise() bool { return !e.root.spansRows() }
+
+func (n *node) spansRows() bool {
+	if a := findAggregate(n.text); n.kind == callNode && a != nil && len(a.parameters) == len(n.operands) {
+		return true
+	}
+	if n.kind == pathNode && len(n.operands) > 0 && !slices.ContainsFunc(n.operands, func(step *node) bool { return step.kind != fieldNode }) {
+		return true
+	}
+	return slices.ContainsFunc(n.operands, (*node).spansRows)
+}
+
+// Names lists the names that the formula takes from outside, once each.
+func (e *Expr) Names() []string {
+	var names []string
+	seen := map[string]bool{}
+	e.root.freeNames(nil, func(name string) {
+		if !seen[name] {
+			seen[name], names = true, append(names, name)
+		}
+	})
+	return names
+}
+
+func (n *node) freeNames(bound []string, found func(string)) {
+	if n.kind == pathNode && !slices.Contains(bound, n.text) {
+		found(n.text)
+	}
+	for i, operand := range n.operands {
+		switch {
+		case n.binds() && i == 0:
+		case n.binds() && i == bodyOperand:
+			operand.freeNames(append(slices.Clip(bound), n.operands[0].text), found)
+		default:
+			operand.freeNames(bound, found)
+		}
+	}
+}
+
+// bodyOperand is the place of body in f(variable, from, to, body).
+const bodyOperand = 3
+
+// binds reports whether n is a call that has a bound variable.
+func (n *node) binds() bool {
+	return n.kind == callNode && len(n.operands) == bodyOperand+1 && n.operands[0].isName() && findBinder(n.text) != nil
+}
+
+// Wrap places err at the start of the formula.
+func (e *Expr) Wrap(err error) error { return e.fail(&node{at: e.root.from}, err) }

@@ -1,0 +1,147 @@
+package pipeline
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"mkreport/figures"
+	"mkreport/internal/check"
+	"mkreport/internal/diag"
+	"mkreport/internal/engine"
+	"mkreport/internal/formula"
+	"mkreport/internal/limits"
+	"mkreport/internal/source"
+	"mkreport/internal/study"
+	"mkreport/render"
+	"mkreport/stats/result"
+)
+
+// document gathers what package render needs for one page.
+func (s *Study) document(e *engine.Evaluator, page *Page, options Options) (render.Document, error) {
+	spec := s.spec
+	doc := render.Document{
+		Name: page.Name, Title: prose(spec.Title), Subtitle: prose(spec.Subtitle), Abstract: prose(spec.Abstract), Date: spec.Date,
+		NumericCitations: spec.NumericCitations, Seed: spec.Seed, Version: options.Version,
+		Files: s.folder, ImageDir: path.Join(s.folder.Dir, path.Dir(strings.ReplaceAll(spec.Report.Value, `\`, "/"))),
+		Study: namespace{e, options.Limits},
+		Inputs: func() (inputs []render.Input) {
+			for _, digest := range s.folder.Digests() {
+				inputs = append(inputs, render.Input(digest))
+			}
+			return inputs
+		},
+	}
+	// Pages that repeat a study need titles that tell them apart.
+	if spec.Each != nil && doc.Title.Text != "" && !strings.Contains(doc.Title.Text, "{{") {
+		doc.Title.Text += fmt.Sprintf(": {{calc %q}}", formula.Quote(spec.Each.Name))
+	}
+	for _, author := range spec.Authors {
+		doc.Authors = append(doc.Authors, render.Author(author))
+	}
+	var errs diag.List
+	text := func(file source.File) render.Source {
+		text, err := file.Text()
+		errs.Add(err)
+		return render.Source{File: file.Name, Line: 1, Text: text}
+	}
+	doc.Report = text(s.report)
+	for _, name := range spec.Bibliography {
+		if file, err := s.folder.Read(name.Value, limits.Spec); !errs.Add(name.Wrap(err)) {
+			doc.Bibliography = append(doc.Bibliography, text(file))
+		}
+	}
+	for _, entry := range spec.Entries {
+		if value, ok := page.Values.Get(entry.Name); ok && entry.Analysis != nil {
+			doc.Analyses = append(doc.Analyses, analysis(entry, value))
+		}
+	}
+	for _, f := range spec.Figures {
+		figure, err := e.Figure(f)
+		errs.Add(err)
+		doc.Figures = append(doc.Figures, authorsFigure(f, figure, err == nil && f.Layers != nil))
+	}
+	for _, claim := range page.Claims {
+		doc.Claims = append(doc.Claims, shownClaim(claim))
+	}
+	return doc, errs.Err()
+}
+
+func prose(text study.Text) render.Source {
+	return render.Source{File: text.File, Line: text.Line, Text: text.Value}
+}
+
+func analysis(entry *study.Entry, value result.Value) render.Analysis {
+	m := entry.Analysis.Method
+	a := render.Analysis{Name: entry.Name, Title: m.Title, Labels: map[string]string{}}
+	for _, output := range m.Outputs {
+		a.Labels[output.Name] = output.Label
+	}
+	r := value.Result()
+	if r == nil {
+		return a // a sweep
+	}
+	a.Inline, a.Tables = m.Inline, m.Tables
+	if m.Open {
+		for _, field := range r.Fields {
+			if field.Value.Table() != nil && !field.Value.IsPrivate() {
+				a.Tables = append(a.Tables, field.Name)
+			}
+		}
+	}
+	for _, declared := range m.Figures {
+		figure, ok := declared.For(r)
+		if !ok {
+			continue
+		}
+		shown := render.Figure{
+			Name: strings.TrimSuffix(entry.Name+"."+declared.Name, "."), Private: declared.Private,
+			Caption: render.Source{File: entry.File, Line: entry.Line, Text: declared.Caption},
+			Tables:  []string{formula.Quote(entry.Name)}, Draw: drawing(figure, entry.Position),
+		}
+		a.Figures = append(a.Figures, shown)
+	}
+	return a
+}
+
+func drawing(figure figures.Figure, at diag.Position) func(string) (figures.Drawing, error) {
+	return func(id string) (figures.Drawing, error) {
+		drawing, err := figures.Draw(id, figure)
+		return drawing, at.Wrap(err)
+	}
+}
+
+// authorsFigure keeps the name of a figure that is not sound, whose errors are
+// told already, so that references to it add no more.
+func authorsFigure(f *study.Figure, figure figures.Figure, sound bool) render.Figure {
+	shown := render.Figure{Name: f.Name, Caption: prose(f.Caption), Draw: drawing(figure, f.Position)}
+	if !sound {
+		shown.Draw = func(string) (figures.Drawing, error) { return figures.Drawing{}, nil }
+	}
+	for _, layer := range f.Layers {
+		if layer.Table != nil {
+			shown.Tables = append(shown.Tables, layer.Table.Source)
+		}
+	}
+	return shown
+}
+
+func shownClaim(claim *check.Claim) render.Claim {
+	shown := render.Claim{Source: claim.Source, Keys: claim.Keys, Columns: claim.Columns}
+	for _, c := range claim.Checks {
+		check := render.Check{
+			Subject: c.Subject, Formula: c.Formula, Keys: c.Keys, Column: c.Column, Statement: c.Statement,
+			Printed: c.Printed, Number: c.Number, Computed: c.Computed,
+			Verdict: string(c.Verdict), Working: c.Working, Known: c.Known, Unexpected: c.Unexpected,
+		}
+		low, _ := c.Low.Number()
+		if high, ranges := c.High.Number(); ranges {
+			check.Working = strings.TrimSpace(fmt.Sprintf("Within its inputs’ rounding it runs from %v to %v. %s", c.Number.LikeExtra(low, 1), c.Number.LikeExtra(high, 1), c.Working))
+		}
+		for _, hint := range c.Hints {
+			check.Hints = append(check.Hints, hint.Text)
+		}
+		shown.Checks = append(shown.Checks, check)
+	}
+	return shown
+}

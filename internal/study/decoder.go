@@ -1,0 +1,348 @@
+package study
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+	"gopkg.in/yaml.v3"
+
+	"mkreport/internal/diag"
+	"mkreport/internal/formula"
+	"mkreport/internal/limits"
+	"mkreport/internal/nearest"
+)
+
+// decoder reads nodes. It records each error and carries on with a zero value,
+// so that one run finds them all.
+type decoder struct {
+	file   string
+	bounds limits.Set
+	spec   *Spec
+	errs   diag.List
+	named  []string // the names in the formulas of the present entry
+}
+
+func (d *decoder) at(n *yaml.Node) diag.Position { return positionOf(d.file, n) }
+
+func (d *decoder) errorf(n *yaml.Node, format string, args ...any) {
+	d.errs.Add(d.at(n).Errorf(format, args...))
+}
+
+// key declares one key of a mapping that is read into a T.
+type key[T any] struct {
+	name, doc string
+	shape     shape
+	read      func(d *decoder, n *yaml.Node, into *T)
+}
+
+func keyNames[T any](keys []key[T]) []string {
+	names := make([]string, len(keys))
+	for i, k := range keys {
+		names[i] = k.name
+	}
+	return names
+}
+
+// readKeys reads the pairs of a mapping in the order of keys, so that a key can
+// depend on an earlier one. It reports whether all were known.
+func readKeys[T any](d *decoder, pairs []pair, keys []key[T], into *T) bool {
+	known := true
+	for _, p := range pairs {
+		if !slices.ContainsFunc(keys, func(k key[T]) bool { return k.name == p.name }) {
+			d.errorf(p.key, "unknown key %q%s", p.name, nearest.Advice(p.name, keyNames(keys)))
+			known = false
+		}
+	}
+	for _, k := range keys {
+		if value := find(pairs, k.name); value != nil {
+			k.read(d, value, into)
+		}
+	}
+	return known
+}
+
+// pair is one key and value of a mapping.
+type pair struct {
+	name       string
+	key, value *yaml.Node
+}
+
+func find(pairs []pair, name string) *yaml.Node {
+	for _, p := range pairs {
+		if p.name == name {
+			return p.value
+		}
+	}
+	return nil
+}
+
+// mapping returns the pairs of n, with those merged in by << after its own.
+// An empty value counts as an empty mapping.
+func (d *decoder) mapping(n *yaml.Node) []pair {
+	if n.Kind != yaml.MappingNode && !isNull(n) {
+		advice := ""
+		if n.Kind == yaml.ScalarNode && strings.Contains(n.Value, ":") {
+			advice = "; a space must follow each colon"
+		}
+		d.errorf(n, "expected keys and values (key: value), not %s%s", describe(n), advice)
+		return nil
+	}
+	var pairs, merged []pair
+	seen := map[string]*yaml.Node{}
+	for i := 0; i < len(n.Content); i += 2 {
+		p := pair{norm.NFC.String(n.Content[i].Value), n.Content[i], n.Content[i+1]}
+		switch earlier := seen[p.name]; {
+		case p.key.Tag == "!!merge":
+			for _, source := range d.items(p.value) {
+				merged = append(merged, d.mapping(source)...)
+			}
+		case p.key.Kind != yaml.ScalarNode:
+			d.errorf(p.key, "a key must be a plain name; put text that starts with {{ or [ in quotes")
+		case earlier != nil:
+			d.errorf(p.key, "%q is here twice; the first is on line %d", p.name, earlier.Line)
+		case n.Style == yaml.FlowStyle && isNull(p.value) && p.value.Value == "" && i > 0:
+			d.errorf(n.Content[i-1], "inside { }, a comma ends the value before %q; put the whole value in quotes", p.name)
+			return nil
+		default:
+			seen[p.name], pairs = p.key, append(pairs, p)
+		}
+	}
+	for _, p := range merged {
+		if seen[p.name] == nil {
+			seen[p.name], pairs = p.key, append(pairs, p)
+		}
+	}
+	return pairs
+}
+
+// items returns the items of a list. Anything else counts as a list of one.
+func (d *decoder) items(n *yaml.Node) []*yaml.Node {
+	switch {
+	case isNull(n):
+		return nil
+	case n.Kind != yaml.SequenceNode:
+		return []*yaml.Node{n}
+	case n.Style == yaml.FlowStyle:
+		d.checkCommas(n.Content)
+	}
+	return n.Content
+}
+
+// checkCommas refuses a list that commas have cut where its author did not mean
+// them to: in [25,263, 1,200] or [f(a, b)].
+func (d *decoder) checkCommas(items []*yaml.Node) {
+	var tight *yaml.Node // the first item that looks like the thousands of the next
+	spaced := false
+	for i, item := range items {
+		if item.Style == 0 && strings.Count(item.Value, "(") > strings.Count(item.Value, ")") {
+			d.errorf(item, "inside [ ], a comma ends the item %q; put the whole item in quotes", item.Value)
+			return
+		}
+		if i == 0 || item.Kind != yaml.ScalarNode {
+			continue
+		}
+		before := items[i-1]
+		adjacent := item.Line == before.Line && item.Column == before.Column+len(before.Value)+1
+		group, _, _ := strings.Cut(item.Value, ".")
+		thousands := adjacent && len(group) == 3 && len(before.Value) <= 3 && strings.Trim(before.Value+group, "0123456789") == ""
+		if spaced = spaced || !adjacent || thousands && group[0] == '0'; thousands && tight == nil {
+			tight = before
+		}
+	}
+	if tight != nil && spaced {
+		d.errorf(tight, "inside [ ], a comma starts a new number; leave out thousands separators or put such numbers in quotes, and put a space after each comma between numbers")
+	}
+}
+
+func describe(n *yaml.Node) string {
+	switch {
+	case n.Kind == yaml.MappingNode:
+		return "keys and values"
+	case n.Kind == yaml.SequenceNode:
+		return "a list"
+	case isNull(n) && n.Value == "":
+		return "an empty value"
+	}
+	return "the text " + shorten(n.Value)
+}
+
+func shorten(text string) string {
+	const longest = 80
+	if runes := []rune(strings.Join(strings.Fields(text), " ")); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// scalar returns a single value as it was typed, and whether n is one.
+func (d *decoder) scalar(n *yaml.Node) (Text, bool) {
+	text := Text{n.Value, d.at(n)}
+	switch {
+	case n.Kind != yaml.ScalarNode:
+		d.errorf(n, "expected a single value, not %s; put text that starts with { or [ in quotes", describe(n))
+		return text, false
+	case !strings.HasPrefix(n.Tag, "!!") && n.Tag != "":
+		d.errorf(n, "YAML reads %s as a tag; put the whole value in quotes", n.Tag)
+		return text, false
+	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		text.Line, text.Column = n.Line+1, 0
+	}
+	return text, true
+}
+
+// text reads a name or a label.
+func (d *decoder) text(n *yaml.Node) Text {
+	text, _ := d.scalar(n)
+	text.Value = norm.NFC.String(text.Value)
+	return text
+}
+
+// prose reads text for readers, which may hold TeX.
+func (d *decoder) prose(n *yaml.Node) Text {
+	if n.Style == yaml.DoubleQuotedStyle {
+		for i, part := range strings.Split(n.Value, "$") {
+			if strings.ContainsAny(part, "\a\b\t\v\f\r\x1b") || i%2 == 1 && strings.Contains(part, "\nu") {
+				d.errorf(n, `in double quotes a backslash starts an escape, so that \theta holds a tab; use single quotes`)
+				break
+			}
+		}
+	}
+	return d.text(n)
+}
+
+func (d *decoder) texts(n *yaml.Node) []Text {
+	var texts []Text
+	for _, item := range d.items(n) {
+		texts = append(texts, d.text(item))
+	}
+	return texts
+}
+
+func (d *decoder) strings(n *yaml.Node) []string {
+	var values []string
+	for _, text := range d.texts(n) {
+		values = append(values, text.Value)
+	}
+	return values
+}
+
+// choice reads one of a few words, in any letter case.
+func (d *decoder) choice(n *yaml.Node, choices ...string) string {
+	text, ok := d.scalar(n)
+	if i := slices.IndexFunc(choices, func(c string) bool { return strings.EqualFold(c, text.Value) }); i >= 0 {
+		return choices[i]
+	}
+	if ok {
+		d.errorf(n, "%q is not a choice here%s", text.Value, nearest.Advice(text.Value, choices))
+	}
+	return ""
+}
+
+func (d *decoder) flag(n *yaml.Node) bool { return d.choice(n, "true", "false") == "true" }
+
+// pairs reads a mapping of texts to texts.
+func (d *decoder) pairs(n *yaml.Node) []Pair {
+	var pairs []Pair
+	for _, p := range d.mapping(n) {
+		pairs = append(pairs, Pair{d.text(p.key), d.text(p.value)})
+	}
+	return pairs
+}
+
+// placer returns the function that puts an offset in a scalar into the file.
+func (d *decoder) placer(n *yaml.Node) func(int, error) error {
+	start, source, style := d.at(n), n.Value, n.Style
+	return func(offset int, err error) error {
+		at, before := start, source[:min(offset, len(source))]
+		switch {
+		case style == yaml.LiteralStyle:
+			at.Line, at.Column = at.Line+1+strings.Count(before, "\n"), 0
+		case style == yaml.FoldedStyle:
+			at.Line, at.Column = at.Line+1, 0
+		case style != 0:
+			at.Column += 1 + utf8.RuneCountInString(before)
+		default:
+			at.Column += utf8.RuneCountInString(before)
+		}
+		return at.Wrap(err)
+	}
+}
+
+func (d *decoder) placed(n *yaml.Node, err error) error {
+	if syntax, ok := errors.AsType[*formula.Error](err); ok {
+		return d.placer(n)(syntax.Offset, syntax.Err)
+	}
+	return d.at(n).Wrap(err)
+}
+
+// yamlWords are YAML's own spellings of constants.
+var yamlWords = [...][2]string{{".inf", "inf"}, {"-.inf", "-inf"}, {"true", "true"}, {"false", "false"}}
+
+// tryFormula parses a scalar, and leaves the error to the caller.
+func (d *decoder) tryFormula(n *yaml.Node) (*Formula, error) {
+	source := n.Value
+	for _, word := range yamlWords {
+		if n.Style == 0 && strings.EqualFold(source, word[0]) {
+			source = word[1]
+		}
+	}
+	expr, err := formula.Parse(source, d.bounds)
+	if err != nil {
+		return nil, d.placed(n, err)
+	}
+	expr.Place = d.placer(n)
+	d.named = append(d.named, expr.Names()...)
+	return &Formula{expr, d.at(n)}, nil
+}
+
+func (d *decoder) formula(n *yaml.Node) *Formula {
+	if _, ok := d.scalar(n); !ok {
+		return nil
+	}
+	f, err := d.tryFormula(n)
+	d.errs.Add(err)
+	return f
+}
+
+func (d *decoder) definitions(n *yaml.Node) []Definition {
+	var definitions []Definition
+	for _, p := range d.mapping(n) {
+		definitions = append(definitions, Definition{p.name, d.formula(p.value)})
+	}
+	return definitions
+}
+
+func (d *decoder) column(n *yaml.Node) Column {
+	column := Column{Text: d.text(n)}
+	column.Formula, column.Err = d.tryFormula(n)
+	return column
+}
+
+func (d *decoder) columns(n *yaml.Node) []Column {
+	var columns []Column
+	for _, item := range d.items(n) {
+		columns = append(columns, d.column(item))
+	}
+	return columns
+}
+
+// exactlyOne checks that a mapping has one of the names and no other.
+func (d *decoder) exactlyOne(n *yaml.Node, pairs []pair, what string, names ...string) {
+	given := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return !slices.Contains(names, p.name) })
+	switch {
+	case len(given) == 0:
+		d.errorf(n, "%s needs one of the keys %s", what, strings.Join(names, ", "))
+	case len(given) > 1:
+		d.errorf(given[1].key, "%s has either %s or %s, not both", what, given[0].name, given[1].name)
+	}
+}
+
+// clean runs read, and reports whether it met no error.
+func (d *decoder) clean(read func()) bool {
+	before := len(d.errs)
+	read()
+	return len(d.errs) == before
+}

@@ -1,0 +1,46 @@
+package work
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Parallel does tasks 0 to count-1 on up to so many goroutines, or on all cores
+// if workers is 0. Each goroutine calls start once, for a function that may
+// keep state between its tasks.
+//
+// Tasks are taken in order and none is begun after a failure, so the error
+// returned, that of the first task to fail, does not depend on timing.
+func Parallel(count, workers int, start func() func(task int) error) error {
+	if workers == 0 {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	errs := make([]error, count)
+	var next atomic.Int64
+	run := func() {
+		do := start()
+		for task := int(next.Add(1)) - 1; task < count; task = int(next.Add(1)) - 1 {
+			if errs[task] = do(task); errs[task] != nil {
+				next.Store(int64(count))
+			}
+		}
+	}
+	var group sync.WaitGroup
+	for range min(workers, count) - 1 {
+		group.Go(run)
+	}
+	run()
+	group.Wait()
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Each is [Parallel] on all cores, for tasks that keep no state.
+func Each(count int, do func(task int) error) error {
+	return Parallel(count, 0, func() func(int) error { return do })
+}
