@@ -45,9 +45,10 @@ func plainNumber(text []byte, allowed marks) (x float64, length int, seen markSe
 		return 0, 0, 0
 	}
 	if i+1 < len(text) && text[i+1]-'0' < 10 {
-		if text[i] == '.' {
+		switch text[i] {
+		case '.':
 			seen = markSeen(allowed & point)
-		} else if text[i] == ',' {
+		case ',':
 			seen = markSeen(allowed & comma)
 		}
 	}

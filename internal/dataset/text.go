@@ -58,7 +58,7 @@ func openText(_ context.Context, source Source, options Options) (*grid, error) 
 
 // decode returns the source as UTF-8, without a copy if it is that already.
 func decode(source Source, name string) ([]byte, error) {
-	var fallback transform.Transformer = encoding.UTF8Validator
+	fallback := encoding.UTF8Validator
 	if name != "" {
 		named, err := htmlindex.Get(name)
 		if err != nil {

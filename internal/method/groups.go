@@ -104,7 +104,7 @@ func (g grouped) addTables(args *Args, r *result.Result, more ...*result.Column)
 		for i, values := range g.values {
 			descriptions[i] = description{Description: sample.Describe(values)}
 		}
-		group := levelColumn("group", g.by, g.names, func(name string) string { return name })
+		group := levelColumn(g.by, g.names, func(name string) string { return name })
 		table := result.NewTable(slices.Concat([]*result.Column{group}, descriptionColumns(descriptions, false), more)...)
 		table.Get("mean").Label = meanOf + g.measure
 		r.Add("groups", table.Value())
