@@ -129,7 +129,7 @@ func splitBy(column string) func(*figures.Figure, *result.Result) {
 
 // levelColumn lists a level of source, which may be nil, for each item. The
 // items of one level must be adjacent.
-func levelColumn[T any](name string, source *result.Column, items []T, level func(T) string) *result.Column {
+func levelColumn[T any](source *result.Column, items []T, level func(T) string) *result.Column {
 	var levels []string
 	codes := make([]int32, len(items))
 	for i, item := range items {
@@ -138,11 +138,7 @@ func levelColumn[T any](name string, source *result.Column, items []T, level fun
 		}
 		codes[i] = int32(len(levels) - 1)
 	}
-	column := result.Coded(name, codes, levels).Labelled("Group")
-	if column.Levels = levels; source != nil {
-		column.Label, column.LevelLabels = source.Heading(), source.LevelLabels
-	}
-	return column
+	return groupColumn(source, levels, codes)
 }
 
 func choicesOf[T ~string](values ...T) []string {

@@ -203,7 +203,7 @@ func curveTable(curve *regression.Curve, response string) result.Value {
 	table := result.NewTable()
 	if curve.By != nil {
 		table.Keys = 2
-		table.Columns = append(table.Columns, levelColumn("group", curve.By, curve.Points, func(p point) string { return p.Level }))
+		table.Columns = append(table.Columns, levelColumn(curve.By, curve.Points, func(p point) string { return p.Level }))
 	}
 	x, _ := floatColumn("x", "", curve.Points, func(p point) float64 { return p.X }).Raw()
 	kind := result.KindNumber

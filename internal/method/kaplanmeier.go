@@ -99,7 +99,7 @@ func medianValue(time float64) result.Value {
 func survivalGroups(groups []survival.Curve, by *result.Column) result.Value {
 	type curve = survival.Curve
 	table := result.NewTable(
-		levelColumn("group", by, groups, func(c curve) string { return c.Level }),
+		levelColumn(by, groups, func(c curve) string { return c.Level }),
 		countColumn("n", "n", groups, func(c curve) int { return c.N }),
 		countColumn("events", "Events", groups, func(c curve) int { return c.Events }),
 	)
@@ -155,7 +155,7 @@ func stepTable(groups []survival.Curve, time, by *result.Column, full bool, pick
 	add := func(columns ...*result.Column) { table.Columns = append(table.Columns, columns...) }
 	if by != nil {
 		table.Keys = 2
-		add(levelColumn("group", by, levels, func(level string) string { return level }))
+		add(levelColumn(by, levels, func(level string) string { return level }))
 	}
 	add(floatColumn("time", time.Heading(), steps, func(s step) float64 { return s.Time }),
 		countColumn("at_risk", "At risk", steps, func(s step) int { return s.AtRisk }))

@@ -85,7 +85,8 @@ func Associate(ctx context.Context, counts [][]int, labels []string, structure S
 			if strings.Contains(c.Problem, "collinear") {
 				c.Problem = "the table is too small to determine it"
 			}
-			c.Label, a.Parameters = c.Name, append(a.Parameters, c)
+			c.Label = c.Name
+			a.Parameters = append(a.Parameters, c)
 		}
 	}
 	return a, nil

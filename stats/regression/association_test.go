@@ -29,7 +29,7 @@ func TestAssociationAgainstR(t *testing.T) {
 		near(t, string(c.structure), fit.G2, c.g2, 1e-11)
 		names := ""
 		for _, parameter := range fit.Parameters {
-			names += parameter.Name
+			names += parameter.Label
 		}
 		if fit.DF != c.df || names != c.parameters {
 			t.Errorf("%s has %d df and the parameters %q", c.structure, fit.DF, names)
