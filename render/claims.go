@@ -178,14 +178,10 @@ func legend(claim *Claim) string {
 }
 
 func (c call) compareSingles(g *grid, claims []*Claim, hasSources bool) {
-	g.keys, g.head = 1, []cell{{text: "Claim"}, {text: "Source"}, {text: "Printed"}, {text: "Recomputed"}, {text: "Verdict"}}
-	omitSource := func(row []cell) []cell {
-		if hasSources {
-			return row
-		}
-		return slices.Delete(row, 1, 2)
+	g.keys, g.head = 1, []cell{{text: "Claim"}, {text: "Printed"}, {text: "Recomputed"}, {text: "Verdict"}}
+	if hasSources {
+		g.head = append(g.head, cell{text: "Source"})
 	}
-	g.head = omitSource(g.head)
 	for _, claim := range claims {
 		for i := range claim.Checks {
 			check := &claim.Checks[i]
@@ -198,7 +194,8 @@ func (c call) compareSingles(g *grid, claims []*Claim, hasSources bool) {
 				compared[1].node = &words{phrase: phrase{text: compared[1].text}, offset: -1, style: valueStyle, source: from}
 			}
 			c.grow(c.at, len(check.Subject))
-			c.addRow(g, omitSource(append([]cell{{node: subject}, {text: claim.Source}}, compared...))...)
+			row := slices.Concat([]cell{{node: subject}}, compared, []cell{{text: claim.Source}})
+			c.addRow(g, row[:len(g.head)]...)
 		}
 	}
 	c.finish(g)

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -64,7 +65,7 @@ func (g *grid) alignNumbers() {
 		for _, row := range g.rows {
 			if _, _, ok := splitNumber(row[i].text); ok {
 				numbers++
-			} else if utf8.RuneCountInString(row[i].text) > 1 && row[i].text != undefinedCell {
+			} else if utf8.RuneCountInString(row[i].text) > 1 && !slices.Contains([]string{undefinedCell, "true", "false"}, row[i].text) {
 				others++
 			}
 		}

@@ -138,8 +138,11 @@ func (w *htmlWriter) definition(defined definition) {
 // wording says what a name is and how it is made.
 func (d definition) wording() *run {
 	const longest = 300
-	kind := map[string]string{"data": "Data: ", "value": "Value: ", "analysis": "Analysis: "}[d.Kind]
-	line := holding(&run{}, plainWords(kind), codeWords(shorten(d.Text, longest)))
+	kind, text := map[string]string{"data": "Data: ", "value": "Value: ", "analysis": "Analysis: "}[d.Kind], codeWords(shorten(d.Text, longest))
+	if d.Kind == "data" {
+		text.style = plainStyle
+	}
+	line := holding(&run{}, plainWords(kind), text)
 	for i, input := range d.Inputs {
 		holding(line, plainWords(map[bool]string{true: " with ", false: ", "}[i == 0]), codeWords(shorten(input, longest)))
 	}

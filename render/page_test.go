@@ -132,6 +132,13 @@ func TestTables(t *testing.T) {
 	}
 }
 
+func TestSweepStatesItsConstantsOnce(t *testing.T) {
+	doc := document(`{{table "sweep"}} {{table "sweep" (columns "top")}}`)
+	sweep := doc.Study.(study)["sweep"].Table()
+	sweep.Columns = append(sweep.Columns, result.Floats("top", []float64{2.5, 2.5, 2.5}))
+	wantAll(t, visible(bodyHTML(t, doc)), "ratio Weight 0.04", "The same in every row. top: 2.5.", "top 2.5 2.5 2.5")
+}
+
 func TestPipesInTypedCells(t *testing.T) {
 	wantAll(t, visible(bodyHTML(t, document("a|b\n-|-\n`x\\|y\\|z`|u\\|v\n`p|q`|$5\n$1|$2"))), "a b x|y|z u|v p|q $5 $1 $2")
 }

@@ -3,19 +3,11 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/yuin/goldmark/ast"
 
-	"mkreport/stats/printed"
 	"mkreport/stats/result"
-	"mkreport/stats/wide"
-)
-
-const (
-	missingCell   = "—"
-	undefinedCell = "undefined"
 )
 
 func blockTerm(build func() ast.Node) (*term, error) { return &term{build: build, isBlock: true}, nil }
@@ -145,6 +137,9 @@ func (c call) fillGrid(g *grid, subject shown, table *result.Table, chosen prese
 	if subject.path != quoteName(subject.name) {
 		analysis = nil
 	}
+	if analysis != nil && chosen.columns == nil {
+		columns = c.foldConstants(g, table, analysis, chosen)
+	}
 	rows := min(table.Len(), chosen.rows)
 	c.spend(c.at, cellSteps*float64(rows)*float64(len(columns)))
 	formats := make([]func(row int) cell, len(columns))
@@ -168,71 +163,39 @@ func (c call) fillGrid(g *grid, subject shown, table *result.Table, chosen prese
 	}
 }
 
-// columnFormat returns how the first rows of a column are printed.
-func (g *grid) columnFormat(column *result.Column, rows int, isKey bool, chosen presentation) func(row int) cell {
-	decimals, isEven := evenDecimals(column, rows)
-	isWhole := isEven && decimals == 0 || column.Style == result.StyleCount
-	format := chosen.formatOf(column.Name, !isKey && !isWhole && !column.IsCategorical() && column.Style != result.StylePValue)
-	return func(row int) cell {
-		value := column.At(row)
-		x, _ := value.Number()
-		isNumber := value.Kind() == result.KindNumber
-		if text, ok := typedText(column, row); ok && (format == nil || !isNumber) {
-			return cell{text: text}
+// foldConstants moves the outputs that a sweep leaves unchanged to a note, and returns the other columns.
+func (c call) foldConstants(g *grid, table *result.Table, analysis *Analysis, chosen presentation) []*result.Column {
+	const fewestRows = 3
+	c.spend(c.at, 20*float64(table.Len()*len(table.Columns)))
+	keys := table.KeyColumns()
+	varying, constant := slices.Clone(keys), []*result.Column(nil)
+	for _, column := range table.Columns[len(keys):] {
+		if table.Len() >= fewestRows && isConstant(column) && !slices.Contains(chosen.named, column.Name) {
+			constant = append(constant, column)
+		} else {
+			varying = append(varying, column)
 		}
-		switch {
-		case !isNumber || format != nil || value.Style() != result.StylePlain:
-		case isKey && x.IsInteger() && x.Abs().Float() < 1e4: // such as a year
-			return cell{text: x.String()}
-		case isEven && !isKey:
-			return cell{text: printed.Fixed(x, decimals).String()}
-		}
-		return g.valueCell(value, format)
 	}
+	if constant == nil || len(varying) == len(keys) {
+		return table.Columns
+	}
+	note := holding(&run{}, plainWords("The same in every row"))
+	for i, column := range constant {
+		name := c.headingOf(column.Name, column.Heading(), analysis, chosen)
+		value := g.columnFormat(column, 1, false, chosen)(0)
+		holding(note, plainWords(map[bool]string{true: ". ", false: "; "}[i == 0]), cmp.Or(name.node, ast.Node(plainWords(name.text))), plainWords(":\u00a0"+value.text))
+	}
+	g.notes = append(g.notes, floatNote{text: holding(note, plainWords("."))})
+	return varying
 }
 
-// valueCell prints a scalar. The reason for an undefined one goes below the table.
-func (g *grid) valueCell(value result.Value, format *columnFormat) cell {
-	x, _ := value.Number()
-	switch {
-	case value.Kind() == result.KindUndefined && value.Reason() == "":
-		return cell{text: missingCell}
-	case value.Kind() == result.KindUndefined:
-		return cell{text: undefinedCell, marks: []string{g.mark(sentence("Undefined: " + value.Reason()))}}
-	case value.Kind() != result.KindNumber:
-		return cell{text: value.String()}
-	case format != nil:
-		return cell{text: format.format(x, format.digits).String()}
-	case value.Style() == result.StylePValue:
-		return cell{text: printed.PValue(x).String()}
-	}
-	return cell{text: defaultNumber(value).String()}
-}
-
-// evenDecimals returns one number of decimals that suits all of a column's
-// numbers: four digits of the largest and two of the smallest, or fewer if no
-// number has more. There is none if they span too many decades.
-func evenDecimals(column *result.Column, rows int) (decimals int, ok bool) {
-	const mostDecimals = 4
-	var numbers []wide.Number
-	smallest, largest := math.Inf(1), 0.0
-	for row := range rows {
-		if x, isNumber := column.At(row).Number(); isNumber && x.IsFinite() && !x.IsZero() {
-			numbers = append(numbers, x)
-			smallest, largest = min(smallest, x.Abs().Float()), max(largest, x.Abs().Float())
+func isConstant(column *result.Column) bool {
+	for row := 1; row < column.Len(); row++ {
+		if column.At(row) != column.At(0) {
+			return false
 		}
 	}
-	if len(numbers) == 0 || smallest == 0 || largest >= 1e9 || column.IsMixed() {
-		return 0, false
-	}
-	wanted := max(0, 3-int(math.Floor(math.Log10(max(largest, 1)))), 1-int(math.Floor(math.Log10(smallest))))
-	for ; decimals < min(wanted, mostDecimals); decimals++ {
-		scale := math.Pow10(decimals)
-		if !slices.ContainsFunc(numbers, func(x wide.Number) bool { return math.Abs(math.Remainder(x.Float()*scale, 1)) > 1e-9*x.Abs().Float() }) {
-			return decimals, true
-		}
-	}
-	return wanted, wanted <= mostDecimals && largest/smallest < 1e3
+	return column.At(0).Kind() != result.KindUndefined
 }
 
 // listScalars gives each single value a row.

@@ -165,6 +165,7 @@ func TestRunawayReportsAreRefused(t *testing.T) {
 		strings.Repeat("*", 1000) + "a" + strings.Repeat("*", 1000), strings.Repeat("[a]: b\n", n),
 		"[a]: " + strings.Repeat("b", n) + strings.Repeat("\n\n[a]", 100),
 		strings.Repeat("{{$a := 1}}", 2001), "{{range 1000}}" + strings.Repeat("{{$a := $}}", 1000) + "{{end}}",
+		strings.Repeat("- ", 25) + "a" + strings.Repeat("\n", n/2),
 		strings.Repeat("a|", 1000) + "\n" + strings.Repeat("-|", 1000) + strings.Repeat("\nx", 1000),
 	} {
 		refusal(t, document(report), render.Options{MaxBytes: 1 << 20})

@@ -58,6 +58,10 @@ func (nestingGuard) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast
 	line, segment := reader.PeekLine()
 	s := sessionOf(pc)
 	s.Spend(segment.Start, float64(NodeSteps+2*len(line)))
+	if depth := len(pc.OpenedBlocks()); depth > s.depth { // any line to come may be tried at each level
+		s.Spend(segment.Start, 200*float64((depth-s.depth)*bytes.Count(reader.Source()[segment.Start:], []byte("\n"))))
+		s.depth = depth
+	}
 	if len(pc.OpenedBlocks()) < deepest {
 		return nil, parser.NoChildren
 	}

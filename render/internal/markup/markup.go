@@ -30,6 +30,7 @@ type session struct {
 	maskedPipes []int
 	block       ast.Node // whose delimiters are being counted
 	delimiters  int
+	depth       int // the greatest so far, of blocks within blocks
 }
 
 var sessionKey = parser.NewContextKey()
