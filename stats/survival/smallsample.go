@@ -257,7 +257,9 @@ func (t *trial) behaviour(tallies ...*tally) Behaviour {
 		Infinite: all.infinite / all.total, Flat: all.flat / all.total, ScoreRejection: all.rejected / all.total,
 		Bias: all.gap / all.finite, WaldCoverage: all.covered / all.finite,
 	}
-	b.SD = math.Sqrt(max(all.squares/all.finite-b.Bias*b.Bias, 0))
+	if variance := all.squares/all.finite - b.Bias*b.Bias; !(variance < 1e-12*b.Bias*b.Bias) { // or else it is rounding error
+		b.SD = math.Sqrt(variance)
+	}
 	if bins := slices.Sorted(maps.Keys(all.bins)); bins != nil {
 		for bin := bins[0]; bin <= bins[len(bins)-1]; bin++ {
 			b.Distribution = append(b.Distribution, Bin{float64(bin) * t.binWidth, all.bins[bin] / all.total})

@@ -17,6 +17,7 @@ func TestSmallSampleByHand(t *testing.T) {
 	b := mustBehave(t, survival.SmallSample{N1: 2, N0: 1, HazardRatio: 2, Level: 0.95})
 	near(t, "infinite", b.Infinite, 11.0/15, 1e-14)
 	near(t, "bias", b.Bias, -1.5*math.Ln2, 1e-12)
+	near(t, "sd", b.SD, 0, 0)
 	near(t, "the only bin", b.Distribution[0].Probability, 4.0/15, 1e-14)
 	if b.Orders != 3 || b.Batches != nil {
 		t.Errorf("got %+v", b)
