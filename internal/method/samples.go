@@ -7,6 +7,7 @@ import (
 	"mkreport/figures"
 	"mkreport/stats/result"
 	"mkreport/stats/sample"
+	"mkreport/stats/wide"
 )
 
 var (
@@ -49,6 +50,7 @@ func init() {
 		Outputs: []Output{
 			{Name: "n", Label: "Rows used"},
 			droppedOutput,
+			{Name: "comparison", Label: "Comparison", Doc: "what is subtracted from what, as text"},
 			{Name: "difference", Label: "Difference"},
 			{Name: "estimate", Label: "Mean", Doc: "with `mean`; `low` and `high` then bound it, and otherwise the difference"},
 			{Name: "low", Label: "Lower limit"},
@@ -104,7 +106,7 @@ func runTTest(args *Args) (*result.Result, error) {
 	if err != nil {
 		return nil, args.Wrap("value", err)
 	}
-	r.Add("difference", result.Float(test.Difference))
+	r.Add("comparison", result.Text(g.comparison(args.Number("mean")))).Add("difference", result.Float(test.Difference))
 	centre := args.Float("mean")
 	if args.Has("mean") {
 		r.Add("estimate", result.Float(sample.Mean(g.values[0])))
@@ -118,6 +120,15 @@ func runTTest(args *Args) (*result.Result, error) {
 	}
 	g.addTables(args, r)
 	return r, nil
+}
+
+// comparison spells the difference of two groups, or of one group and a mean.
+func (g grouped) comparison(mean wide.Number) string {
+	terms := slices.Clone(g.names)
+	for i := 0; i < len(terms) && g.by != nil; i++ {
+		terms[i] = g.by.LevelLabel(terms[i])
+	}
+	return strings.Join(append(terms, mean.String())[:2], " − ")
 }
 
 func twoSampleT(args *Args, r *result.Result) (grouped, sample.TTest, error) {

@@ -68,6 +68,7 @@ type described struct {
 	measures []description // for numbers and dates
 	levels   []string      // for categories
 	counts   [][]int       // of each level, and last of the missing values
+	binary   bool          // holds only 0 and 1, and so is printed as a count of ones
 	unlisted bool          // left out of the printed table
 }
 
@@ -189,6 +190,7 @@ func (s summary) describe(column *result.Column, groups result.Factor) (describe
 		}
 		d.measures = append(d.measures, description{Description: sample.Describe(part), missing: rows - len(part), date: column.Kind() == result.KindDate})
 	}
+	d.binary = len(present) > 0 && !slices.ContainsFunc(present, func(x float64) bool { return x != 0 && x != 1 })
 	return d, nil
 }
 

@@ -115,7 +115,7 @@ func descriptionColumns(descriptions []description, withMissing bool) []*result.
 	if withMissing {
 		columns = append(columns, countColumn("missing", "Missing", descriptions, func(d description) int { return d.missing }))
 	}
-	for i, name := range [][2]string{{"mean", "Mean"}, {"sd", "SD"}, {"min", "Minimum"}, {"q1", "Q1"}, {"median", "Median"}, {"q3", "Q3"}, {"max", "Maximum"}} {
+	for i, name := range [][2]string{{"mean", "Mean"}, {"sd", "SD"}, {"min", "Min"}, {"q1", "Q1"}, {"median", "Median"}, {"q3", "Q3"}, {"max", "Max"}} {
 		columns = append(columns, result.Collect(name[0], descriptions, func(d description) result.Value {
 			return d.value([...]float64{d.Mean, d.SD, d.Min, d.Q1, d.Median, d.Q3, d.Max}[i], name[0] != "sd")
 		}).Labelled(name[1]))
@@ -160,16 +160,20 @@ func printedCount(n int) string { return printed.Integer(wide.New(float64(n))).S
 
 const noValue = "–"
 
+func printedShare(count int, share float64) string {
+	if math.IsNaN(share) {
+		return noValue
+	}
+	return fmt.Sprintf("%s (%v)", printedCount(count), printed.Percent(wide.New(share), 1))
+}
+
 func (d *described) lines() []printedLine {
 	var lines []printedLine
 	missing := func(part int) int { return d.counts[part][len(d.levels)] }
 	for level, name := range d.levels {
 		lines = append(lines, printedLine{d.column.LevelLabel(name), func(part int) string {
 			row := summaryRow{d, level, part}
-			if math.IsNaN(row.share()) {
-				return noValue
-			}
-			return fmt.Sprintf("%s (%v)", printedCount(row.count()), printed.Percent(wide.New(row.share()), 1))
+			return printedShare(row.count(), row.share())
 		}})
 	}
 	if d.measures != nil {
@@ -184,6 +188,12 @@ func (d *described) lines() []printedLine {
 // measureLines prints a column to the decimals that give its overall SD two
 // digits, and to at least one unless the SD is in the hundreds.
 func (d *described) measureLines() []printedLine {
+	if d.binary {
+		return []printedLine{{"1", func(part int) string {
+			m := d.measures[part]
+			return printedShare(int(math.Round(m.Mean*float64(m.N))), m.Mean)
+		}}}
+	}
 	all := d.measures[0]
 	const mostDecimals, spreadForWhole = 6, 100
 	decimals := 1
@@ -217,7 +227,7 @@ func (d *described) measureLines() []printedLine {
 	}
 	lines := []printedLine{
 		line("Mean (SD)", "%s (%s)", func(m description) []float64 { return []float64{m.Mean, m.SD} }),
-		line("Median [Q1, Q3]", "%s [%s, %s]", func(m description) []float64 { return []float64{m.Median, m.Q1, m.Q3} }),
+		line("Median [IQR]", "%s [%s, %s]", func(m description) []float64 { return []float64{m.Median, m.Q1, m.Q3} }),
 	}
 	if all.date {
 		return lines[1:]
