@@ -42,9 +42,10 @@ func (e *Error) Unwrap() error { return e.cause }
 
 // composer holds the state of one call of Compose.
 type composer struct {
-	ctx  context.Context
-	doc  Document
-	page *Page
+	ctx   context.Context
+	doc   Document
+	page  *Page
+	start place // of the report, for errors that belong to no line
 
 	errs                 diag.List
 	stopped              bool
@@ -109,6 +110,7 @@ func (c *composer) compose() {
 	if doc.Report.File == "" {
 		report = passage{text: templates.Report, at: place{file: &sourceFile{Source: Source{"built-in report", 1, templates.Report}}}}
 	}
+	c.start = report.at
 	layout := c.frontMatter(&report)
 
 	page.title = c.line(typedPassage(doc.Title), c.root)
@@ -120,10 +122,10 @@ func (c *composer) compose() {
 	if page.title == nil {
 		page.title = cmp.Or(c.takeTitle(page.body), ast.Node(plainWords(doc.Name)))
 	}
-	c.appendUnshown(report.at)
+	c.appendUnshown(c.start)
 	c.numberSections(layout)
 	c.resolveReferences()
-	c.listDefinitions(report.at)
+	c.listDefinitions(c.start)
 
 	page.Summary = Summary{Name: doc.Name, Title: plainText(page.title), Abstract: plainText(page.abstract), Verdicts: tally(c.allClaims())}
 	page.marks = c.tape.marks

@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"encoding/csv"
+	"slices"
 	"strings"
 
 	"mkreport/internal/findings"
@@ -46,10 +47,8 @@ func (c *composer) trace(t *term) source {
 	}
 	first, ok := c.traced[t.formula]
 	if !ok {
-		for i, found := range c.doc.Study.Trace(t.formula) {
-			if c.used[found.Name] = found; i == 0 {
-				first = found
-			}
+		for _, found := range slices.Backward(c.definitionsBehind(t.formula)) {
+			first, c.used[found.Name], c.traced[quoteName(found.Name)] = found, found, found
 		}
 		c.traced[t.formula] = first
 	}
@@ -63,6 +62,12 @@ func (c *composer) trace(t *term) source {
 		title += ", from " + first.Text
 	}
 	return source{first.Name, shorten(title, 160)}
+}
+
+func (c *composer) definitionsBehind(formula string) []Definition {
+	found := c.doc.Study.Trace(formula)
+	c.spend(c.start, 300*float64(len(found)))
+	return found
 }
 
 func shorten(text string, most int) string {
@@ -135,6 +140,9 @@ func (d download) csv() []byte {
 	for row := range d.table.Len() {
 		for i, column := range d.table.Columns {
 			cell := column.At(row)
+			if row > 0 && cell == column.At(row-1) {
+				continue // the record still holds it; sweeps repeat much
+			}
 			if record[i] = cell.String(); cell.Kind() == result.KindText {
 				record[i] = findings.SpreadsheetText(record[i])
 			}
