@@ -26,6 +26,8 @@ const (
 	maxPanels   = 4000
 	maxGaps     = 200
 	maxRestarts = 12
+	// An infinite range is first cut at these distances from 0.
+	far, farther = 200, 20_000
 	// An open panel this much smaller than it began may be taken for a power law.
 	deep = 1e-7
 )
@@ -87,7 +89,7 @@ func firstCuts(low, high float64, gaps []float64) []float64 {
 		cuts = append(cuts, 0)
 	} else {
 		cuts = []float64{0, 2 * low, 2 * high}
-		for _, size := range [...]float64{3, 200, 20_000} {
+		for _, size := range [...]float64{3, far, farther} {
 			cuts = append(cuts, max(low, 0)+size, min(high, 0)-size)
 		}
 	}
@@ -104,7 +106,7 @@ func (in *integration) begin(low, high float64, landmarks []float64) error {
 	nearLow, _ := span{start: low, stop: cuts[1]}.place(deep)
 	nearHigh, _ := span{start: high, stop: cuts[len(cuts)-2]}.place(deep)
 	in.witness(inside(append(withMiddles(landmarks, low, high), nearLow, nearHigh), low, high))
-	if err := in.coverAll(cuts); err != nil {
+	if err := in.coverFirst(cuts); err != nil {
 		return err
 	}
 	if _, size, doubt, _ := in.totals(); !size.IsZero() || !doubt.IsZero() {
@@ -116,7 +118,41 @@ func (in *integration) begin(low, high float64, landmarks []float64) error {
 		return nil
 	}
 	in.panels = nil
-	return in.coverAll(cuts)
+	return in.coverFirst(cuts)
+}
+
+// coverFirst is coverAll, but gives up a far panel where f is an inner integral
+// that has run out of digits, if f is utterly negligible before it gets there.
+func (in *integration) coverFirst(cuts []float64) error {
+	low, high := in.gaps[0], in.gaps[1]
+	reachesFar := !isFinite(high-low) && low < far && high > -far
+	var failure error
+	var atStake wide.Number
+	for i := range len(cuts) - 1 {
+		count := len(in.panels)
+		err := in.cover(cuts[i], cuts[i+1])
+		if err == nil {
+			continue
+		}
+		edge := cuts[i]
+		if edge < 0 {
+			edge = cuts[i+1]
+		}
+		if !errors.Is(err, ErrInaccurate) || math.Abs(edge) < far || !reachesFar {
+			return err
+		}
+		// The edge of a second such panel may fail too, but that of the first cannot.
+		if s := in.finiteAt(edge); s.err == nil {
+			atStake = atStake.Add(s.y.Scale(edge).Abs())
+		} else if math.Abs(edge) < farther {
+			return err
+		}
+		in.panels, failure = in.panels[:count], err
+	}
+	if _, size, _, _ := in.totals(); !atStake.Less(size.Scale(1e-50)) {
+		return failure
+	}
+	return nil
 }
 
 func (in *integration) witness(points []float64) {

@@ -2,11 +2,12 @@ package solve
 
 import (
 	"errors"
+	"fmt"
 	"math"
 )
 
-// ErrNoMaximum is the error of a function that is highest towards an infinite end.
-var ErrNoMaximum = errors.New("there is no maximum, because the function is highest towards an infinite end of the range")
+// ErrNoMaximum is the error of a function that never reaches a greatest value.
+var ErrNoMaximum = errors.New("there is no maximum")
 
 // Maximize returns the place of the greatest value of f in the range, ends
 // included. It surveys the range and climbs every crest that it sees. A smooth
@@ -43,12 +44,23 @@ func Maximize(f Func, from, to float64, landmarks ...float64) (float64, error) {
 	case atHigh && isFinite(high):
 		return high, nil
 	case atLow || atHigh:
-		return math.NaN(), ErrNoMaximum
+		return math.NaN(), fmt.Errorf("%w, because the function is highest towards an infinite end of the range", ErrNoMaximum)
+	case isPole(f, best):
+		return math.NaN(), fmt.Errorf("%w, because the function grows without bound at %.10g", ErrNoMaximum, best.x)
 	}
 	if zero := f.at(0); low < 0 && 0 < high && zero.err == nil && nearly(zero.y, best.y, rounding) {
 		return 0, nil // exactly, and not a neighbour that ties with it
 	}
 	return polish(f, best, low, high), nil
+}
+
+// isPole reports whether f is infinite, or dwarfs its values a hair's breadth to either side.
+func isPole(f Func, top sample) bool {
+	dwarfs := func(factor float64) bool {
+		s := f.at(top.x * factor)
+		return s.err == nil && !s.y.IsZero() && s.y.Abs().Scale(10).Less(top.y)
+	}
+	return top.y.IsInf() || dwarfs(1-1e-13) && dwarfs(1+1e-13)
 }
 
 // undefinedStretch returns the error of a function that fails over more than

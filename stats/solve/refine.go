@@ -146,7 +146,7 @@ func (in *integration) failure() error {
 	switch {
 	case in.obstacle != nil:
 		return in.obstacle
-	case worst.steep && worst.final:
+	case worst.steep && worst.final && (!isFinite(worst.start) || in.finiteAt(worst.start).err != nil):
 		return fmt.Errorf("%w at %.10g", ErrDiverges, worst.start)
 	}
 	return fmt.Errorf("%w near %.6g; it may diverge or oscillate without end there, or the formula may lose its digits", ErrInaccurate, worst.start)

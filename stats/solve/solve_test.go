@@ -117,6 +117,19 @@ func TestIntegrateBelowFloat64(t *testing.T) {
 	}
 }
 
+// Far out, the inner integrand falls by a factor of e within a few float64 steps.
+func TestNestedTail(t *testing.T) {
+	got, err := solve.Integrate(func(x float64) (wide.Number, error) {
+		tail, err := solve.Integrate(mixture(normal(1, 1)), x, inf)
+		return tail.Mul(normal(0, 1).PDF(x)), err
+	}, 0, inf)
+	// This is P(0 < X < Y), half of a quadrant that is turned by 45°: Φ(1/√2)²/2.
+	want := math.Pow(normal(0, 1).CDF(1/math.Sqrt2).Float(), 2) / 2
+	if err != nil || !near(got.Float(), want, 1e-9) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
 func TestRandomPeaks(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 100 {
@@ -236,6 +249,8 @@ func TestMaximize(t *testing.T) {
 		{"many crests", plain(func(x float64) float64 { return math.Cos(90*(x-6.1)) - (x-6.1)*(x-6.1)/100 }), 0, 10, 6.1},
 		{"period of the grid", plain(func(x float64) float64 { return math.Cos(80.5*(x-7.4)) - (x-7.4)*(x-7.4)/50 }), 0, 10, 7.4},
 		{"unbounded", power(1), 0, inf, none},
+		{"pole", plain(math.Tan), 0, 3, none},
+		{"pole at 0", power(-1), -1, 1, none},
 		{"never reached", plain(math.Atan), -inf, inf, none},
 		{"half undefined", plain(math.Sqrt), -1, 1, none},
 	})
