@@ -121,7 +121,7 @@ func addConditional(args *Args, r *result.Result, test contingency.ConditionalTe
 	positions := []string{"below", "observed", "above"}
 	position := result.Collect("position", test.Law, func(o contingency.Outcome) result.Value {
 		return result.Text(positions[1+cmp.Compare(o.Count, observed)])
-	}).Labelled("Relative to the observed count")
+	}).Labelled("Count")
 	position.Levels = positions
 	law := result.NewTable(
 		countColumn("a", "Count in the first cell", test.Law, func(o contingency.Outcome) int { return o.Count }),

@@ -66,7 +66,7 @@ func runIndependence(args *Args) (*result.Result, error) {
 	if empty := len(test.EmptyRows) + len(test.EmptyColumns); empty > 0 {
 		r.Notef("Rows and columns with no counts are left out of the test: %d in all.", empty)
 	}
-	if test.SmallExpected > 0 {
+	if test.SmallExpected > 0 && test.DF > 0 {
 		r.Notef("The expected count is below 5 in %d of the cells, so the p-values are rough; fisher_test is exact.", test.SmallExpected)
 	}
 	return r, nil
