@@ -3,6 +3,18 @@
 // The author's Markdown is filled by text/template, parsed by goldmark with
 // extensions for math, citations and cross-references, and written as one
 // self-contained HTML file, or as Markdown with figure files.
+//
+// [Compose] does all that can fail, in three steps:
+//
+//   - It fills each passage (fill.go, functions.go). A value leaves only a slot
+//     in the text, so data is never read as Markdown, and a tape of marks leads
+//     each byte back to the author's line (place.go).
+//   - It parses the filled text and resolves the tree (blocks.go, inlines.go):
+//     slots become words, tables and figures, and TeX becomes MathML.
+//   - It numbers the sections and words the references (apparatus.go, citations.go).
+//
+// The tree (nodes.go, grid.go) then knows no format. [Page.HTML],
+// [Page.Markdown] and [Page.Prose] each only walk it.
 package render
 
 import (

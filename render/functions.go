@@ -11,7 +11,6 @@ import (
 	"mkreport/render/internal/actions"
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
-	"mkreport/stats/wide"
 )
 
 // call is one use of a template function.
@@ -158,7 +157,11 @@ func (c call) calc() (*term, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.calculated(c.at, formula[0], c.doc.Study.Calc), nil
+	value := c.calculated(c.at, formula[0], c.doc.Study.Calc)
+	if typed := c.args[0].markdown; typed == nil || typed.text != formula[0] {
+		value.path = "…" // a key put in by printf may be a record's
+	}
+	return value, nil
 }
 
 func (c call) index() (*term, error) {
@@ -206,87 +209,3 @@ func (c call) has() (*term, error) {
 }
 
 func (c call) not() (*term, error) { return truth(!c.args[0].isTrue()) }
-
-// equal is eq and ne. Text equals a number or date that it spells; an undefined value equals nothing.
-func (c call) equal() (*term, error) {
-	for _, arg := range c.args {
-		if !arg.isScalar() {
-			return nil, c.misuse("single values", arg)
-		}
-	}
-	a := c.args[0].value
-	found := slices.ContainsFunc(c.args[1:], func(other *term) bool {
-		b := other.value
-		if a.Kind() == result.KindUndefined || b.Kind() == result.KindUndefined {
-			return false
-		}
-		if (a.Kind() == result.KindText) != (b.Kind() == result.KindText) {
-			return a.Key() == b.Key()
-		}
-		return result.Compare(a, b) == 0
-	})
-	return truth(found == (c.name == "eq"))
-}
-
-// ordered returns the comparison that is true for signs from least to most.
-func ordered(least, most int) func(call) (*term, error) {
-	return func(c call) (*term, error) {
-		var values [2]result.Value
-		for i, arg := range c.args {
-			switch values[i] = arg.value; {
-			case !arg.isScalar():
-				return nil, c.misuse("single values", arg)
-			case arg.value.Kind() == result.KindUndefined:
-				// Either branch would state something false.
-				return nil, fmt.Errorf("%s cannot compare a value that is %s; test it first with {{if defined …}}", c.name, arg.printed().text)
-			case arg.value.Kind() == result.KindDate && c.args[1-i].value.Kind() == result.KindText:
-				values[i] = result.Text(arg.value.String())
-			}
-		}
-		if (values[0].Kind() == result.KindText) != (values[1].Kind() == result.KindText) {
-			return nil, fmt.Errorf("%s cannot compare %s with %s; write a number without quotes", c.name, values[0].Quoted(), values[1].Quoted())
-		}
-		sign := result.Compare(values[0], values[1])
-		return truth(least <= sign && sign <= most)
-	}
-}
-
-// numberFormat prints a number with so many digits or decimals.
-type numberFormat func(x wide.Number, digits int) printed.Number
-
-const mostDigits = 30
-
-// formatter returns the function that prints its last argument with the digits of its first, or else one.
-func formatter(fewest int, format numberFormat) func(call) (*term, error) {
-	return func(c call) (_ *term, err error) {
-		digits, arg := 1, c.args[len(c.args)-1]
-		if len(c.args) > 1 {
-			if digits, err = c.whole(c.args[0], fewest, mostDigits); err != nil {
-				return nil, err
-			}
-		}
-		if x, ok := arg.value.Number(); ok {
-			return arg.shownAs(numberPhrase(format(x, digits))), nil
-		}
-		if arg.isScalar() && arg.value.Kind() == result.KindUndefined {
-			return arg, nil
-		}
-		return nil, c.misuse("a number", arg)
-	}
-}
-
-func (c call) pvalue() (*term, error) {
-	arg := c.args[0]
-	if arg.isScalar() && arg.value.Kind() == result.KindUndefined {
-		return arg.shownAs(phrase{symbol: "p", text: " " + arg.printed().text}), nil
-	}
-	p, ok := arg.value.Number()
-	if !ok || p.Sign() < 0 || p.Float() > 1+1e-9 {
-		return nil, c.misuse("a number from 0 to 1", arg)
-	}
-	number, relation := printed.PValue(p), " "
-	if number.Relation == printed.Equal {
-		relation = " = "
-	}
-	return arg.shownAs(phrase{"p", relation + number.String(), "p" + relation + number.TeX()}), nil
-}

@@ -57,10 +57,13 @@ func (g *grid) mark(note string) string {
 	return g.marks[note]
 }
 
-// alignNumbers sets on the decimal point each column in which most cells are numbers.
+// alignNumbers aligns the columns that are not yet: on the decimal point if most cells are numbers.
 func (g *grid) alignNumbers() {
-	g.align = make([]alignment, len(g.head))
+	g.align = append(g.align, make([]alignment, len(g.head)-len(g.align))...)
 	for i := range g.align {
+		if g.align[i] != "" {
+			continue
+		}
 		numbers, others := 0, 0
 		for _, row := range g.rows {
 			if _, _, ok := splitNumber(row[i].text); ok {

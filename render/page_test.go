@@ -183,7 +183,7 @@ func downloads(t *testing.T, page string) map[string]string {
 }
 
 func TestRecordsStayOutUnlessNamed(t *testing.T) {
-	for _, report := range []string{"", `{{section "fit"}}`, `{{range .patients}}{{.dose}} {{index $.patients .name "dose"}}{{end}}`} {
+	for _, report := range []string{"", `{{section "fit"}}`, `{{range .patients}}{{.dose}} {{index $.patients .name "dose"}} {{calc (printf "fit.df %s" .name)}}{{end}}`} {
 		page := pageHTML(t, document(report))
 		wantNone(t, page+markdown(t, document(report)), "Secret")
 		if got := slices.Sorted(maps.Keys(downloads(t, page))); !slices.Equal(got, []string{"fit-expected.csv", "labels.csv", "sweep.csv"}) {

@@ -54,6 +54,8 @@ func (c *composer) trace(t *term) source {
 	}
 	title := t.path
 	switch isPath := t.formula == quoteName(first.Name); {
+	case strings.HasPrefix(title, "…"):
+		title = "from " + first.Name
 	case isPath && first.Kind == "value":
 		title += " = " + first.Text
 	case isPath && len(first.Uses) > 0:

@@ -17,7 +17,7 @@ import (
 	"mkreport/stats/wide"
 )
 
-// study is a render.Study whose formulas are dotted paths.
+// study is a render.Study whose formulas are dotted paths, up to the first space.
 type study map[string]result.Value
 
 func (s study) Names() []string { return slices.Sorted(maps.Keys(s)) }
@@ -25,6 +25,7 @@ func (s study) Names() []string { return slices.Sorted(maps.Keys(s)) }
 func (s study) Lookup(name string) (result.Value, error) { return s[name], nil }
 
 func (s study) Calc(path string) (value result.Value, err error) {
+	path, _, _ = strings.Cut(path, " ")
 	steps := strings.Split(path, ".")
 	value, ok := s[steps[0]]
 	if !ok {

@@ -143,10 +143,14 @@ func (c call) fillGrid(g *grid, subject shown, table *result.Table, chosen prese
 	rows := min(table.Len(), chosen.rows)
 	c.spend(c.at, cellSteps*float64(rows)*float64(len(columns)))
 	formats := make([]func(row int) cell, len(columns))
+	g.align = make([]alignment, len(columns))
 	for i, column := range columns {
 		isKey := len(table.Columns) > 1 && slices.Contains(table.KeyColumns(), column)
 		if isKey && g.keys == i {
 			g.keys++
+		}
+		if isKey && column.IsCategorical() {
+			g.align[i] = alignLeft
 		}
 		g.head = append(g.head, c.headingOf(column.Name, column.Heading(), analysis, chosen))
 		formats[i] = g.columnFormat(column, rows, isKey && !table.Private, chosen)

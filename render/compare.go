@@ -1,0 +1,52 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"mkreport/stats/result"
+)
+
+// equal is eq and ne. Text equals a number or date that it spells; an undefined value equals nothing.
+func (c call) equal() (*term, error) {
+	for _, arg := range c.args {
+		if !arg.isScalar() {
+			return nil, c.misuse("single values", arg)
+		}
+	}
+	a := c.args[0].value
+	found := slices.ContainsFunc(c.args[1:], func(other *term) bool {
+		b := other.value
+		if a.Kind() == result.KindUndefined || b.Kind() == result.KindUndefined {
+			return false
+		}
+		if (a.Kind() == result.KindText) != (b.Kind() == result.KindText) {
+			return a.Key() == b.Key()
+		}
+		return result.Compare(a, b) == 0
+	})
+	return truth(found == (c.name == "eq"))
+}
+
+// ordered returns the comparison that is true for signs from least to most.
+func ordered(least, most int) func(call) (*term, error) {
+	return func(c call) (*term, error) {
+		var values [2]result.Value
+		for i, arg := range c.args {
+			switch values[i] = arg.value; {
+			case !arg.isScalar():
+				return nil, c.misuse("single values", arg)
+			case arg.value.Kind() == result.KindUndefined:
+				// Either branch would state something false.
+				return nil, fmt.Errorf("%s cannot compare a value that is %s; test it first with {{if defined …}}", c.name, arg.printed().text)
+			case arg.value.Kind() == result.KindDate && c.args[1-i].value.Kind() == result.KindText:
+				values[i] = result.Text(arg.value.String())
+			}
+		}
+		if (values[0].Kind() == result.KindText) != (values[1].Kind() == result.KindText) {
+			return nil, fmt.Errorf("%s cannot compare %s with %s; write a number without quotes", c.name, values[0].Quoted(), values[1].Quoted())
+		}
+		sign := result.Compare(values[0], values[1])
+		return truth(least <= sign && sign <= most)
+	}
+}

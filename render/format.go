@@ -1,0 +1,47 @@
+package render
+
+import (
+	"mkreport/stats/printed"
+	"mkreport/stats/result"
+	"mkreport/stats/wide"
+)
+
+// numberFormat prints a number with so many digits or decimals.
+type numberFormat func(x wide.Number, digits int) printed.Number
+
+const mostDigits = 30
+
+// formatter returns the function that prints its last argument with the digits of its first, or else one.
+func formatter(fewest int, format numberFormat) func(call) (*term, error) {
+	return func(c call) (_ *term, err error) {
+		digits, arg := 1, c.args[len(c.args)-1]
+		if len(c.args) > 1 {
+			if digits, err = c.whole(c.args[0], fewest, mostDigits); err != nil {
+				return nil, err
+			}
+		}
+		if x, ok := arg.value.Number(); ok {
+			return arg.shownAs(numberPhrase(format(x, digits))), nil
+		}
+		if arg.isScalar() && arg.value.Kind() == result.KindUndefined {
+			return arg, nil
+		}
+		return nil, c.misuse("a number", arg)
+	}
+}
+
+func (c call) pvalue() (*term, error) {
+	arg := c.args[0]
+	if arg.isScalar() && arg.value.Kind() == result.KindUndefined {
+		return arg.shownAs(phrase{symbol: "p", text: " " + arg.printed().text}), nil
+	}
+	p, ok := arg.value.Number()
+	if !ok || p.Sign() < 0 || p.Float() > 1+1e-9 {
+		return nil, c.misuse("a number from 0 to 1", arg)
+	}
+	number, relation := printed.PValue(p), " "
+	if number.Relation == printed.Equal {
+		relation = " = "
+	}
+	return arg.shownAs(phrase{"p", relation + number.String(), "p" + relation + number.TeX()}), nil
+}

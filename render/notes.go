@@ -1,0 +1,92 @@
+package render
+
+import (
+	"slices"
+
+	"github.com/yuin/goldmark/ast"
+)
+
+// remark is a note on one of the study's names.
+type remark struct{ name, text string }
+
+func (c *composer) notesOf(at place, name string) (notes []remark) {
+	whole := c.lookup(at, name)
+	var texts []string
+	if results := whole.value.Result(); results != nil {
+		texts = slices.Clip(results.Notes)
+	}
+	for _, table := range tablesOf(whole) {
+		texts = append(texts, table.value.Table().Notes...)
+	}
+	seen := map[string]bool{}
+	for _, text := range texts {
+		c.spend(at, float64(actionSteps+len(text)))
+		if !seen[text] {
+			seen[text], notes = true, append(notes, remark{name, text})
+		}
+	}
+	return notes
+}
+
+// takeNotes returns those notes on the names that the page does not show yet, which it now will.
+func (c *composer) takeNotes(at place, names ...string) (notes []remark) {
+	for _, name := range names {
+		for _, note := range c.notesOf(at, name) {
+			if !c.shownNotes[note] {
+				c.shownNotes[note], notes = true, append(notes, note)
+			}
+		}
+	}
+	return notes
+}
+
+// notes shows the notes on some names, or else all that are not shown yet.
+func (c call) notes() (*term, error) {
+	names, err := c.texts(c.args)
+	if err != nil {
+		return nil, err
+	}
+	return blockTerm(func() ast.Node {
+		if len(names) == 0 {
+			return holding(&group{}, notesBox(c.takeNotes(c.at, c.doc.Study.Names()...), true))
+		}
+		var notes []remark
+		for _, name := range names {
+			c.takeNotes(c.at, name)
+			notes = append(notes, c.notesOf(c.at, name)...)
+		}
+		return holding(&group{}, notesBox(notes, len(names) > 1))
+	})
+}
+
+// notesBox returns a call-out of notes, or nil if there is none.
+func notesBox(notes []remark, showsNames bool) ast.Node {
+	if len(notes) == 0 {
+		return nil
+	}
+	box := &callout{tone: "note", title: plainWords("Notes on the results")}
+	for _, note := range notes {
+		paragraph := ast.NewParagraph()
+		if showsNames {
+			holding(paragraph, codeWords(note.name), plainWords(": "))
+		}
+		holding(box, holding(paragraph, plainWords(note.text)))
+	}
+	return box
+}
+
+// appendUnshown ends the body with the notes and unexpected verdicts that the author's text left out.
+func (c *composer) appendUnshown(at place) {
+	var unshown []*Claim
+	for _, claim := range c.allClaims() {
+		if !c.shownClaims[claim] && tally([]*Claim{claim}).Unexpected > 0 {
+			unshown = append(unshown, claim)
+		}
+	}
+	if unshown != nil {
+		title := holding(&heading{level: 1, isUnnumbered: true}, plainWords("Unexpected verdicts"))
+		c.headings = append(c.headings, title)
+		holding(c.page.body, title, call{composer: c, at: at}.claimGrids(unshown, defaultPresentation()))
+	}
+	holding(c.page.body, notesBox(c.takeNotes(at, c.doc.Study.Names()...), true))
+}
