@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"mkreport/stats/regression/linear"
+	"mkreport/stats/special"
 )
 
 // Family is the law of the response, with its link.
@@ -91,11 +92,11 @@ func (f Family) weigh(block linear.Block, y, prior []float64) float64 {
 			weight = math.Exp(eta)
 			residual, loss = y-weight, weight
 			if y > 0 {
-				loss = y * excess(eta-math.Log(y))
+				loss = y * special.ExpRest(eta-math.Log(y))
 			}
 		default:
 			gap := math.Log(y) - eta
-			loss, weight = excess(gap), math.Exp(gap)
+			loss, weight = special.ExpRest(gap), math.Exp(gap)
 			residual = weight - 1
 		}
 		total -= prior[i] * loss
@@ -104,17 +105,12 @@ func (f Family) weigh(block linear.Block, y, prior []float64) float64 {
 	return total
 }
 
-// excess is eˣ − 1 − x.
-func excess(x float64) float64 { return math.Expm1(x) - x }
-
 // weighBinomial works with the odds of the rarer outcome, which cannot overflow.
 // Its main loop makes no call and no branch on the sign of η, for speed.
 func weighBinomial(block linear.Block, y, prior []float64) float64 {
 	n := len(block.Eta)
 	etas, residuals, weights, y, prior := block.Eta, block.Residual[:n], block.Weight[:n], y[:n], prior[:n]
-	for i, eta := range etas {
-		weights[i] = math.Exp(-math.Abs(eta))
-	}
+	decay(weights, etas)
 	// One logarithm serves all rows of weight 1: a block's product is at most 2^256.
 	total, product, plain := 0.0, 1.0, true
 	for i, eta := range etas {
