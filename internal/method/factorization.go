@@ -14,7 +14,7 @@ import (
 func init() {
 	register(Method{
 		Name:  "factorization",
-		Title: "Can the nuisance parameter be dropped?",
+		Title: "Partial and marginal likelihood",
 		Doc: "Tests whether a discrete model has a partial or a marginal likelihood that is free of its nuisance parameters, " +
 			"gives a witness where it has none, and measures the information that each would throw away.",
 		Example: `{method: factorization, outcomes: {a: [0, 3], c: [0, 2]}, given: a + c, interest: {theta: 1.5}, nuisance: {phi: [0.2, 0.4, 0.6]}, ` +
@@ -43,7 +43,7 @@ func init() {
 			{Name: "marginal_efficiency", Label: "Share of that kept by $p(t)$ alone"},
 			{
 				Name: "conditions", Table: true, Doc: "condition, holds, witness, at, value, other_at, other_value",
-				Label: "Each condition, with a quantity that differs between two nuisance values where it fails. A yes holds for the values tried",
+				Label: "Each kind of likelihood and, where there is none, a quantity that differs between two nuisance values. “True” holds only for the values tried",
 			},
 			{
 				Name: "by_nuisance", Table: true, Label: `Total probability and information about $\theta$ at each nuisance value`,
@@ -51,8 +51,8 @@ func init() {
 			},
 			{Name: "parts", Table: true, Label: `Information about $\theta$ at the first nuisance value`, Doc: "part (whole, conditional, marginal), nuisance (known, unknown), information"},
 		},
-		Inline: `{{if .conditional_free}}a partial likelihood{{else if .marginal_free}}a marginal likelihood` +
-			`{{else}}no partial or marginal likelihood{{end}} at the values tried`,
+		Inline: `*p*(*x* | *t*) is {{if not .conditional_free}}not {{end}}free of the nuisance at the values tried, ` +
+			`and *p*(*t*) is{{if not .marginal_free}} not{{end}}`,
 		Tables: []string{"conditions", "by_nuisance"},
 		Figures: []Figure{{
 			Caption: `Fisher's information about $\theta$ in the whole sample and in each factor, at the first nuisance value.`,

@@ -18,9 +18,9 @@ type factorCondition struct {
 
 func conditionsOf(model *likelihood.Model, f *likelihood.Factorization) []factorCondition {
 	conditions := []factorCondition{
-		{name: "conditional_free", label: "p(x | t) is free of φ", witness: f.Conditional},
-		{name: "marginal_free", label: "p(t) is free of φ", witness: f.Marginal},
-		{name: "likelihood_factors", label: "The likelihood factors", witness: f.Likelihood},
+		{name: "conditional_free", label: "Partial", witness: f.Conditional},
+		{name: "marginal_free", label: "Marginal", witness: f.Marginal},
+		{name: "likelihood_factors", label: "Product", witness: f.Likelihood},
 	}
 	for i, condition := range conditions {
 		conditions[i].holds = result.Bool(condition.witness == nil)
@@ -43,7 +43,7 @@ func conditionsOf(model *likelihood.Model, f *likelihood.Factorization) []factor
 
 func conditionTable(model *likelihood.Model, f *likelihood.Factorization, conditions []factorCondition) *result.Table {
 	key := termColumn(conditions, func(c factorCondition) (name, label string) { return c.name, c.label })
-	key.Name, key.Label = "condition", "Condition"
+	key.Name, key.Label = "condition", "Likelihood"
 	ofWitness := func(name, label string, cell func(factorCondition) result.Value) *result.Column {
 		return result.Collect(name, conditions, func(c factorCondition) result.Value {
 			if c.witness == nil {
@@ -53,7 +53,7 @@ func conditionTable(model *likelihood.Model, f *likelihood.Factorization, condit
 		}).Labelled(label)
 	}
 	table := result.NewTable(key,
-		result.Collect("holds", conditions, func(c factorCondition) result.Value { return c.holds }).Labelled("Holds"),
+		result.Collect("holds", conditions, func(c factorCondition) result.Value { return c.holds }).Labelled("Exists"),
 		ofWitness("witness", "Witness", func(c factorCondition) result.Value { return result.Text(c.quantity) }))
 	for side, prefix := range [...]string{"", "other_"} {
 		table.Columns = append(table.Columns,
@@ -73,10 +73,10 @@ type informationMeasure struct {
 
 var informationMeasures = [...]informationMeasure{
 	{"information", "Information", func(i likelihood.Information) float64 { return i.Known.Whole }},
-	{"conditional_information", "In p(x | t)", func(i likelihood.Information) float64 { return i.Known.Conditional }},
+	{"conditional_information", "In p(x|t)", func(i likelihood.Information) float64 { return i.Known.Conditional }},
 	{"marginal_information", "In p(t)", func(i likelihood.Information) float64 { return i.Known.Marginal }},
 	{"efficient_information", "With φ unknown", func(i likelihood.Information) float64 { return i.Efficient.Whole }},
-	{"conditional_efficiency", "Kept by p(x | t)", func(i likelihood.Information) float64 { return shareKept(i.Efficient.Conditional, i) }},
+	{"conditional_efficiency", "Kept by p(x|t)", func(i likelihood.Information) float64 { return shareKept(i.Efficient.Conditional, i) }},
 	{"marginal_efficiency", "Kept by p(t)", func(i likelihood.Information) float64 { return shareKept(i.Efficient.Marginal, i) }},
 }
 
