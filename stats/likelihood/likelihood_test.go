@@ -216,7 +216,8 @@ func TestTwoNuisanceParameters(t *testing.T) {
 func TestTotalShowsAWrongCoefficient(t *testing.T) {
 	f, _ := factorize(t, withNuisance(pair(60, 60, 0.75, func(a, c, theta, phi float64) wide.Number {
 		p := theta * phi
-		return special.Choose(a+1, a-1).Mul(special.Choose(c+2, c-1)).Scale(math.Pow(p, a) * (1 - p) * (1 - p) * math.Pow(phi, c) * math.Pow(1-phi, 3))
+		chances := math.Pow(p, a) * math.Pow(phi, c) * (1 - p) * (1 - p) * (1 - phi) * (1 - phi) * (1 - phi)
+		return special.Choose(a+1, a-1).Mul(special.Choose(c+2, c-1)).Scale(chances)
 	}), 0.4, 0.2))
 	if !near(f.Totals[0].Float(), 2./7) || f.Conditional != nil || f.Marginal == nil { // p/(1 − p) · q/(1 − q)
 		t.Errorf("got %+v", f)
