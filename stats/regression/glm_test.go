@@ -220,7 +220,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		"holds text":          model(regression.Gaussian, "x", x, letters("y", "aba")),
 		"cannot be negative":  model(regression.Poisson, "x", x, numbers("y", 1, -2, 1)),
 		"above 0":             model(regression.Gamma, "x", x, numbers("y", 1, 0, 1)),
-		"row 2: -Inf":         model(regression.Gaussian, "x", numbers("x", 0, math.Inf(-1), 1), numbers("y", 1, 2, 4)),
+		`2: "x" is infinite`:  model(regression.Gaussian, "x", numbers("x", 0, math.Inf(-1), 1), numbers("y", 1, 2, 4)),
 		"too small":           model(regression.Gaussian, "x", numbers("x", 0, 1e-200, 0), numbers("y", 1, 2, 4)),
 		"missing value":       model(regression.Gaussian, "x", x, numbers("y", 1, math.NaN(), 1)),
 		"has no rows":         model(regression.Gaussian, "x", numbers("x"), numbers("y")),

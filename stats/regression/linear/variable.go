@@ -53,8 +53,11 @@ func (r *Reader) Numbers(column *result.Column) []float64 {
 		case math.IsNaN(x):
 			r.Err = missing(column, row)
 			return nil
+		case math.IsInf(x, 0):
+			r.Err = column.Errorf(row, "%q is infinite here, as a logarithm of 0 or a division by 0 would be; leave the row out or change the formula", column.Name)
+			return nil
 		default:
-			r.Err = column.Errorf(row, "%g in column %q is too large for a model; rescale the column or leave the row out", x, column.Name)
+			r.Err = column.Errorf(row, "%g in column %q is too large for a model; rescale the column", x, column.Name)
 			return nil
 		}
 	}
