@@ -87,8 +87,6 @@ func (c *composer) markdownOf(at place, t *term) passage {
 	switch {
 	case t.markdown != nil:
 		return *t.markdown
-	case t.failed:
-		c.isIncomplete = true
 	case t.build == nil && !t.isScalar():
 		t = c.reject(at, fmt.Errorf("%s cannot be printed%s", t.what(), printAdvice(t)))
 	}
@@ -166,7 +164,9 @@ func (c *composer) field(at place, of *term, name string) *term {
 
 func (f *filler) IsTrue(at int, t *term) bool {
 	f.spend(f.from.place(at), actionSteps)
-	return orFalse(t).isTrue()
+	t = orFalse(t)
+	f.isIncomplete = f.isIncomplete || t.failed
+	return t.isTrue()
 }
 
 func (t *term) isTrue() bool {

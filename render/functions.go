@@ -98,7 +98,17 @@ func (c *composer) unknownFunction(name string) error {
 }
 
 func (f *filler) Call(offset int, name string, args []*term) *term {
-	at := f.from.place(offset)
+	value := f.call(f.from.place(offset), name, args)
+	if _, isKnown := functions()[name]; value.failed && (!isKnown || slices.Contains(labelling, name)) {
+		f.isIncomplete = true
+	}
+	return value
+}
+
+// labelling lists the functions whose output a cross-reference may lead to.
+var labelling = []string{"table", "values", "figure", "claims", "section"}
+
+func (f *filler) call(at place, name string, args []*term) *term {
 	declared, ok := functions()[name]
 	steps := actionSteps * (1 + len(args))
 	for i, arg := range args {

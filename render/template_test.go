@@ -134,7 +134,7 @@ func TestMistakes(t *testing.T) {
 }
 
 func TestIndependentMistakesAreAllReported(t *testing.T) {
-	doc := document("{{range 3}}{{fixed 2 .x}}{{end}}\n\n$\\nope$ [^a]\n\n{{figure \"curve\"}} @nobody")
+	doc := document("{{range 3}}{{fixed 2 .x}}{{end}}\n\n$\\nope$ [^a]\n\n{{figure \"curve\"}} @nobody @fig-none")
 	doc.Figures[0].Caption.Text = "{{.nn}}"
 	_, err := render.Compose(t.Context(), doc, render.Options{})
 	var list diag.List
@@ -143,8 +143,14 @@ func TestIndependentMistakesAreAllReported(t *testing.T) {
 	for _, part := range list {
 		places = append(places, diag.PositionOf(part).String())
 	}
-	if got, want := strings.Join(places, " "), "report.md:1:22 report.md:3:2 report.md:3:9 report.md:5:20 study.yaml:7"; got != want {
+	if got, want := strings.Join(places, " "), "report.md:1:22 report.md:3:2 report.md:3:9 report.md:5:20 report.md:5:28 study.yaml:7"; got != want {
 		t.Errorf("got errors at %s, want %s\n%v", got, want, err)
+	}
+}
+
+func TestReferenceToWhatAMistakeKeptOutIsNoMistake(t *testing.T) {
+	for _, report := range []string{`{{table "sweep" (digits 0)}}`, `{{tabel "sweep"}}`, `{{if .x}}{{table "sweep"}}{{end}}`} {
+		wantNone(t, refusal(t, document(report+"\n\n@tbl-sweep"), render.Options{}), "tbl-sweep")
 	}
 }
 
