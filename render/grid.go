@@ -68,7 +68,7 @@ func (g *grid) alignNumbers() {
 		for _, row := range g.rows {
 			if _, _, ok := splitNumber(row[i].text); ok {
 				numbers++
-			} else if utf8.RuneCountInString(row[i].text) > 1 && !slices.Contains([]string{undefinedCell, "true", "false"}, row[i].text) {
+			} else if utf8.RuneCountInString(row[i].text) > 1 && !slices.Contains([]string{undefinedCell, "missing", "true", "false"}, row[i].text) {
 				others++
 			}
 		}

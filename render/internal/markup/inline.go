@@ -2,10 +2,14 @@ package markup
 
 import (
 	"bytes"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
 // Note calls a footnote: [^label], or ^[its text]. Unlike goldmark's own node
@@ -62,4 +66,19 @@ func (scriptParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.N
 	node.AppendChild(node, ast.NewTextSegment(text.NewSegment(segment.Start+1, segment.Start+end)))
 	block.Advance(end + 1)
 	return node
+}
+
+// quoteParser curls single quotes. goldmark takes 'test' and 'normal' for 'twas and 'n'.
+type quoteParser struct{}
+
+func (quoteParser) Trigger() []byte { return []byte("'") }
+
+func (quoteParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	before, _ := utf8.DecodeLastRune(bytes.TrimRight(block.Source()[max(segment.Start-8, 0):segment.Start], "*_"))
+	block.Advance(1)
+	if len(line) > 1 && !util.IsSpace(line[1]) && (unicode.IsSpace(before) || strings.ContainsRune(`([|"-–—/`, before)) {
+		return ast.NewString([]byte("‘"))
+	}
+	return ast.NewString([]byte("’"))
 }

@@ -90,12 +90,11 @@ func inlineParsers() parser.Option {
 	return parser.WithInlineParsers(inOrder(
 		delimiterGuard{}, parser.NewCodeSpanParser(), mathParser{}, noteParser{}, citationParser{},
 		attributeParser{}, parser.NewLinkParser(), parser.NewAutoLinkParser(),
-		parser.NewEmphasisParser(), scriptParser{}, extension.NewStrikethroughParser(),
+		parser.NewEmphasisParser(), scriptParser{}, extension.NewStrikethroughParser(), quoteParser{},
 		extension.NewTypographerParser(extension.WithTypographicSubstitutions(map[extension.TypographicPunctuation][]byte{
-			extension.LeftSingleQuote: []byte("‘"), extension.RightSingleQuote: []byte("’"),
 			extension.LeftDoubleQuote: []byte("“"), extension.RightDoubleQuote: []byte("”"),
 			extension.EnDash: []byte("–"), extension.EmDash: []byte("—"),
-			extension.Ellipsis: []byte("…"), extension.Apostrophe: []byte("’"),
+			extension.Ellipsis:       []byte("…"),
 			extension.LeftAngleQuote: nil, extension.RightAngleQuote: nil,
 		})),
 	)...)
