@@ -1,0 +1,59 @@
+package main
+
+const (
+	million    = 1_000_000
+	allColumns = "X1 X2 X3 X4 X5 X6 X7 X8 arm y time event"
+	allTerms   = "X1 + X2 + X3 + X4 + X5 + X6 + X7 + X8 + arm"
+	withData   = "data: {d: {file: data.csv}}\n"
+	// Using every column keeps a lazy reader from skipping any.
+	useAll = `values: {sum: sum(d.X1) + sum(d.X2) + sum(d.X3) + sum(d.X4) + sum(d.X5) + sum(d.X6) + sum(d.X7) + sum(d.X8) +
+  count(d.arm) + sum(d.y) + sum(d.time) + sum(d.event)}`
+	fread = `d <- fread("data.csv")`
+)
+
+// comparison lists the jobs that have targets.
+func comparison() []job {
+	big := []input{records("data.csv", ",", allColumns)}
+	return []job{
+		{
+			name: "Report of two tables", sizes: []int{1}, inputs: []input{twoTables}, args: "build two-tables", page: "site/two-tables.html",
+			peers: []peer{
+				{name: "R Markdown", target: 40, library: "rmarkdown", page: "two-tables.html", command: []string{"Rscript", "-e", "rmarkdown::render('two-tables.Rmd', quiet = TRUE)"}},
+				{name: "Quarto", target: 150, page: "two-tables.html", command: []string{"quarto", "render", "two-tables.qmd", "--quiet"}},
+			},
+		},
+		{
+			name: "Read a million rows", sizes: []int{million}, inputs: big, study: withData + useAll,
+			peers: []peer{
+				{name: "`read.csv`", target: 5, code: `read.csv("data.csv")`},
+				{name: "`fread`", library: "data.table", code: "setDTthreads(0); " + fread},
+			},
+		},
+		{
+			name: "Logistic regression", sizes: []int{million}, inputs: big, study: withData + analysis("glm, data: d, family: binomial, model: y ~ "+allTerms),
+			peers: []peer{{name: "`fread` + `glm`", target: 3, library: "data.table", read: "setDTthreads(0); " + fread, code: "glm(y ~ " + allTerms + ", binomial, d)"}},
+		},
+		{
+			name: "Cox regression", sizes: []int{million}, inputs: big, study: withData + analysis("cox, data: d, time: time, event: event, model: "+allTerms),
+			peers: []peer{{name: "`fread` + `coxph`", target: 5, library: "data.table survival", read: "setDTthreads(0); " + fread, code: "coxph(Surv(time, event) ~ " + allTerms + ", d)"}},
+		},
+		{
+			name: "Fisher's exact test, 4×4", sizes: []int{122}, study: analysis("fisher_test, table: [[14, 6, 4, 2], [5, 16, 8, 6], [3, 8, 18, 4], [6, 4, 6, 12]]"),
+			peers: []peer{{name: "`fisher.test`", target: 10, code: "fisher.test(matrix(c(14, 6, 4, 2, 5, 16, 8, 6, 3, 8, 18, 4, 6, 4, 6, 12), 4, byrow = TRUE), workspace = 2e8)"}},
+		},
+		{
+			name: "Ten million draws", sizes: []int{10 * million},
+			study: analysis(`simulate, draws: {N}, define: {t: "normal_random(0, 1)", a: "t + normal_random(0, 1)", error: a - t, half: a / 2}`),
+			peers: []peer{{name: "vectorised R", target: 2, code: "t <- rnorm({N}); a <- t + rnorm({N}); c(var(a - t), var(a / 2))"}},
+		},
+		{
+			name: "Scan 1 MB", sizes: []int{1905}, inputs: []input{paper("paper.txt", "", "%s\n\n", "")}, args: "scan paper.txt", status: 1,
+			peers: []peer{{name: "statcheck", target: 50, library: "statcheck", code: statcheck}},
+		},
+	}
+}
+
+const statcheck = `statcheck(sapply(list.files(pattern = "txt$", recursive = TRUE), function(f) readChar(f, file.size(f))), messages = FALSE)`
+
+// analysis is a study of one analysis, given its method and inputs.
+func analysis(text string) string { return "analyses: {a: {method: " + text + "}}\n" }
