@@ -1,0 +1,2 @@
+title: Reports made with mkreport
+order: [dickey-1985, pereira-lindley-1987]
