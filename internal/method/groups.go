@@ -94,8 +94,8 @@ func quotedList(names []string) string {
 	return strings.Join(quoted, ", ")
 }
 
-// meanOf begins the heading that names the measurement in a table of groups.
-const meanOf = "Mean "
+// meanSuffix ends the heading that names the measurement in a table of groups.
+const meanSuffix = ": mean"
 
 // addTables adds the outputs groups and values.
 func (g grouped) addTables(args *Args, r *result.Result, more ...*result.Column) {
@@ -106,7 +106,7 @@ func (g grouped) addTables(args *Args, r *result.Result, more ...*result.Column)
 		}
 		group := levelColumn(g.by, g.names, func(name string) string { return name })
 		table := result.NewTable(slices.Concat([]*result.Column{group}, descriptionColumns(descriptions, false), more)...)
-		table.Get("mean").Label = meanOf + g.measure
+		table.Get("mean").Label = g.measure + meanSuffix
 		r.Add("groups", table.Value())
 	}
 	if args.Wants("values") {

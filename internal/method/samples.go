@@ -12,7 +12,7 @@ import (
 
 var (
 	valueInput   = Input{Name: "value", Kind: Column, Required: true, Doc: "the measurement"}
-	groupsOutput = Output{Name: "groups", Label: "The groups", Doc: "group, n, mean, sd, min, q1, median, q3, max", Table: true}
+	groupsOutput = Output{Name: "groups", Label: "Summary of each group", Doc: "group, n, mean, sd, min, q1, median, q3, max", Table: true}
 	valuesOutput = Output{Name: "values", Label: "The values", Doc: "group, value; private", Table: true}
 )
 
@@ -23,7 +23,7 @@ func groupFigures() []Figure {
 		Caption: boxCaption,
 		Layers:  []Layer{{Kind: figures.Box, Table: "groups", Columns: Roles{figures.X: "group"}}},
 		Adjust: func(figure *figures.Figure, _ *result.Result) {
-			figure.Y.Label = strings.TrimPrefix(figure.Layers[0].Table.Get("mean").Heading(), meanOf)
+			figure.Y.Label = strings.TrimSuffix(figure.Layers[0].Table.Get("mean").Heading(), meanSuffix)
 		},
 	}, {
 		Name:    "dots",

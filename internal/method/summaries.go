@@ -41,7 +41,7 @@ func init() {
 			{Name: "t", Label: "*t*"},
 			{Name: "df", Label: "Degrees of freedom"},
 			{Name: "p", Label: "*p*"},
-			{Name: "cohens_d", Label: "Cohen's *d*"},
+			{Name: "cohen_d", Label: "Cohen's *d*"},
 			groupTable,
 		},
 		Inline:  `*t*({{.df}}) = {{fixed 2 .t}}, {{pvalue .p}}`,
@@ -104,7 +104,7 @@ func runTTestSummary(args *Args) (*result.Result, error) {
 	}
 	r := new(result.Result).Add("difference", result.Float(test.Difference)).Add("se", result.Float(test.SE))
 	r.Add("low", result.Float(test.Low)).Add("high", result.Float(test.High))
-	r.Add("t", result.Float(test.T)).Add("df", result.Float(test.DF)).Add("p", result.PValue(test.P)).Add("cohens_d", result.Float(test.CohenD))
+	r.Add("t", result.Float(test.T)).Add("df", result.Float(test.DF)).Add("p", result.PValue(test.P)).Add("cohen_d", result.Float(test.CohenD))
 	r.Explain("the standard deviations are 0")
 	return withPrintedGroups(r, args), nil
 }
