@@ -71,7 +71,7 @@ func notices(root string, binary []byte) ([]byte, error) {
 		}
 		text = append(text, terms...)
 	}
-	return text, nil
+	return bytes.ToValidUTF8(text, []byte("\uFFFD")), nil // FreeType's licence has a Latin-1 copyright sign
 }
 
 // terms returns each of the work's licence files under a heading.
