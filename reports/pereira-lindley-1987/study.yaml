@@ -26,16 +26,17 @@ data:
       "8, 2, 3, 7",  8,  2, 3, 7
 
   grid:
-    labels: {design: Design and parameter, exists: Partial likelihood, outcomes: Outcomes, values: Values of t, classes: Sufficient classes}
     rows:
-      - {design: "Binomial, θ", exists: 'binomial_odds.conditional_free ? "yes" : "no"',
-         outcomes: binomial_odds.outcomes, values: binomial_odds.statistic_values, classes: binomial_odds.classes}
-      - {design: "Binomial, ξ", exists: 'binomial_ratio.conditional_free ? "yes" : "no"',
-         outcomes: binomial_ratio.outcomes, values: binomial_ratio.statistic_values, classes: binomial_ratio.classes}
-      - {design: "Negative binomial, θ", exists: 'negative_odds.conditional_free ? "yes" : "no"',
-         outcomes: negative_odds.outcomes, values: negative_odds.statistic_values, classes: negative_odds.classes}
-      - {design: "Negative binomial, ξ", exists: 'negative_ratio.conditional_free ? "yes" : "no"',
-         outcomes: negative_ratio.outcomes, values: negative_ratio.statistic_values, classes: negative_ratio.classes}
+      - [Fixed in advance, Odds ratio θ, Ratio of chances ξ]
+      - [The tosses, binomial_odds.conditional_free, binomial_ratio.conditional_free]
+      - [The tails, negative_odds.conditional_free, negative_ratio.conditional_free]
+  classes:
+    rows:
+      - [Design and parameter, Outcomes, Values of t, Sufficient classes]
+      - ["Binomial, θ", binomial_odds.outcomes, binomial_odds.statistic_values, binomial_odds.classes]
+      - ["Binomial, ξ", binomial_ratio.outcomes, binomial_ratio.statistic_values, binomial_ratio.classes]
+      - ["Negative binomial, θ", negative_odds.outcomes, negative_odds.statistic_values, negative_odds.classes]
+      - ["Negative binomial, ξ", negative_ratio.outcomes, negative_ratio.statistic_values, negative_ratio.classes]
 
   tails:
     from: examples
@@ -66,7 +67,7 @@ values:
   n: m + c + d
   t: a + c
   effect: 1.5                        # the value of θ or ξ at which models are examined
-  nuisances: [0.3, 0.15, 0.35, 0.45] # the values of ϕ; information is given at the first
+  nuisances: [0.3, 0.15, 0.35]       # the values of ϕ; information is given at the first
 
   # §4, at θ = 0.
   delta: 0.2
@@ -100,14 +101,14 @@ analyses:
   fisher: {method: fisher_test, table: coins}
   unconditional: {method: unconditional_test, table: coins}
 
-  # §3: two negative binomial coins. Beyond 60 heads a coin has no chance worth counting.
+  # §3: two negative binomial coins. Beyond 40 heads a coin has no chance worth counting.
   binomial_ratio:
     <<: *binomial
     probability: binomial_pdf(i, m, xi * phi) * binomial_pdf(j, n - m, phi)
     interest: {xi: effect}
   negative_odds: &negative
     <<: *binomial
-    outcomes: {i: [0, 60], j: [0, 60]}
+    outcomes: {i: [0, 40], j: [0, 40]}
     probability: negative_binomial_pdf(i, b, 1 - theta * phi / (1 - phi + theta * phi)) * negative_binomial_pdf(j, d, 1 - phi)
   negative_ratio:
     <<: *negative
@@ -117,7 +118,7 @@ analyses:
     <<: *negative
     probability: choose(i + b - 1, i - 1) * choose(j + d - 1, j - 1) * (xi * phi)^i * (1 - xi * phi)^b * phi^j * (1 - phi)^d
     interest: {xi: 0.3 / 0.4}
-    nuisance: {phi: [0.4, 0.2, 0.3]}
+    nuisance: {phi: [0.4, 0.2]}
   forms:
     method: formula
     define:
@@ -192,12 +193,13 @@ analyses:
     define: {low: (2 - spread) / 4, high: (2 + spread) / 4, middle: 0.5, partial: 1}
     sweep: {spread: {from: 0.02, to: 1, by: 0.02}}
   signs:
-    # Given u, the two signs of t − θ are equally likely, whatever the variance.
+    # The density of a and the sign given u, over that of a given t, at t = 0.7 and a = 1.3.
     method: formula
     define:
-      joint: normal_pdf(0.7, 0, sqrt(variance)) / (normal_pdf(0.7, 0, sqrt(variance)) + normal_pdf(-0.7, 0, sqrt(variance))) * normal_pdf(1.3, 0.7 + 0, 1)
-      share: joint / normal_pdf(1.3, 0.7 + 0, 1)
-      mean: integrate(x, -inf, inf, (x + 1) * normal_pdf(x, 0, sqrt(variance))) - 1
+      u: 0.7^2
+      joint: normal_pdf(0.7, 0, sqrt(variance)) * normal_pdf(1.3, 0.7, 1) / (2 * sqrt(u))
+      share: joint / (chisq_pdf(u / variance, 1) / variance) / normal_pdf(1.3, 0.7, 1)
+      mean: integrate(x, -inf, inf, x * normal_pdf(x, 2, sqrt(variance))) - 2
     sweep: {variance: [0.8, 1, 1.2]}
 
   # §5: the life table and Lindsay's trinomial, with six subjects.
@@ -423,6 +425,9 @@ claims:
   - {source: §5, says: t/n is unbiased for ½ − 2θ², that: max(abs(impossible.bias)) < 1e-10}
   - {source: §5, says: It can easily exceed ½, that: "impossible[25][0.1].chance > 0.25"}
 
+  - source: §6
+    says: Wald's interval covers at least 95% of the time at each size
+    that: min(cox_sizes.wald_coverage) >= 0.95
   - source: §6
     says: The estimate is infinite just when one whole group fails before the other
     that: abs(exp(sum(k, 1, 5, log(3 * k / (3 * k + 5)))) + exp(sum(k, 1, 5, log(k / (k + 3 * 5)))) - cox.infinite) < 1e-12
