@@ -122,12 +122,12 @@ func (c call) claimGrids(claims []*Claim, chosen presentation) ast.Node {
 		c.compareTable(start(claim.Source, cmp.Or(claim.Source, "A table")+" as printed, beside its recomputation"), claim, chosen)
 	}
 	if singles != nil {
-		source, caption := singles[0].Source, "Printed numbers and statements, beside their recomputation"
+		source, caption := singles[0].Source, "What is printed, checked by recomputing it"
 		hasSources := slices.ContainsFunc(singles, func(claim *Claim) bool { return claim.Source != source })
 		if hasSources {
 			source = ""
 		} else if source != "" {
-			caption = source + ": what is printed, beside its recomputation"
+			caption = source + ": what is printed, checked by recomputing it"
 		}
 		c.compareSingles(start(source, caption), singles, hasSources)
 	}
@@ -178,24 +178,35 @@ func legend(claim *Claim) string {
 }
 
 func (c call) compareSingles(g *grid, claims []*Claim, hasSources bool) {
-	g.keys, g.head = 1, []cell{{text: "Claim"}, {text: "Printed"}, {text: "Recomputed"}, {text: "Verdict"}}
-	if hasSources {
-		g.head = append(g.head, cell{text: "Source"})
+	hasNumbers := slices.ContainsFunc(claims, func(claim *Claim) bool {
+		return slices.ContainsFunc(claim.Checks, func(check Check) bool { return !check.Statement })
+	})
+	used := func(row []cell) []cell {
+		if !hasSources {
+			row = row[:len(row)-1]
+		}
+		if !hasNumbers {
+			row = slices.Delete(row, 1, 3)
+		}
+		return row
 	}
+	g.keys, g.head = 1, used([]cell{{text: "Claim"}, {text: "Printed"}, {text: "Recomputed"}, {text: "Verdict"}, {text: "Source"}})
 	for _, claim := range claims {
 		for i := range claim.Checks {
 			check := &claim.Checks[i]
-			subject := plainWords(check.Subject)
+			subject, from := plainWords(check.Subject), c.trace(&term{formula: check.Formula, path: check.Formula})
 			if check.Subject == check.Formula {
 				subject.style = codeStyle
 			}
 			compared := g.comparison(check, signOf(check.Verdict)+"\u00a0"+check.Verdict)
-			if from := c.trace(&term{formula: check.Formula, path: check.Formula}); from.name != "" {
-				compared[1].node = &words{phrase: phrase{text: compared[1].text}, offset: -1, style: valueStyle, source: from}
+			linked := &compared[1]
+			if check.Statement {
+				compared[0].text, compared[1].text, linked = "", "", &compared[2]
 			}
+			value := linked.words()
+			value.source, linked.node = from, value
 			c.grow(c.at, len(check.Subject))
-			row := slices.Concat([]cell{{node: subject}}, compared, []cell{{text: claim.Source}})
-			c.addRow(g, row[:len(g.head)]...)
+			c.addRow(g, used(slices.Concat([]cell{{node: subject}}, compared, []cell{{text: claim.Source}}))...)
 		}
 	}
 	c.finish(g)
@@ -204,9 +215,7 @@ func (c call) compareSingles(g *grid, claims []*Claim, hasSources bool) {
 // comparison returns the cells of one check: as printed, as recomputed, and the verdict.
 func (g *grid) comparison(check *Check, verdict string) []cell {
 	typed, computed := cell{text: check.Printed}, g.valueCell(check.Computed, nil)
-	if check.Statement {
-		typed.text = "true"
-	} else if x, ok := check.Computed.Number(); ok && check.Computed.Kind() == result.KindNumber {
+	if x, ok := check.Computed.Number(); ok && check.Computed.Kind() == result.KindNumber {
 		computed.text = check.Number.Beside(x).String()
 		if check.Number.Parts().Exponent != "" || strings.ContainsAny(typed.text, `\$`) {
 			typed.text = check.Number.String()
@@ -230,7 +239,7 @@ func remarksOn(check *Check) (remarks []string) {
 		remarks = append(remarks, "Known: "+check.Known)
 	}
 	if check.Working != "" {
-		remarks = append(remarks, "Working: "+check.Working)
+		remarks = append(remarks, check.Working)
 	}
 	for _, hint := range check.Hints {
 		remarks = append(remarks, "Hint: "+hint)

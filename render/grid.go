@@ -31,6 +31,11 @@ type cell struct {
 	marks   []string // of the notes that it calls
 }
 
+// words returns the cell's text as a value within a line.
+func (c cell) words() *words {
+	return &words{phrase: phrase{text: c.text}, offset: -1, style: numberStyle}
+}
+
 type alignment string
 
 const (
@@ -97,8 +102,8 @@ func textWidth(text string) (width float64) {
 		switch {
 		case strings.ContainsRune("., \u00a0", r):
 			width += 0.5
-		case strings.ContainsRune("-()⁰¹²³⁴⁵⁶⁷⁸⁹⁻", r):
-			width += 0.67
+		case strings.ContainsRune("-()"+superscripts, r):
+			width += 0.72
 		case strings.ContainsRune("<>≤≥−+×", r):
 			width += 1.13
 		case r == '%' || r == '∞':

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -160,20 +161,42 @@ func (w *htmlWriter) words(n *words) {
 		end = "</code>"
 	case n.source.name != "" && n.text != "":
 		class := "v"
-		if n.tex == "" {
+		if n.style != numberStyle {
 			class = "v w" // words, which may wrap
 		}
 		w.openSource(n.source, class)
 		end = "</a>"
-	case n.tex != "":
+	case n.style == numberStyle:
 		w.raw(`<span class="nowrap">`)
 		end = "</span>"
 	}
 	if n.symbol != "" {
 		w.raw("<i>", n.symbol, "</i>")
 	}
-	w.text(n.text)
+	if n.style == numberStyle {
+		w.number(n.text)
+	} else {
+		w.text(n.text)
+	}
 	w.raw(end)
+}
+
+const superscripts = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+
+var lowered = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(strings.Fields("⁰ 0 ¹ 1 ² 2 ³ 3 ⁴ 4 ⁵ 5 ⁶ 6 ⁷ 7 ⁸ 8 ⁹ 9 ⁻ −")...)
+})
+
+// number raises a closing power of ten, since few faces have all the superscript
+// digits. An unseen caret keeps 10^22 from being copied as 1022.
+func (w *htmlWriter) number(text string) {
+	base := strings.TrimRight(text, superscripts)
+	if base == text || !strings.HasSuffix(base, "10") {
+		w.text(text)
+		return
+	}
+	w.text(base)
+	w.raw(`<span class="power"><span>^</span>`, lowered().Replace(text[len(base):]), "</span>")
 }
 
 func (w *htmlWriter) formula(n *formula) {

@@ -81,12 +81,15 @@ func (p *Page) writeReferences(w *htmlWriter) {
 }
 
 func (p *Page) writeProvenance(w *htmlWriter) {
+	for _, note := range p.dataNotes {
+		w.node(note.paragraph(true))
+	}
 	if p.definitions != nil {
-		w.raw("<p class=\"screen\">Each dotted number above leads to its definition here.</p>\n<dl>\n")
+		w.raw("<details><summary>The definitions behind the dotted numbers, and the results as CSV</summary>\n<dl>\n")
 		for _, defined := range p.definitions {
 			w.definition(defined)
 		}
-		w.raw("</dl>\n")
+		w.raw("</dl></details>\n")
 	}
 	w.raw("<p>")
 	w.text(p.colophon())

@@ -98,7 +98,7 @@ func (w *htmlWriter) headingCell(heading cell, attributes ...string) {
 
 func (w *htmlWriter) bodyCell(c *cell, isKey bool, class string, layout pointLayout) {
 	tag, scope, title := "td", "", ""
-	if isKey {
+	if isKey && (c.text != "" || c.node != nil) {
 		tag, scope = "th", "row"
 	}
 	if c.verdict != "" && strings.HasPrefix(c.text, signOf(c.verdict)) {
@@ -127,6 +127,6 @@ func (w *htmlWriter) cellText(c *cell) {
 	if c.node != nil {
 		w.node(c.node)
 	} else {
-		w.text(c.text)
+		w.number(c.text)
 	}
 }

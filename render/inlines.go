@@ -106,6 +106,9 @@ func (c *composer) resolveSlot(filled slot, parent ast.Node, offset int, inLink 
 		return plainWords("")
 	case filled.build == nil:
 		value := &words{phrase: filled.printed(), offset: offset, style: valueStyle}
+		if value.tex != "" {
+			value.style = numberStyle
+		}
 		if source := c.trace(filled.term); !inLink {
 			value.source = source
 		}

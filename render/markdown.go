@@ -36,7 +36,11 @@ func (p *Page) Markdown() (text []byte, files map[string][]byte) {
 	for _, work := range p.references {
 		blocks = append(blocks, strings.TrimSpace(w.inline(plainWords(work.label))+" "+w.inline(work.text)))
 	}
-	blocks = append(blocks, "## "+provenanceTitle, w.definitions(p.definitions), w.inline(plainWords(p.colophon())))
+	blocks = append(blocks, "## "+provenanceTitle)
+	for _, note := range p.dataNotes {
+		blocks = append(blocks, w.block(note.paragraph(true)))
+	}
+	blocks = append(blocks, w.definitions(p.definitions), w.inline(plainWords(p.colophon())))
 	var inputs []string
 	for _, input := range p.inputs {
 		inputs = append(inputs, "- "+codeSpan(input.Path)+": "+codeSpan(input.SHA256))

@@ -25,6 +25,7 @@ type wordStyle uint8
 const (
 	plainStyle wordStyle = iota
 	valueStyle
+	numberStyle // a value that may end in a power of ten, and does not wrap
 	codeStyle
 	breakStyle // a forced line break
 )

@@ -9,6 +9,14 @@ import (
 // remark is a note on one of the study's names.
 type remark struct{ name, text string }
 
+func (r remark) paragraph(showsName bool) ast.Node {
+	paragraph := ast.NewParagraph()
+	if showsName {
+		holding(paragraph, codeWords(r.name), plainWords(": "))
+	}
+	return holding(paragraph, plainWords(r.text))
+}
+
 func (c *composer) notesOf(at place, name string) (notes []remark) {
 	whole := c.lookup(at, name)
 	var texts []string
@@ -66,16 +74,13 @@ func notesBox(notes []remark, showsNames bool) ast.Node {
 	}
 	box := &callout{tone: "note", title: plainWords("Notes on the results")}
 	for _, note := range notes {
-		paragraph := ast.NewParagraph()
-		if showsNames {
-			holding(paragraph, codeWords(note.name), plainWords(": "))
-		}
-		holding(box, holding(paragraph, plainWords(note.text)))
+		holding(box, note.paragraph(showsNames))
 	}
 	return box
 }
 
 // appendUnshown ends the body with the notes and unexpected verdicts that the author's text left out.
+// Notes on how data were read go with the provenance.
 func (c *composer) appendUnshown(at place) {
 	var unshown []*Claim
 	for _, claim := range c.allClaims() {
@@ -88,5 +93,13 @@ func (c *composer) appendUnshown(at place) {
 		c.headings = append(c.headings, title)
 		holding(c.page.body, title, call{composer: c, at: at}.claimGrids(unshown, defaultPresentation()))
 	}
-	holding(c.page.body, notesBox(c.takeNotes(at, c.doc.Study.Names()...), true))
+	var onResults []remark
+	for _, note := range c.takeNotes(at, c.doc.Study.Names()...) {
+		if c.analyses[note.name] == nil {
+			c.page.dataNotes = append(c.page.dataNotes, note)
+		} else {
+			onResults = append(onResults, note)
+		}
+	}
+	holding(c.page.body, notesBox(onResults, true))
 }

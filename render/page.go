@@ -18,6 +18,7 @@ type Page struct {
 	contents                        []*heading
 	footnotes                       []*footnote
 	references                      []reference
+	dataNotes                       []remark // those that the text does not show
 	definitions                     []definition
 	inputs                          []Input
 	seed                            uint64
@@ -66,7 +67,11 @@ func (t Tally) String() string {
 	}
 	count(t.Matches, "matches", "match")
 	count(t.Consistent, "is consistent", "are consistent")
-	count(t.Differs, "differs", "differ")
+	if t.Unexpected == 0 {
+		count(t.Differs, "differs (for a known reason)", "differ (all for known reasons)")
+	} else {
+		count(t.Differs, "differs", "differ")
+	}
 	count(t.Undecided, "is undecided", "are undecided")
 	if parts == nil {
 		return ""

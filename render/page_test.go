@@ -140,6 +140,28 @@ func TestSweepStatesItsConstantsOnce(t *testing.T) {
 	wantAll(t, visible(bodyHTML(t, doc)), "ratio Weight 0.04", "The same in every row. top: 2.5.", "top 2.5 2.5 2.5")
 }
 
+func TestAnalysesOfOneMethodAreToldApart(t *testing.T) {
+	doc := document("")
+	doc.Analyses[1].Title = doc.Analyses[0].Title
+	wantAll(t, visible(bodyHTML(t, doc)), "independence: fit", "independence: sweep")
+}
+
+func TestFirstOfSeveralKeysIsPrintedOnce(t *testing.T) {
+	doc := document(`{{table "labels"}}`)
+	table := result.NewTable(result.Texts("v", []string{"a", "a", "b"}), result.Texts("s", []string{"x", "y", "x"}))
+	table.Keys, doc.Study.(study)["labels"] = 2, table.Value()
+	wantAll(t, markdown(t, doc), "| a | x |\n|  | y |\n| b | x |")
+}
+
+func TestStatementsHaveOnlyAVerdict(t *testing.T) {
+	doc := document(`{{claims "Text"}}`)
+	statement := render.Check{Subject: "it is small", Formula: "n < 9", Statement: true, Computed: result.Bool(true), Verdict: "matches"}
+	doc.Claims[0].Checks = append(doc.Claims[0].Checks, statement)
+	wantAll(t, markdown(t, doc), "| it is small |  |  | ✓")
+	doc.Claims[0].Checks = []render.Check{statement}
+	wantAll(t, markdown(t, doc), "| Claim | Verdict |", "| it is small | ✓")
+}
+
 func TestPipesInTypedCells(t *testing.T) {
 	wantAll(t, visible(bodyHTML(t, document("a|b\n-|-\n`x\\|y\\|z`|u\\|v\n`p|q`|$5\n$1|$2"))), "a b x|y|z u|v p|q $5 $1 $2")
 }
@@ -150,7 +172,7 @@ func TestClaimsKeepThePrintedShape(t *testing.T) {
 		"| 0.04 | 0.950 | 0.9501 | ✓ | 25.6 | 25.66 | ≈ |",
 		`| 0.10 |  |  |  | 8.00 × 10⁶ | 8.510 × 10⁶ | ✗ \[a, b\] |`,
 		`\[a\] Known: A misprint.`, `\[b\] Hint: it may be truncated.`,
-		"| `fit.chi2` | 138.29 | 138.290 | ✓\u00a0matches |", "4 claims checked: 2 match, 1 is consistent, 1 differs.")
+		"| `fit.chi2` | 138.29 | 138.290 | ✓\u00a0matches |", "4 claims checked: 2 match, 1 is consistent, 1 differs (for a known reason).")
 }
 
 func TestNotesAndUnexpectedVerdictsAlwaysReachThePage(t *testing.T) {
@@ -195,8 +217,8 @@ func TestRecordsStayOutUnlessNamed(t *testing.T) {
 
 func TestBuiltInReport(t *testing.T) {
 	doc := document("")
-	wantAll(t, visible(bodyHTML(t, doc)), "1 Printed beside recomputed", "tiny a + b 1 × 10⁻⁴³²", "3 Test of independence: fit χ²(9) = 138.29, p = .036.",
-		"chi2 138.3 df 9 p .036", "Expected counts", "Figure 1.", "4 Bayes factor: sweep", "Figure 2. For 25,263 people")
+	wantAll(t, visible(bodyHTML(t, doc)), "1 Printed beside recomputed", "tiny a + b 1 × 10⁻⁴³²", "3 Test of independence χ²(9) = 138.29, p = .036.",
+		"chi2 138.3 df 9 p .036", "Expected counts", "Figure 1.", "4 Bayes factor Table", "Figure 2. For 25,263 people")
 	doc.Analyses[0].Figures[0].Draw = func(string) (figures.Drawing, error) { return figures.Drawing{}, errors.New("too many groups") }
 	wantAll(t, visible(bodyHTML(t, doc)), "The usual figure is left out: too many groups.", "Figure 1. For 25,263 people")
 }

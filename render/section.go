@@ -119,8 +119,16 @@ func (c *composer) namesOfKind(at place, kind string, passes func(result.Value) 
 // outline lists what the study has that holds no records, for a report that fits any study.
 func (c call) outline() (*term, error) {
 	var analyses, titles, drawn []string
+	uses := map[string]int{}
 	for _, analysis := range c.doc.Analyses {
-		analyses, titles = append(analyses, analysis.Name), append(titles, strings.ReplaceAll(analysis.Title, "'", "’"))
+		uses[analysis.Title]++
+	}
+	for _, analysis := range c.doc.Analyses {
+		title := strings.ReplaceAll(analysis.Title, "'", "’")
+		if uses[analysis.Title] > 1 {
+			title += ": " + analysis.Name
+		}
+		analyses, titles = append(analyses, analysis.Name), append(titles, title)
 	}
 	for _, candidate := range c.doc.Figures {
 		if !candidate.Private {

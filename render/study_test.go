@@ -156,11 +156,13 @@ func markdown(t testing.TB, doc render.Document) string {
 
 var (
 	blockTag = regexp.MustCompile(`</?(p|t[hdr]|li|h\d|div|figcaption)\b[^>]*>`)
+	power    = regexp.MustCompile(`<span>\^</span>[−\d]+`)
 	anyTag   = regexp.MustCompile(`<[^>]*>`)
 )
 
-// visible returns the text of some HTML, with single spaces.
+// visible returns the text of some HTML, with single spaces and raised powers.
 func visible(markup string) string {
+	markup = power.ReplaceAllStringFunc(markup, strings.NewReplacer(strings.Fields("<span>^</span> <> 0 ⁰ 1 ¹ 2 ² 3 ³ 4 ⁴ 5 ⁵ 6 ⁶ 7 ⁷ 8 ⁸ 9 ⁹ − ⁻")...).Replace)
 	text := anyTag.ReplaceAllString(blockTag.ReplaceAllString(markup, " "), "")
 	return strings.Join(strings.Fields(html.UnescapeString(text)), " ")
 }

@@ -160,6 +160,10 @@ func (c call) fillGrid(g *grid, subject shown, table *result.Table, chosen prese
 		for i, format := range formats {
 			cells[i] = format(row)
 		}
+		// Of several keys, the first is printed once for its rows, as in a paper's Table 1.
+		if first := columns[0]; g.keys > 1 && row > 0 && first.IsCategorical() && first.At(row) == first.At(row-1) {
+			cells[0] = cell{}
+		}
 		c.addRow(g, cells...)
 	}
 	if rows < table.Len() {
@@ -187,7 +191,7 @@ func (c call) foldConstants(g *grid, table *result.Table, analysis *Analysis, ch
 	for i, column := range constant {
 		name := c.headingOf(column.Name, column.Heading(), analysis, chosen)
 		value := g.columnFormat(column, 1, false, chosen)(0)
-		holding(note, plainWords(map[bool]string{true: ". ", false: "; "}[i == 0]), cmp.Or(name.node, ast.Node(plainWords(name.text))), plainWords(":\u00a0"+value.text))
+		holding(note, plainWords(map[bool]string{true: ". ", false: "; "}[i == 0]), cmp.Or(name.node, ast.Node(plainWords(name.text))), plainWords(":\u00a0"), value.words())
 	}
 	g.notes = append(g.notes, floatNote{text: holding(note, plainWords("."))})
 	return varying

@@ -45,14 +45,27 @@ func openBrowser(t *testing.T) context.Context {
 	return ctx
 }
 
+func run(t *testing.T, program string, args ...string) {
+	t.Helper()
+	if output, err := exec.Command(program, args...).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
 // buildCommand compiles mkreport and returns its path.
 func buildCommand(t *testing.T) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "mkreport.exe")
-	if output, err := exec.Command("go", "build", "-o", program, "mkreport/cmd/mkreport").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	run(t, "go", "build", "-o", program, "mkreport/cmd/mkreport")
 	return program
+}
+
+// buildSite builds some studies and returns the folder of their pages.
+func buildSite(t *testing.T, studies ...string) string {
+	t.Helper()
+	site := t.TempDir()
+	run(t, buildCommand(t), append([]string{"build", "-o", site}, studies...)...)
+	return site
 }
 
 func fileURL(path string) string {
@@ -96,11 +109,7 @@ func inspect(ctx context.Context, t *testing.T, path string, width int64) []stri
 }
 
 func TestPages(t *testing.T) {
-	ctx, site := openBrowser(t), t.TempDir()
-	build := exec.Command(buildCommand(t), "build", filepath.Join("..", "..", "reports"), filepath.Join("testdata", "apparatus"), "-o", site)
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	ctx, site := openBrowser(t), buildSite(t, filepath.Join("..", "..", "reports"), filepath.Join("testdata", "apparatus"))
 	pages, _ := filepath.Glob(filepath.Join(site, "*.html"))
 	if len(pages) < 3 {
 		t.Fatalf("got the pages %v, want an index and at least two studies", pages)
@@ -116,6 +125,16 @@ func TestPages(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNumberLeadsToItsDefinition(t *testing.T) {
+	ctx, site := openBrowser(t), buildSite(t, filepath.Join("testdata", "apparatus"))
+	const isShown = `document.getElementById("def:fit").checkVisibility()`
+	if err := chromedp.Do(ctx, chromedp.Navigate(fileURL(filepath.Join(site, "apparatus.html")))); err != nil {
+		t.Fatal(err)
+	}
+	await(ctx, t, "!"+isShown+` && !document.querySelector("a.v").click()`)
+	await(ctx, t, isShown)
 }
 
 func TestInspectionFindsFaults(t *testing.T) {

@@ -4,6 +4,7 @@
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const box = (element) => element.getBoundingClientRect();
 
+  for (const details of all("details")) details.open = true;
   for (const link of all('a[href^="#"]')) {
     if (!document.getElementById(decodeURIComponent(link.hash.slice(1)))) faults.push(`dead anchor ${link.hash}`);
   }
