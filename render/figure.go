@@ -69,7 +69,9 @@ func (c call) figureOf(described *Figure, chosen presentation) (*figure, error) 
 		node.addNote(note)
 	}
 	for _, formula := range described.Tables {
-		node.source = node.source.and(c.trace(&term{formula: formula, path: formula}))
+		drawn := c.trace(&term{formula: formula, path: formula})
+		node.source = node.source.and(drawn)
+		c.addNotesOn(&node.float, drawn.name)
 	}
 	return node, nil
 }

@@ -48,6 +48,15 @@ func (c *composer) takeNotes(at place, names ...string) (notes []remark) {
 	return notes
 }
 
+// addNotesOn puts under a table or figure the notes, not yet shown, on the name that it draws on, if any.
+func (c call) addNotesOn(f *float, name string) {
+	if name != "" {
+		for _, note := range c.takeNotes(c.at, name) {
+			f.addNote(note.text)
+		}
+	}
+}
+
 // notes shows the notes on some names, or else all that are not shown yet.
 func (c call) notes() (*term, error) {
 	names, err := c.texts(c.args)

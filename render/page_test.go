@@ -162,6 +162,12 @@ func TestStatementsHaveOnlyAVerdict(t *testing.T) {
 	wantAll(t, markdown(t, doc), "| Claim | Verdict |", "| it is small | ✓")
 }
 
+func TestNoteStandsUnderItsFigure(t *testing.T) {
+	doc := document("{{figure \"curve\"}}\n\nThe end.")
+	doc.Figures[0].Tables, doc.Study.(study)["fit"].Result().Notes = []string{"fit.expected"}, []string{"Small counts."}
+	wantAll(t, visible(bodyHTML(t, doc)), "people source Small counts. The end.")
+}
+
 func TestPipesInTypedCells(t *testing.T) {
 	wantAll(t, visible(bodyHTML(t, document("a|b\n-|-\n`x\\|y\\|z`|u\\|v\n`p|q`|$5\n$1|$2"))), "a b x|y|z u|v p|q $5 $1 $2")
 }

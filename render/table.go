@@ -87,11 +87,7 @@ func (c call) gridOf(subject shown, chosen presentation) *grid {
 	} else {
 		c.listScalars(g, subject, chosen)
 	}
-	if subject.name != "" {
-		for _, note := range c.takeNotes(c.at, subject.name) {
-			g.addNote(note.text)
-		}
-	}
+	c.addNotesOn(&g.float, subject.name)
 	c.finish(g)
 	return g
 }
