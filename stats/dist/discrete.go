@@ -44,15 +44,17 @@ func (d Binomial) Random(r *rand.Rand) float64 {
 	case d.P > 0.5:
 		return d.N - Binomial{d.N, 1 - d.P}.Random(r)
 	}
-	odds, logMass := d.P/(1-d.P), d.logMass
+	logMass := d.logMass
 	if n := int(d.N); n < fewForSampling && d.N*d.P >= walkBelow {
-		logOdds := math.Log(odds)
+		logOdds := math.Log(d.P / (1 - d.P))
 		logMass = func(k float64) float64 {
 			return k*logOdds - special.LogFactorial(int(k)) - special.LogFactorial(n-int(k))
 		}
 	}
-	return d.counts().random(r, math.Floor((d.N+1)*d.P), logMass, func(k float64) float64 { return odds * (d.N - k) / (k + 1) })
+	return d.counts().random(r, math.Floor((d.N+1)*d.P), logMass, d.ratio)
 }
+
+func (d Binomial) ratio(k float64) float64 { return d.P * (d.N - k) / ((1 - d.P) * (k + 1)) }
 
 func (d Binomial) counts() counts {
 	if d.Validate() != nil {
@@ -104,8 +106,10 @@ func (d Poisson) Random(r *rand.Rand) float64 {
 		logMean := math.Log(d.Mean)
 		logMass = func(k float64) float64 { return k*logMean - special.LogFactorial(int(min(k, maxCount))) }
 	}
-	return d.counts().random(r, math.Floor(d.Mean), logMass, func(k float64) float64 { return d.Mean / (k + 1) })
+	return d.counts().random(r, math.Floor(d.Mean), logMass, d.ratio)
 }
+
+func (d Poisson) ratio(k float64) float64 { return d.Mean / (k + 1) }
 
 func (d Poisson) counts() counts {
 	switch {
@@ -156,6 +160,8 @@ func (d NegativeBinomial) Random(r *rand.Rand) float64 {
 	}
 	return Poisson{mean}.Random(r)
 }
+
+func (d NegativeBinomial) ratio(k float64) float64 { return (k + d.Size) * (1 - d.P) / (k + 1) }
 
 func (d NegativeBinomial) counts() counts {
 	switch {

@@ -216,12 +216,38 @@ func TestAwkwardArguments(t *testing.T) {
 
 // Draws are counted between quantiles, and compared with the CDF by Pearson's χ².
 func TestDrawsFollowTheLaw(t *testing.T) {
+	t.Run("Random", func(t *testing.T) {
+		testDraws(t, func(law dist.Law, r *rand.Rand, draws []float64) {
+			for i := range draws {
+				draws[i] = law.Random(r)
+			}
+		})
+	})
+	t.Run("Fill", func(t *testing.T) { testDraws(t, dist.Fill) })
+}
+
+func TestFillOfCertainAndInvalidLaws(t *testing.T) {
+	for law, want := range map[dist.Law]float64{
+		dist.Binomial{N: 9, P: 1}: 9, dist.Binomial{N: 9, P: 1e-300}: 0, dist.Binomial{N: 9, P: 1 - 1e-16}: 9, dist.Poisson{}: 0,
+		dist.NegativeBinomial{Size: 2, P: 1}: 0, dist.Hypergeometric{Good: 3, Bad: 4, Draws: 7}: 3,
+		dist.Poisson{Mean: -1}: math.NaN(), dist.Normal{SD: -1}: math.NaN(),
+	} {
+		draws := make([]float64, 100)
+		dist.Fill(law, rand.New(rand.NewPCG(1, 1)), draws)
+		if slices.Compare(draws, slices.Repeat([]float64{want}, len(draws))) != 0 {
+			t.Errorf("%#v drew %v, want only %v", law, draws, want)
+		}
+	}
+}
+
+func testDraws(t *testing.T, fill func(dist.Law, *rand.Rand, []float64)) {
 	const draws = 40_000
 	r := rand.New(rand.NewPCG(3, 3))
 	laws := slices.Concat(randomLaws(r), randomLaws(r), []dist.Law{
 		dist.Beta{A: 0.002, B: 0.3}, dist.T{DF: 0.1}, dist.Poisson{Mean: 10}, dist.Poisson{Mean: 16.5}, dist.Poisson{Mean: 1e15},
 		dist.Binomial{N: 5, P: 0.7}, dist.Binomial{N: 33, P: 0.5}, dist.Binomial{N: 1e15, P: 0.7}, dist.Binomial{N: 1e15, P: 1e-15},
 		dist.Hypergeometric{Good: 70, Bad: 65, Draws: 68}, dist.Hypergeometric{Good: 1e14, Bad: 30, Draws: 3e13},
+		dist.NegativeBinomial{Size: 0.01, P: 0.001}, dist.NegativeBinomial{Size: 0.3, P: 0.05}, dist.Binomial{N: 1e15, P: 1 - 1e-14},
 	})
 	for _, law := range laws {
 		var edges []float64
@@ -232,8 +258,10 @@ func TestDrawsFollowTheLaw(t *testing.T) {
 		}
 		edges = append(slices.Compact(edges), math.Inf(1))
 		counts := make([]float64, len(edges))
-		for range draws {
-			bin, _ := slices.BinarySearch(edges, law.Random(r))
+		values := make([]float64, draws)
+		fill(law, r, values)
+		for _, x := range values {
+			bin, _ := slices.BinarySearch(edges, x)
 			counts[bin]++
 		}
 		chi2, before := 0.0, 0.0
