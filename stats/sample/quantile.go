@@ -45,10 +45,22 @@ func orderKey(x float64) uint64 {
 // orderStatistics returns the values that sorting x would put at the ascending
 // ranks, or nil if x holds a NaN.
 func orderStatistics(x []float64, ranks []int) []float64 {
-	if len(ranks) == 0 || slices.ContainsFunc(x, math.IsNaN) {
+	if len(ranks) == 0 {
 		return nil
 	}
 	return selectByDigit(x, ranks, 64)
+}
+
+// countDigits counts the values by a digit of their keys, and fails at a NaN.
+func countDigits(x []float64, shift uint, mask uint64) (counts []int, ok bool) {
+	counts = make([]int, mask+1)
+	for _, v := range x {
+		if math.IsNaN(v) {
+			return nil, false
+		}
+		counts[orderKey(v)>>(shift&63)&mask]++
+	}
+	return counts, true
 }
 
 // selectByDigit is a radix selection among values whose keys agree above the
@@ -57,10 +69,12 @@ func orderStatistics(x []float64, ranks []int) []float64 {
 func selectByDigit(x []float64, ranks []int, bits int) []float64 {
 	const few, many = 128, 1 << 16
 	values := make([]float64, 0, len(ranks))
-	if len(x) <= few || bits == 0 {
-		if bits > 0 {
+	if equal := !slices.ContainsFunc(x, func(v float64) bool { return v != x[0] }); equal || len(x) <= few {
+		if !equal {
 			x = slices.Clone(x)
-			slices.Sort(x)
+			if slices.Sort(x); math.IsNaN(x[0]) {
+				return nil
+			}
 		}
 		for _, rank := range ranks {
 			values = append(values, x[rank])
@@ -72,16 +86,16 @@ func selectByDigit(x []float64, ranks []int, bits int) []float64 {
 		width = min(16, bits)
 	}
 	shift, mask := uint(bits-width)&63, uint64(1)<<width-1
-	counts := make([]int, mask+1)
-	for _, v := range x {
-		counts[orderKey(v)>>shift&mask]++
+	counts, ok := countDigits(x, shift, mask)
+	if !ok {
+		return nil
 	}
 	type bucket struct {
 		values []float64
 		ranks  []int
 	}
 	buckets := []bucket{{}}
-	bucketOf := make([]int32, len(counts)) // 0 for a digit that is not wanted
+	var digits []int // of the buckets after the first
 	digit, below := 0, 0
 	for _, rank := range ranks {
 		for ; below+counts[digit] <= rank; digit++ {
@@ -90,12 +104,18 @@ func selectByDigit(x []float64, ranks []int, bits int) []float64 {
 		if counts[digit] == len(x) {
 			return selectByDigit(x, ranks, bits-width)
 		}
-		if bucketOf[digit] == 0 {
-			bucketOf[digit] = int32(len(buckets))
+		if len(digits) == 0 || digits[len(digits)-1] != digit {
+			digits = append(digits, digit)
 			buckets = append(buckets, bucket{values: make([]float64, 0, counts[digit])})
 		}
-		b := &buckets[bucketOf[digit]]
+		b := &buckets[len(digits)]
 		b.ranks = append(b.ranks, rank-below)
+	}
+	// The table of counts, which is in the cache, now gives each digit's bucket, or 0.
+	bucketOf := counts
+	clear(bucketOf)
+	for i, digit := range digits {
+		bucketOf[digit] = i + 1
 	}
 	for _, v := range x {
 		if b := bucketOf[orderKey(v)>>shift&mask]; b != 0 {
