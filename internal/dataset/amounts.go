@@ -21,6 +21,10 @@ func (d *draft) checkAmounts(c *census) {
 		if c.classes[i] != number {
 			continue
 		}
+		if !strings.ContainsFunc(w.text, func(r rune) bool { return !isDigit(r) && r != '.' && r != ',' }) { // the commonest, such as 1,234.5
+			plain, unscaled = true, true
+			continue
+		}
 		if sign := currencyOf(w.text); currency == "" {
 			currency = sign
 		} else if sign != "" && sign != currency {

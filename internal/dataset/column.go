@@ -9,6 +9,8 @@ import (
 
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
+	"mkreport/stats/wide"
+	"mkreport/stats/work"
 )
 
 // class is what a word turns out to be.
@@ -28,53 +30,56 @@ const (
 
 func isMissing(text string) bool { return text == "" || text == "NA" }
 
-func (d *draft) classify(text string) (class, result.Value) {
+// classify also returns the word's value as a number, which is NaN if it has
+// none, or if it is a date that depends on the order of its parts.
+func (d *draft) classify(text string) (class, wide.Number) {
+	none := wide.New(math.NaN())
 	if isMissing(text) || slices.ContainsFunc(d.options.Missing, func(m string) bool { return tidy(m) == text }) {
-		return missing, result.Value{}
+		return missing, none
 	}
 	if d.asText {
-		return label, result.Text(text)
+		return label, none
 	}
-	if len(text) <= len("-infinity") {
+	if len(text) <= len("-infinity") && !isDigit(rune(text[len(text)-1])) {
 		switch strings.ToLower(text) {
 		case "n/a", "#n/a", "n.a.", "na", "<na>", "nan", "null", ".", `\n`:
-			return marker, result.Value{}
+			return marker, none
 		case "true", "wahr", "vrai":
-			return truth, result.Bool(true)
+			return truth, wide.One
 		case "false", "falsch", "faux":
-			return truth, result.Bool(false)
+			return truth, wide.Number{}
 		case "inf", "+inf", "infinity", "∞":
-			return number, result.Float(math.Inf(1))
+			return number, wide.New(math.Inf(1))
 		case "-inf", "-infinity", "-∞", "−∞":
-			return number, result.Float(math.Inf(-1))
+			return number, wide.New(math.Inf(-1))
 		}
 	}
 	// Among numbers with decimals, 05 is only padded.
 	if isDigits(text) && (len(text) > exactDigits || len(text) > 1 && text[0] == '0') && d.sure|d.unsure == 0 && !d.listed(d.options.Numbers) {
-		return identifier, result.Text(text)
+		return identifier, none
 	}
 	if x, ok := d.notation.plain(text); ok {
-		return number, result.Float(x)
+		return number, wide.New(x)
 	}
 	if r := parseDate(text); r.isSure() {
-		return date, result.Date(r.days[0])
+		return date, wide.New(r.days[0])
 	} else if r.orders != 0 {
-		return date, result.Text(text)
+		return date, none
 	}
 	if mayBeNumber(text) {
 		if n, err := d.notation.parse(text); err == nil && n.Relation == printed.Equal {
-			return number, result.Number(n.Value)
+			return number, n.Value
 		} else if err == nil {
-			return bound, result.Text(text)
+			return bound, none
 		}
 	}
-	return label, result.Text(text)
+	return label, none
 }
 
 // census is the words of a column by class.
 type census struct {
 	classes []class
-	values  []result.Value
+	numbers []wide.Number
 	count   [classes]int
 	first   [classes]word
 }
@@ -83,16 +88,36 @@ func (d *draft) census() *census {
 	if d.counted != nil {
 		return d.counted
 	}
-	c := &census{classes: make([]class, len(d.words)), values: make([]result.Value, len(d.words))}
-	for i, w := range d.words {
-		kind, value := d.classify(w.text)
-		if c.classes[i], c.values[i] = kind, value; c.count[kind] == 0 {
-			c.first[kind] = w
+	c := &census{classes: make([]class, len(d.words)), numbers: make([]wide.Number, len(d.words))}
+	_ = work.Each(chunksOf(len(d.words)), func(job int) error { // never fails
+		for i := job * chunkRows; i < min((job+1)*chunkRows, len(d.words)); i++ {
+			c.classes[i], c.numbers[i] = d.classify(d.words[i].text)
 		}
-		c.count[kind]++
+		return nil
+	})
+	for i, kind := range c.classes {
+		if c.count[kind]++; c.count[kind] == 1 {
+			c.first[kind] = d.words[i]
+		}
 	}
 	d.counted = c
 	return c
+}
+
+// value returns a word as a cell.
+func (d *draft) value(c *census, i int) result.Value {
+	switch x := c.numbers[i]; {
+	case c.classes[i] <= marker:
+		return result.Value{}
+	case x.IsNaN():
+		return result.Text(d.words[i].text)
+	case c.classes[i] == truth:
+		return result.Bool(!x.IsZero())
+	case c.classes[i] == date:
+		return result.Date(x.Float())
+	default:
+		return result.Number(x)
+	}
 }
 
 // holdsLabels reports whether the column is text, though some cells may spell
@@ -152,8 +177,7 @@ func (d *draft) column() *result.Column {
 		if class != main && class > marker {
 			d.doubtStray(d.words[i].first, kind)
 		}
-		x, isNumber := c.values[i].Number()
-		compact = compact && (class <= marker || class == main && isNumber && x.FitsFloat())
+		compact = compact && (class <= marker || class == main && !c.numbers[i].IsNaN() && c.numbers[i].FitsFloat())
 	}
 	if compact {
 		return d.finish(result.Measures(d.name, kind, d.measures(c)))
@@ -163,7 +187,7 @@ func (d *draft) column() *result.Column {
 		if code == 0 {
 			cells.Append(result.Float(d.floats[row]))
 		} else {
-			cells.Append(c.values[code-1])
+			cells.Append(d.value(c, int(code-1)))
 		}
 	}
 	return d.finish(cells.Column(d.name))
@@ -208,16 +232,9 @@ func (d *draft) measures(c *census) []float64 {
 	if len(d.words) == 0 {
 		return d.floats
 	}
-	values := make([]float64, len(c.values))
-	for i, v := range c.values {
-		values[i] = math.NaN()
-		if x, ok := v.Number(); ok {
-			values[i] = x.Float()
-		}
-	}
 	for row, code := range d.codes {
 		if code != 0 {
-			d.floats[row] = values[code-1]
+			d.floats[row] = c.numbers[code-1].Float()
 		}
 	}
 	return d.floats

@@ -16,16 +16,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"mkreport/internal/diag"
 	"mkreport/internal/limits"
 	"mkreport/internal/nearest"
 	"mkreport/stats/result"
+	"mkreport/stats/work"
 )
 
 // Source is the content of a file, or text that stands in a spec.
@@ -143,24 +141,12 @@ func (l *layout) read(ctx context.Context, records []offset) (*result.Table, err
 // inParallel runs every job, and returns the error of the first that fails, so
 // that the outcome is the same on any number of cores.
 func inParallel(ctx context.Context, jobs int, run func(job int) error) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	errs := make([]error, jobs)
-	for job := range jobs {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			errs[job] = run(job)
-			return nil
-		})
-	}
-	for _, err := range append([]error{group.Wait()}, errs...) {
-		if err != nil {
+	return work.Each(jobs, func(job int) error {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-	}
-	return nil
+		return run(job)
+	})
 }
 
 // plural returns a count with its noun, as in "1 row" or "3 rows".

@@ -1,13 +1,14 @@
 package dataset
 
 import (
-	"slices"
+	"math/bits"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"mkreport/stats/result"
+	"mkreport/stats/wide"
 )
 
 var dateOrders = [...]string{"dmy", "mdy", "ymd"}
@@ -40,11 +41,8 @@ func parseDate(text string) (r dateReadings) {
 	if len(text) < shortest || len(text) > longest {
 		return r
 	}
-	if len(text) == len(time.DateTime) && text[4] == '-' { // the usual time stamp, which is seldom repeated
-		if t, err := time.Parse(time.DateTime, text); err == nil {
-			day := float64(t.Unix()) / secondsPerDay
-			return dateReadings{orders: anyOrder, days: [...]float64{day, day, day}}
-		}
+	if day, ok := timeStamp(text); ok {
+		return dateReadings{orders: anyOrder, days: [...]float64{day, day, day}}
 	}
 	text, clock, ok := cutClock(text)
 	if !ok {
@@ -86,6 +84,22 @@ func parseDate(text string) (r dateReadings) {
 		r.orders, r.days = anyOrder, [...]float64{day, day, day}
 	}
 	return r
+}
+
+// timeStamp reads the usual spellings of an instant, which is seldom repeated in
+// a column. They go through RFC 3339, which package time reads fastest.
+func timeStamp(text string) (days float64, ok bool) {
+	const clock = len(time.DateOnly)
+	if len(text) < len(time.DateTime) || text[4] != '-' || text[clock] != ' ' && text[clock] != 'T' {
+		return 0, false
+	}
+	stamp := append(make([]byte, 0, 64), text...)
+	if stamp[clock] = 'T'; !strings.ContainsAny(text[len(time.DateTime):], "Z+-") {
+		stamp = append(stamp, 'Z')
+	}
+	var t time.Time
+	err := t.UnmarshalText(stamp)
+	return (float64(t.Unix()) + float64(t.Nanosecond())/1e9) / secondsPerDay, err == nil
 }
 
 // cutClock removes a time of day, and returns it in seconds after midnight UTC.
@@ -166,32 +180,32 @@ func (d *draft) readDates(c *census) {
 			orders = 1 << order
 		}
 	}
-	readings, shortYear := make([]dateReadings, len(d.words)), false
+	var open []int // the words whose value depends on the order
+	var readings []dateReadings
+	shortYear := false
 	for i, w := range d.words {
-		if c.classes[i] != date || c.values[i].Kind() == result.KindDate {
+		if c.classes[i] != date || !c.numbers[i].IsNaN() {
 			continue
 		}
-		readings[i] = parseDate(w.text)
-		if shortYear = shortYear || readings[i].shortYear; orders&readings[i].orders == 0 {
+		r := parseDate(w.text)
+		if shortYear = shortYear || r.shortYear; orders&r.orders == 0 {
 			d.doubtf(w.first, "has day, month and year in another order than `dates` or the cells above it; correct it")
 			return
 		}
-		orders &= readings[i].orders
+		open, readings, orders = append(open, i), append(readings, r), orders&r.orders
 	}
-	values := slices.Clone(c.values)
+	first := bits.TrailingZeros8(orders)
 	for i, r := range readings {
 		for order, days := range r.days {
-			if orders&r.orders&(1<<order) == 0 {
-				continue
-			}
-			if values[i].Kind() == result.KindDate && values[i] != result.Date(days) {
-				d.doubtf(d.words[i].first, "could be %v or %v; write `dates: dmy`, `dates: mdy` or `dates: ymd`", values[i], result.Date(days))
+			if orders&(1<<order) != 0 && days != r.days[first] {
+				d.doubtf(d.words[open[i]].first, "could be %v or %v; write `dates: dmy`, `dates: mdy` or `dates: ymd`", result.Date(r.days[first]), result.Date(days))
 				return
 			}
-			values[i] = result.Date(days)
 		}
 	}
-	c.values = values
+	for i, r := range readings {
+		c.numbers[open[i]] = wide.New(r.days[first])
+	}
 	if shortYear {
 		d.notef("years of two digits are read as 1930 to 2029")
 	}

@@ -110,7 +110,7 @@ func (g *grid) cell(i int) (content []byte, end int) {
 		if closing := g.closingQuote(i); closing >= 0 {
 			content = text[i+1 : closing]
 			if bytes.IndexByte(content, '"') >= 0 {
-				content = bytes.ReplaceAll(content, []byte(`""`), []byte(`"`))
+				content = undoubled(content)
 			}
 			return content, g.skipSpaces(closing + 1)
 		}
@@ -123,6 +123,17 @@ func (g *grid) cell(i int) (content []byte, end int) {
 		last--
 	}
 	return text[i:last], end
+}
+
+// undoubled returns the content of a quoted cell, in which each quote is doubled.
+func undoubled(content []byte) []byte {
+	single := make([]byte, 0, len(content))
+	for i := 0; i < len(content); i++ {
+		if single = append(single, content[i]); content[i] == '"' {
+			i++
+		}
+	}
+	return single
 }
 
 // endsRow reports whether the cell that ends at end is the last of its row.
@@ -187,7 +198,11 @@ func (g *grid) isEmpty(row offset) bool {
 	if bytes.HasPrefix(g.text[row:], []byte("```")) {
 		return true
 	}
-	if c := g.text[row]; c > '"' && c < unicode.MaxASCII && c != g.separator {
+	c := g.text[row]
+	if c == '"' && int(row)+1 < len(g.text) {
+		c = g.text[row+1]
+	}
+	if c > '"' && c < unicode.MaxASCII && c != g.separator {
 		return false
 	}
 	for i := int(row); ; {
@@ -235,7 +250,7 @@ func tidy(text string) string {
 	if len(text) > 2 && strings.HasPrefix(text, `="`) && strings.HasSuffix(text, `"`) {
 		text = text[2 : len(text)-1]
 	}
-	if !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if isTidyASCII(text) {
 		return text
 	}
 	visible := strings.Map(func(r rune) rune {
@@ -245,4 +260,14 @@ func tidy(text string) string {
 		return r
 	}, text)
 	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
+}
+
+// isTidyASCII reports whether text is printable ASCII in words parted by single spaces.
+func isTidyASCII(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; (c <= ' ' || c > '~') && (c != ' ' || i == 0 || i == len(text)-1 || text[i-1] == ' ') {
+			return false
+		}
+	}
+	return true
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -11,6 +12,7 @@ import (
 // labels returns a column of text.
 func (d *draft) labels(c *census) *result.Column {
 	d.checkSpellings(c)
+	d.checkNumbersAmongLabels(c)
 	texts := make([]string, 0, len(d.words))
 	codeOf := map[string]int32{} // words are equal only after a recode
 	codes := make([]int32, len(d.words)+1)
@@ -37,6 +39,32 @@ func (d *draft) labels(c *census) *result.Column {
 		d.notef("%q is a category like any other; `missing: [%[1]q]` would make it a missing value", text)
 	}
 	return result.Coded(d.name, d.codes, texts)
+}
+
+// checkNumbersAmongLabels looks for quantities that words have turned into labels.
+// A scale such as 0, 1, 2–3, 4+ has no letters, and passes.
+func (d *draft) checkNumbersAmongLabels(c *census) {
+	if c.count[number] == 0 || c.count[identifier] > 0 {
+		return
+	}
+	numbers, words, first := 0, 0, 0
+	for row, code := range d.codes {
+		switch kind := c.classes[code-1]; {
+		case kind == number:
+			numbers++
+		case kind == label && strings.ContainsFunc(d.words[code-1].text, unicode.IsLetter):
+			if words++; words == 1 {
+				first = row
+			}
+		}
+	}
+	switch {
+	case words == 0:
+	case numbers > words && c.count[number] > 1:
+		d.doubtStray(first, result.KindNumber)
+	default:
+		d.notef("there are numbers among the words (%s), and all are read as labels; `missing` or `recode` deals with words among quantities, and `text: [%s]` confirms labels", plural(numbers, "cell"), d.name)
+	}
 }
 
 // checkSpellings looks for categories that are probably one, as Male and male are.

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,31 +41,59 @@ func (n notation) parse(text string) (printed.Number, error) {
 // plain reads the commonest numbers that the scan leaves, such as 1,234.5 or $12,
 // much faster than parse.
 func (n notation) plain(text string) (float64, bool) {
-	digits := []byte(n.ungrouped(strings.Trim(text, "$€£ ")))
+	if text == "" || isLetter(text[0]) {
+		return 0, false
+	}
+	if !isDigit(rune(text[0])) || !isDigit(rune(text[len(text)-1])) {
+		text = strings.Trim(text, "$€£ ")
+	}
+	digits := n.appendUngrouped(make([]byte, 0, 32), text)
 	x, length, _ := plainNumber(digits, n.mark())
 	return x, length > 0 && length == len(digits)
 }
 
-// ungrouped removes the marks that group the digits of a plain number by
-// threes, or by twos and a last three as in India. Other text stays as it is.
 func (n notation) ungrouped(text string) string {
+	return string(n.appendUngrouped(make([]byte, 0, 32), text))
+}
+
+// appendUngrouped appends text without the marks that group the digits of a plain
+// number by threes, or by twos and a last three as in India. Other text stays as it is.
+func (n notation) appendUngrouped(to []byte, text string) []byte {
 	decimal, group := ".", ","
 	if n.decimalComma {
 		decimal, group = group, decimal
 	}
-	whole, _, _ := strings.Cut(strings.TrimLeft(text, "+-−"), decimal)
-	for _, mark := range []string{group, " ", "'", "’"} {
-		if !strings.Contains(whole, mark) {
+	rest := text
+	if text != "" && !isDigit(rune(text[0])) {
+		rest = strings.TrimLeft(text, "+-−")
+	}
+	size := leadingDigits(rest)
+	if size == 0 || size > 3 || rest[0] == '0' {
+		return append(to, text...)
+	}
+	rest = rest[size:]
+	for _, mark := range [...]string{group, " ", "'", "’"} {
+		if !strings.HasPrefix(rest, mark) {
 			continue
 		}
-		groups := strings.Split(whole, mark)
-		last := len(groups) - 1
-		if isDigits(strings.Join(groups, "")) && groups[0] != "" && len(groups[0]) <= 3 && groups[0][0] != '0' && len(groups[last]) == 3 &&
-			!slices.ContainsFunc(groups[1:last], func(g string) bool { return len(g) != 3 && (len(g) != 2 || mark != ",") }) {
-			return strings.Replace(text, mark, "", last)
+		joined := append(to, text[:len(text)-len(rest)]...) //nolint:gocritic // to is needed again if the groups are wrong
+		for size = 3; strings.HasPrefix(rest, mark) && (size == 3 || size == 2 && mark == ","); {
+			size = leadingDigits(rest[len(mark):])
+			joined, rest = append(joined, rest[len(mark):][:size]...), rest[len(mark)+size:]
 		}
+		if size == 3 && (rest == "" || strings.HasPrefix(rest, decimal)) {
+			return append(joined, rest...)
+		}
+		break
 	}
-	return text
+	return append(to, text...)
+}
+
+func leadingDigits(text string) (count int) {
+	for count < len(text) && text[count]-'0' < 10 {
+		count++
+	}
+	return count
 }
 
 // currencyOf returns the one currency sign in text. Two dollars enclose TeX.
@@ -90,10 +117,12 @@ func enclosed(text string) (string, bool) {
 	return text, false
 }
 
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func isDigits(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !isDigit(r) })
+	return text != "" && leadingDigits(text) == len(text)
 }
 
 // mayBeNumber rules out most words without parsing them.

@@ -31,9 +31,9 @@ func plainNumber(text []byte, allowed marks) (x float64, length int, seen markSe
 	if len(text) == 0 {
 		return 0, 0, 0
 	}
-	start, sign := 0, 1.0
-	if text[0] == '-' {
-		start, sign = 1, -1
+	start := 0
+	if text[0] == '-' { // written so that it compiles to no branch, which half of the signs would defeat
+		start = 1
 	}
 	var digits uint64
 	i := start
@@ -66,7 +66,7 @@ func plainNumber(text []byte, allowed marks) (x float64, length int, seen markSe
 		seen <<= unsureShift
 	}
 	// Both operands are exact, so the quotient is correctly rounded.
-	return sign * float64(int64(digits)) / powersOfTen[decimals], i, seen
+	return float64(int64(digits)) / powersOfTen[decimals] * float64(1-2*start), i, seen
 }
 
 // longNumber finishes a number that has many digits, or an exponent at end.

@@ -75,6 +75,39 @@ func utf16(text string) string {
 	return string(out)
 }
 
+func TestNumbersDoNotBecomeLabelsSilently(t *testing.T) {
+	column := func(cells string) string { return "id,score\nx," + strings.ReplaceAll(cells, "|", "\nx,") + "\n" }
+	answers := column("1|2|1|2|2|refused|unsure|absent")
+	wantError(t, problem(read(answers, Options{})), "d.csv:7", `"refused"`, "missing:", "text: [score]")
+	if err := problem(read(answers, Options{Text: []string{"score"}})); err != nil {
+		t.Errorf("`text` left a doubt: %v", err)
+	}
+	for cells, noted := range map[string]bool{"70 kg|65 kg|80|72 kg": true, "0|0|0|mild|severe": true, "0|1|2-3|4-5|6+": false, "a|b|c": false} {
+		table := mustRead(t, column(cells), Options{})
+		if got := strings.Contains(strings.Join(table.Notes, ""), "numbers among the words"); got != noted || problem(table, nil) != nil {
+			t.Errorf("%s: got the notes %q and the doubt %v", cells, table.Notes, problem(table, nil))
+		}
+	}
+}
+
+func TestRepeatsAmongManyDistinctWordsShareALevel(t *testing.T) {
+	const rows, distinct = 40_000, 15_000
+	var text strings.Builder
+	text.WriteString("id,n\n")
+	for row := range rows {
+		fmt.Fprintf(&text, "p%s%d,1\n", strings.Repeat(" ", 1+row/distinct), row%distinct)
+	}
+	ids := mustRead(t, text.String(), Options{}).Columns[0]
+	if len(ids.Words()) != distinct {
+		t.Errorf("got %d distinct words, want %d", len(ids.Words()), distinct)
+	}
+	for row := range rows {
+		if got, want := ids.At(row).String(), fmt.Sprint("p ", row%distinct); got != want {
+			t.Fatalf("row %d is %q, want %q", row, got, want)
+		}
+	}
+}
+
 func TestEveryWayOfSavingGivesTheCleanTable(t *testing.T) {
 	const want = "arm='new drug','placebo','none'; n=1200,5,7; kg=70.5,,-0.25"
 	for name, c := range map[string]struct{ text, note string }{

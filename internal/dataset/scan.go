@@ -2,12 +2,14 @@ package dataset
 
 import (
 	"context"
-	"maps"
 	"slices"
+	"strings"
 )
 
 // chunkRows is the size of the jobs of a scan. It does not depend on the cores.
 const chunkRows = 1 << 14
+
+func chunksOf(rows int) int { return (rows + chunkRows - 1) / chunkRows }
 
 // marks is a set of decimal marks.
 type marks uint8
@@ -52,25 +54,32 @@ type chunk struct {
 	tally
 	codeOf map[string]int32
 	words  []word
+	texts  strings.Builder // holds the words, so that each is no allocation of its own
+	// distinct is set once nearly all cells differ. Repeats are then left for merge to find.
+	distinct bool
 }
 
-const manyWords = 512
-
 func (c *chunk) code(text []byte, row int) int32 {
-	code, ok := c.codeOf[string(text)]
-	if !ok {
+	const manyWords = 1024
+	if code, ok := c.codeOf[string(text)]; ok {
+		return code
+	}
+	if len(c.words) == manyWords && row%chunkRows < manyWords*9/8 {
+		c.distinct, c.codeOf, c.words = true, nil, slices.Grow(c.words, chunkRows-manyWords)
+		c.texts = strings.Builder{}
+		c.texts.Grow(min(len(text), 64) * chunkRows)
+	}
+	start := c.texts.Len()
+	c.texts.Write(text)
+	typed := c.texts.String()[start:]
+	c.words = append(c.words, word{tidy(typed), row})
+	if !c.distinct {
 		if c.codeOf == nil {
 			c.codeOf = map[string]int32{}
-		} else if len(c.words) == manyWords && row%chunkRows < 2*manyWords { // nearly all differ, so make room at once
-			all := make(map[string]int32, chunkRows)
-			maps.Copy(all, c.codeOf)
-			c.codeOf, c.words = all, slices.Grow(c.words, chunkRows)
 		}
-		c.words = append(c.words, word{string(text), row})
-		code = int32(len(c.words))
-		c.codeOf[c.words[code-1].text] = code
+		c.codeOf[typed] = int32(len(c.words))
 	}
-	return code
+	return int32(len(c.words))
 }
 
 // scan reads the fields of the records. It also returns the rows that are short.
@@ -81,7 +90,7 @@ func (l *layout) scan(ctx context.Context, records []offset, readings []reading)
 			fields[i] = scanned{floats: make([]float64, len(records)), codes: make([]int32, len(records))}
 		}
 	}
-	jobs := (len(records) + chunkRows - 1) / chunkRows
+	jobs := chunksOf(len(records))
 	chunks, short := make([][]chunk, jobs), make([][]int, jobs)
 	err := inParallel(ctx, jobs, func(job int) error {
 		chunks[job] = make([]chunk, len(readings))
@@ -162,28 +171,21 @@ func (s *scanned) merge(chunks [][]chunk, field int) {
 	for job := range chunks {
 		most += len(chunks[job][field].words)
 	}
-	codeOf := make(map[string]int32, most)
-	s.words = make([]word, 0, most)
+	known := newVocabulary(most)
 	for job := range chunks {
 		c := &chunks[job][field]
 		s.numbers, s.sure, s.unsure = s.numbers+c.numbers, s.sure|c.sure, s.unsure|c.unsure
 		if len(c.words) == 0 {
 			continue
 		}
-		recode := make([]int32, len(c.words)+1)
-		for i, w := range c.words {
-			w.text = tidy(w.text)
-			if recode[i+1] = codeOf[w.text]; recode[i+1] == 0 {
-				s.words = append(s.words, w)
-				recode[i+1] = int32(len(s.words))
-				codeOf[w.text] = recode[i+1]
-			}
-		}
+		recode := known.add(c.words)
+		c.words = nil
 		codes := s.codes[job*chunkRows : min((job+1)*chunkRows, len(s.codes))]
 		for i, code := range codes {
 			if code != 0 {
-				codes[i] = recode[code]
+				codes[i] = recode[code-1]
 			}
 		}
 	}
+	s.words = known.words
 }

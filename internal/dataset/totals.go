@@ -120,7 +120,11 @@ func (l *layout) totalAmongRecords(table *result.Table) error {
 	}
 	labels := table.Columns[0]
 	isSum := func(label string) bool {
-		return len(label) < 20 && (totalOf(label) == total || totalOf(label) == subtotal)
+		if label == "" || len(label) >= 20 || isDigit(rune(label[len(label)-1])) { // which passes over most identifiers quickly
+			return false
+		}
+		kind := totalOf(label)
+		return kind == total || kind == subtotal
 	}
 	if !labels.IsMixed() && !slices.ContainsFunc(labels.Words(), isSum) {
 		return nil
