@@ -147,7 +147,7 @@ func (s summary) characteristics() result.Value {
 			name += "_"
 		}
 		column := result.Collect(name, lines, func(l printedLine) result.Value { return result.Text(l.text(part)) })
-		table.Columns = append(table.Columns, column.Labelled(fmt.Sprintf("%s (n = %s)", heading, printedCount(size))))
+		table.Columns = append(table.Columns, column.Labelled(fmt.Sprintf("%s (n\u00a0=\u00a0%s)", heading, printedCount(size))))
 	}
 	for i, group := range s.groups {
 		add(group, s.by.LevelLabel(group), 1+i, s.sizes[i])
