@@ -2,7 +2,8 @@ title: Who cycles to work?
 subtitle: An example of a survey, from the file as it was exported
 abstract: >
   Of {{.sample.n}} simulated commuters, {{percent 0 .cycling.estimate}} usually cycle. The share
-  is lowest outside town, but only because journeys there are longer. No real person was asked.
+  is lowest outside town, where journeys are longest, and distance is enough to explain it.
+  No real person was asked.
 
 data:
   responses:
@@ -40,6 +41,7 @@ analyses:
     successes: sum(responses.cycles and responses.home == place)
     trials: sum(responses.home == place)
   travel: {method: independence, data: responses, rows: home, columns: mode}
+  distances: {method: summary, data: responses, by: home, columns: [km]}
   model: {method: glm, data: responses, family: binomial, model: cycles ~ km + decades + home}
   distance: {method: glm, data: responses, family: binomial, model: cycles ~ km}
   satisfied: {method: rank_test, data: responses, value: satisfaction, by: mode}
@@ -60,9 +62,11 @@ figures:
 claims:
   - that: by_home[3].estimate == min(by_home.estimate)
     says: Cycling is rarest outside town.
+  - that: distances.columns_by["km"][3].median == max(distances.columns_by.median)
+    says: Journeys are longest outside town.
   - that: model.coefficients["km"].ratio_high < 1 and model.coefficients["decades"].ratio_high < 1
     says: Cycling falls with distance and with age.
   - that: model.anova["home"].p > 0.05
-    says: Home adds nothing to distance and age.
+    says: Given distance and age, there is no sign that home matters.
   - that: satisfied.p < 0.05 and satisfied.groups["Bike"].mean_rank == max(satisfied.groups.mean_rank)
     says: Cyclists are the most satisfied.
