@@ -152,9 +152,11 @@ func (r *reader) power(n *Number) bool {
 	case after.spaces().take("×", "x", "X", "*", "·", "⋅", "∙", "∗", "✕", `\times`, `\cdot`) && after.spaces().take("10"):
 		if exponent, ok = after.raised(); !ok {
 			// Text copied from a page loses the raising, but a minus still shows it.
+			// An exponent has no fraction, so 1·10–1·91 is a range.
 			signed := *after.spaces()
 			exponent, ok = after.integer()
-			ok = ok && signed.sign()
+			further := after
+			ok = ok && signed.sign() && (!further.take("·", "⋅", "∙") || further.digits() == "")
 		}
 	}
 	if ok {

@@ -207,3 +207,11 @@ func Example() {
 	fmt.Println(claim.Admits(computed), claim.Like(computed), claim.TeX())
 	// Output: false 7.99 × 10⁶ 8.00 \times 10^{6}
 }
+
+func TestMiddleDotBeforeTenStartsARange(t *testing.T) {
+	for text, want := range map[string]string{"1·10–1·91": "1.10", "1·10–5, and": "1 × 10⁻⁵"} {
+		if n, _ := (Notation{}).Prefix(text); n.String() != want {
+			t.Errorf("%q starts with %v, want %s", text, n, want)
+		}
+	}
+}
