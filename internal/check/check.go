@@ -15,9 +15,9 @@ import (
 	"mkreport/internal/findings"
 	"mkreport/internal/formula"
 	"mkreport/internal/study"
-	"mkreport/internal/verdict"
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
+	"mkreport/stats/work"
 )
 
 // Claim is a judged claim.
@@ -43,36 +43,63 @@ type Check struct {
 
 	expr       *formula.Expr // names all that it rests on
 	recompute  func(*engine.Evaluator) (result.Value, error)
-	path       []string // Keys and Column as a known erratum's path is compared with them
+	keys       []string // Keys by value
+	names      []string // what Column may be called
 	neighbours func() []neighbour
 }
 
-// Run judges every claim of a study that has been computed.
-func Run(ctx context.Context, e *engine.Evaluator) ([]*Claim, error) {
+// Checker judges the claims of one study, on each of its pages.
+type Checker struct {
+	ctx context.Context
+	// These searches are a courtesy, with budgets of their own: a study is not
+	// refused because they would take long.
+	slips, thorough context.Context
+}
+
+// New returns a Checker that spends the budget of ctx. Limit is its size.
+func New(ctx context.Context, limit int64) *Checker {
+	return &Checker{ctx, work.WithBudget(ctx, limit/2), work.WithBudget(ctx, limit/2)}
+}
+
+// mostErrors ends the search for errors, since suggesting a name takes time.
+const mostErrors = 100
+
+// Run judges every claim of a study that has been computed. A claim with an
+// error is returned without checks.
+func (k *Checker) Run(e *engine.Evaluator) ([]*Claim, error) {
 	var errs diag.List
 	var claims []*Claim
-	j := judge{ctx: ctx, base: e}
+	j := judge{Checker: k, base: e}
 	for _, spec := range e.Spec().Claims {
-		claim, err := expand(e, spec)
+		claim := &Claim{Source: spec.Source, spec: spec}
+		if claims = append(claims, claim); len(errs) > mostErrors {
+			continue
+		}
+		err := spec.Err
+		if err == nil {
+			err = claim.expand(k.ctx, e)
+		}
 		for i := 0; err == nil && i < len(claim.Checks); i++ {
 			err = j.judge(claim.Checks[i])
 		}
 		if err == nil {
 			err = claim.markKnown()
 		}
-		if !errs.Add(spec.Wrap(err)) {
-			claims = append(claims, claim)
+		if errs.Add(spec.Wrap(err)) {
+			*claim = Claim{Source: spec.Source, spec: spec}
 		}
 	}
-	errs.Add(addHints(ctx, e, claims))
-	return claims, errs.Err()
+	if errs != nil {
+		return claims, errs.Err()
+	}
+	return claims, addHints(k.slips, e, claims)
 }
 
 // expand lists a claim's checks, with their values computed.
-func expand(e *engine.Evaluator, spec *study.Claim) (*Claim, error) {
-	claim := &Claim{Source: spec.Source, spec: spec}
+func (claim *Claim) expand(ctx context.Context, e *engine.Evaluator) error {
+	spec := claim.spec
 	if spec.Table != nil {
-		return claim, claim.expandTable(e)
+		return claim.expandTable(ctx, e)
 	}
 	f := spec.Value
 	c := &Check{Number: spec.Number, Statement: spec.That != nil}
@@ -90,7 +117,7 @@ func expand(e *engine.Evaluator, spec *study.Claim) (*Claim, error) {
 	var err error
 	if path := spec.Printed.Formula; path != nil {
 		if c.Number, err = e.Printed(path); err != nil {
-			return nil, err
+			return err
 		}
 		c.Printed = c.Number.String()
 	}
@@ -101,63 +128,7 @@ func expand(e *engine.Evaluator, spec *study.Claim) (*Claim, error) {
 	case c.Computed.Kind() == result.KindText:
 		err = f.Errorf("%s is the text %s, not a number", f.Source, c.Computed.Quoted())
 	}
-	return claim, err
-}
-
-// markKnown applies the known errata, and marks what is unexpected: a difference
-// that is not known, and a known one that is gone.
-func (claim *Claim) markKnown() error {
-	var errs diag.List
-	byKey := map[string][]*Check{}
-	for _, c := range claim.Checks {
-		if c.Unexpected = c.Verdict == verdict.Differs; c.path != nil {
-			byKey[c.path[0]] = append(byKey[c.path[0]], c)
-		}
-	}
-	for _, known := range claim.spec.Known {
-		covered := claim.Checks
-		if known.Path != nil {
-			covered = claim.covered(known.Path, byKey)
-		}
-		if len(covered) == 0 {
-			errs.Add(known.Errorf("the printed table has no cell at %q; write {key: {column: reason}}", known.Path))
-			continue
-		}
-		stands := false
-		for _, c := range covered {
-			if c.Verdict == verdict.Differs || c.Verdict == verdict.Undecided {
-				c.Known, c.Unexpected, stands = known.Reason, false, true
-			}
-		}
-		if !stands {
-			covered[0].Known, covered[0].Unexpected = known.Reason, true
-		}
-	}
-	return errs.Err()
-}
-
-// covered returns the cells at a path of keys, which may end in a column's
-// printed heading or computed name.
-func (claim *Claim) covered(path []string, byKey map[string][]*Check) (covered []*Check) {
-	keys := len(claim.Keys)
-	for _, c := range byKey[keyOf(path[0])] {
-		matches := len(path) <= keys || len(path) == keys+1 && (path[keys] == c.Column || path[keys] == c.path[keys])
-		for i := 1; i < min(keys, len(path)); i++ {
-			matches = matches && keyOf(path[i]) == c.path[i]
-		}
-		if matches {
-			covered = append(covered, c)
-		}
-	}
-	return covered
-}
-
-// keyOf reads a key as it may be printed, such as 6×10^6.
-func keyOf(text string) string {
-	if number, err := printed.Parse(text); err == nil && number.Relation == printed.Equal {
-		return result.Number(number.Value).Key()
-	}
-	return text
+	return err
 }
 
 func (claim *Claim) notef(format string, args ...any) {

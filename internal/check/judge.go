@@ -1,7 +1,6 @@
 package check
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -12,11 +11,10 @@ import (
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
-	"mkreport/stats/work"
 )
 
 type judge struct {
-	ctx     context.Context
+	*Checker
 	base    *engine.Evaluator
 	batches []*engine.Evaluator // shared by all checks
 }
@@ -35,12 +33,6 @@ func numberOf(recompute func(*engine.Evaluator) (result.Value, error)) quantity 
 		}
 		return x, err
 	}
-}
-
-// isFatal tells an error that ends the run from one that says only that a
-// variant has no value.
-func isFatal(err error) bool {
-	return errors.Is(err, work.ErrExhausted) || errors.Is(err, context.Canceled)
 }
 
 func (j *judge) judge(c *Check) error {
@@ -63,6 +55,8 @@ func (j *judge) judge(c *Check) error {
 		c.Low, c.High = result.Number(finding.Low), result.Number(finding.High)
 	}
 	switch {
+	case standardError.IsZero() && c.Verdict == verdict.Undecided:
+		c.Working = tooManyInputs
 	case standardError.IsInf():
 		c.Working = "The value is simulated, from too few draws to estimate its error."
 	case !standardError.IsZero():
@@ -76,24 +70,35 @@ func (j *judge) judge(c *Check) error {
 func (j *judge) judgeFalse(c *Check) error {
 	c.Verdict = verdict.Differs
 	expr := c.expr.Margin()
-	margin := numberOf(func(e *engine.Evaluator) (result.Value, error) { return e.Scalar(expr) })
+	margin := numberOf(func(e *engine.Evaluator) (result.Value, error) {
+		value, err := e.Scalar(expr)
+		if x, ok := value.Number(); err == nil && ok && !x.IsZero() {
+			return value, nil
+		}
+		return c.recompute(e) // a tie, or a comparison of texts, is settled by the statement itself
+	})
 	x, err := margin(j.base)
 	if err != nil {
 		return fatalOnly(err)
 	}
 	positive, _ := printed.Parse("> 0")
-	finding, _, err := j.compare(c, positive, x, margin)
+	finding, standardError, err := j.compare(c, positive, x, margin)
 	switch finding.Verdict {
 	case verdict.Consistent:
 		c.Verdict, c.Working = finding.Verdict, "It holds for some inputs within their rounding."
 	case verdict.Undecided:
 		c.Verdict, c.Working = finding.Verdict, "It fails by less than the simulation's error."
+		if standardError.IsZero() {
+			c.Working = tooManyInputs
+		}
 	}
 	return err
 }
 
+const tooManyInputs = "It rests on too many rounded inputs to search them all; --limit work=N allows a longer search."
+
 func fatalOnly(err error) error {
-	if isFatal(err) {
+	if engine.IsFatal(err) {
 		return err
 	}
 	return nil
@@ -104,14 +109,20 @@ func (j *judge) compare(c *Check, claimed printed.Number, x wide.Number, q quant
 	finding := verdict.Finding{Verdict: verdict.Matches}
 	standardError, err := j.standardError(c, x, q)
 	if err == nil && !claimed.Admits(x) {
-		finding, err = withinRounding(j.ctx, j.base, claimed, x, q)
+		finding, err = rounding{j.ctx, j.thorough, j.base, q}.judge(c, claimed, x)
 	}
 	if err != nil || standardError.IsZero() {
 		return finding, standardError, err
 	}
 	// Of the values that rounding allows, the one nearest to the printed number counts.
 	switch {
+	case finding.Verdict == verdict.Undecided:
+		return finding, standardError, nil
 	case finding.Verdict == verdict.Consistent:
+		// As with a match, an agreement within a large error is luck.
+		if low, high := claimed.Range(); high.Sub(low).Less(standardError) {
+			finding.Verdict = verdict.Undecided
+		}
 		return finding, standardError, nil
 	case claimed.Side(x) < 0:
 		x = finding.High
@@ -120,32 +131,6 @@ func (j *judge) compare(c *Check, claimed printed.Number, x wide.Number, q quant
 	}
 	finding.Verdict = verdict.JudgeSimulated(claimed, x, standardError)
 	return finding, standardError, nil
-}
-
-// withinRounding finds the rounded inputs that q uses, and searches their ranges.
-func withinRounding(ctx context.Context, e *engine.Evaluator, claimed printed.Number, x wide.Number, q quantity) (verdict.Finding, error) {
-	var inputs []verdict.Input
-	position := map[engine.Input]int{}
-	_, err := q(e.Moving(ctx, func(input engine.Input, number printed.Number) wide.Number {
-		if _, seen := position[input]; !seen {
-			position[input], inputs = len(inputs), append(inputs, verdict.Rounded(number))
-		}
-		return number.Value
-	}))
-	if isFatal(err) {
-		return verdict.Finding{}, err
-	}
-	return verdict.Judge(claimed, inputs, func(values []wide.Number) (wide.Number, error) {
-		if len(values) == 0 {
-			return x, nil
-		}
-		return q(e.Moving(ctx, func(input engine.Input, number printed.Number) wide.Number {
-			if i, ok := position[input]; ok {
-				return values[i]
-			}
-			return number.Value
-		}))
-	})
 }
 
 // standardError returns the Monte Carlo error of x: 0 if it is exact, and
@@ -165,11 +150,35 @@ func (j *judge) standardError(c *Check, x wide.Number, q quantity) (wide.Number,
 		}
 		exact = exact && values[i] == x
 	}
-	if exact {
+	if exact || isNumberOfDraws(x, values) {
 		return wide.Number{}, nil
+	}
+	if isTotal(x, values) {
+		for i := range values {
+			values[i] = values[i].Scale(montecarlo.Batches)
+		}
 	}
 	if standardError := montecarlo.StandardError(x, values); !standardError.IsNaN() {
 		return standardError, nil
 	}
 	return wide.New(math.Inf(1)), nil
+}
+
+// isTotal reports whether x adds up over the draws, as a count of events does,
+// so that a batch gives only its share.
+func isTotal(x wide.Number, batches []wide.Number) bool {
+	var sum wide.Number
+	for _, batch := range batches {
+		sum = sum.Add(batch)
+	}
+	return sum.Sub(x).Abs().Less(x.Abs().Scale(1e-9))
+}
+
+func isNumberOfDraws(x wide.Number, batches []wide.Number) bool {
+	for i, batch := range batches {
+		if from, to := montecarlo.Bounds(int(min(math.Abs(x.Float()), 1e15)), i); batch.Float() != float64(to-from) {
+			return false
+		}
+	}
+	return true
 }

@@ -12,6 +12,7 @@ import (
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
+	"mkreport/stats/work"
 )
 
 const (
@@ -42,15 +43,22 @@ func findSlips(ctx context.Context, e *engine.Evaluator, group []*Claim) error {
 	}
 	var candidates []*trial
 	near := map[*Check]map[wide.Number]bool{}
-	entries, resting := restingOn(e.Spec(), group)
+	entries, resting, err := restingOn(ctx, e.Spec(), group)
+	if err != nil {
+		return err
+	}
 	for _, entry := range entries {
 		typed, _ := engine.Typed(entry)
 		differing := slices.DeleteFunc(slices.Clone(resting[entry]), func(c *Check) bool { return !c.wantsHint() })
 		if len(differing) == 0 {
 			continue
 		}
+		with, err := e.Replacing(ctx, entry)
+		if err != nil {
+			return err
+		}
 		for _, slip := range verdict.Slips(typed) {
-			t := &trial{Slip: slip, entry: entry, typed: typed, variant: e.With(ctx, entry, result.Number(slip.Value))}
+			t := &trial{Slip: slip, entry: entry, typed: typed, variant: with(result.Number(slip.Value))}
 			promising, err := t.screen(ctx, differing, near)
 			if promising && err == nil {
 				promising, err = t.confirm(ctx, resting[entry])
@@ -84,16 +92,24 @@ func (c *Check) wantsHint() bool {
 }
 
 // restingOn returns the typed values that the checks use, and the checks for each.
-func restingOn(spec *study.Spec, group []*Claim) (entries []*study.Entry, resting map[*study.Entry][]*Check) {
+func restingOn(ctx context.Context, spec *study.Spec, group []*Claim) (entries []*study.Entry, resting map[*study.Entry][]*Check, err error) {
+	const stepsPerPair = 300
 	resting = map[*study.Entry][]*Check{}
 	for _, claim := range group {
 		expr := claim.Checks[0].expr
 		if _, itself := engine.Typed(spec.Find(expr.Source)); itself || claim.Checks[0].Statement {
 			continue // a slip in the very number is no explanation
 		}
-		for _, entry := range spec.Behind(expr.Names()) {
+		behind := spec.Behind(expr.Names())
+		if err := work.Spend(ctx, stepsPerPair*float64(len(behind))); err != nil {
+			return nil, nil, err
+		}
+		for _, entry := range behind {
 			if _, typed := engine.Typed(entry); !typed {
 				continue
+			}
+			if err := work.Spend(ctx, stepsPerPair*float64(len(claim.Checks))); err != nil {
+				return nil, nil, err
 			}
 			if resting[entry] == nil {
 				entries = append(entries, entry)
@@ -101,7 +117,7 @@ func restingOn(spec *study.Spec, group []*Claim) (entries []*study.Entry, restin
 			resting[entry] = append(resting[entry], claim.Checks...)
 		}
 	}
-	return entries, resting
+	return entries, resting, nil
 }
 
 // screen reports whether the slip explains any of a spread of the differing
@@ -158,10 +174,10 @@ func (t *trial) try(ctx context.Context, c *Check) (x wide.Number, agrees bool, 
 	high, _ := c.High.Number()
 	before, _ := c.Computed.Number()
 	play := high.Sub(low).Mul(x).Div(before).Abs().Add(wide.Pow10(float64(c.Number.Place())))
-	if c.Verdict != verdict.Matches && low == high || !x.Sub(c.Number.Value).Abs().Less(play.Scale(2)) {
+	if c.Verdict != verdict.Matches && (low == high || !x.Sub(c.Number.Value).Abs().Less(play.Scale(2))) {
 		return x, false, nil
 	}
-	finding, err := withinRounding(ctx, t.variant, c.Number, x, q)
+	finding, err := rounding{ctx, ctx, t.variant, q}.judge(c, c.Number, x)
 	return x, finding.Verdict == verdict.Consistent, err
 }
 
@@ -183,5 +199,5 @@ func (t *trial) String() string {
 	case t.resting > 1:
 		effect = fmt.Sprintf("%d of the %d numbers", t.agreeing, t.resting)
 	}
-	return fmt.Sprintf("It may have been computed with %s = %s for %v (%s), which makes %s agree.", t.entry.Name, t.Text, t.typed, t.How, effect)
+	return fmt.Sprintf("it may have been computed with %s = %s for %v (%s), which makes %s agree", t.entry.Name, t.Text, t.typed, t.How, effect)
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -8,8 +9,8 @@ import (
 	"mkreport/internal/diag"
 	"mkreport/internal/engine"
 	"mkreport/internal/formula"
-	"mkreport/internal/nearest"
 	"mkreport/stats/result"
+	"mkreport/stats/work"
 )
 
 // pairing is a column of the printed table and its counterpart.
@@ -20,10 +21,11 @@ type comparison struct {
 	*Claim
 	paper, computed *result.Table
 	keys, columns   []pairing
-	rows            []int // for each printed row, the computed one, or -1 if it has no numbers
+	rows            []int            // for each printed row, the computed one, or -1 if it has no numbers
+	byKeys          map[string][]int // the computed rows
 }
 
-func (claim *Claim) expandTable(e *engine.Evaluator) error {
+func (claim *Claim) expandTable(ctx context.Context, e *engine.Evaluator) error {
 	var errs diag.List
 	t := comparison{Claim: claim}
 	var err error
@@ -36,8 +38,13 @@ func (claim *Claim) expandTable(e *engine.Evaluator) error {
 	if err := t.pairColumns(); err != nil {
 		return err
 	}
+	const stepsPerKey, stepsPerCheck = 300, 5000
+	if err := work.Spend(ctx, float64(stepsPerKey*len(t.keys)*t.computed.Len()+stepsPerCheck*len(t.columns)*t.paper.Len())); err != nil {
+		return err
+	}
+	t.indexRows()
 	t.rows = make([]int, t.paper.Len())
-	for row := range t.rows {
+	for row := 0; row < len(t.rows) && len(errs) <= mostErrors; row++ {
 		t.rows[row] = -1
 		if slices.ContainsFunc(t.columns, func(p pairing) bool { return !isBlank(p.printed, row) }) && !errs.Add(t.findRow(row)) {
 			for j := range t.columns {
@@ -54,92 +61,6 @@ func (claim *Claim) expandTable(e *engine.Evaluator) error {
 // isBlank reports whether a printed cell is empty, or holds only a dash or dots.
 func isBlank(column *result.Column, row int) bool {
 	return column.At(row).Kind() == result.KindUndefined || strings.Trim(column.Text(row), "-–—−.… ") == ""
-}
-
-func (t *comparison) pairColumns() error {
-	counterpart := map[string]string{}
-	for _, p := range t.spec.Columns {
-		if _, err := t.paper.Column(p.From.Value); err != nil {
-			return p.From.Wrap(err)
-		}
-		if _, err := t.computed.Column(p.To.Value); err != nil {
-			return p.To.Wrap(err)
-		}
-		counterpart[p.From.Value] = p.To.Value
-	}
-	var pairs []pairing
-	for _, column := range t.paper.Columns {
-		name, mapped := counterpart[column.Name]
-		if !mapped {
-			name = column.Name
-		}
-		pairs = append(pairs, pairing{column, t.computed.Get(name)})
-	}
-	// A key is the printed column of its name, or else the first that has no counterpart.
-	for _, key := range t.computed.Columns[:keyCount(t.computed)] {
-		i := slices.IndexFunc(pairs, func(p pairing) bool { return p.computed == key })
-		if i < 0 && len(pairs) > 0 && pairs[0].computed == nil {
-			i = 0
-		}
-		if i < 0 {
-			return t.spec.Printed.Errorf("the rows of %s are found by %q, but the printed table has no such column", t.spec.Table.Source, key.Name)
-		}
-		t.keys, t.Keys = append(t.keys, pairing{pairs[i].printed, key}), append(t.Keys, pairs[i].printed.Heading())
-		pairs = slices.Delete(pairs, i, i+1)
-	}
-	for _, p := range pairs {
-		switch name := p.printed.Name; {
-		case p.computed != nil && p.printed.Origin == nil && p.printed.Len() > 0:
-			return t.spec.Printed.Errorf("the column %q is computed, so it has no printed precision; `printed` names the table that was typed or read", name)
-		case p.computed != nil:
-			t.columns, t.Columns = append(t.columns, p), append(t.Columns, p.printed.Heading())
-		case t.spec.Columns != nil:
-			t.notef("The printed column %q has no counterpart in %s, and is not checked.", name, t.spec.Table.Source)
-		default:
-			return t.spec.Printed.Errorf("%s has no column %q%s; map the headings with columns: {%[2]s: …}", t.spec.Table.Source, name, nearest.Advice(name, t.computed.Names()))
-		}
-	}
-	return nil
-}
-
-// keyCount returns how many leading columns it takes to tell the rows apart.
-func keyCount(table *result.Table) int {
-	count := len(table.KeyColumns())
-	if table.Keys > 0 {
-		return count
-	}
-	keys := make([]string, table.Len())
-	for i, column := range table.Columns[:max(count, len(table.Columns)-1)] {
-		distinct := map[string]bool{}
-		for row := range keys {
-			keys[row] += column.At(row).Key() + "\n"
-			distinct[keys[row]] = true
-		}
-		if len(distinct) == len(keys) {
-			return i + 1
-		}
-	}
-	return count
-}
-
-func (t *comparison) findRow(row int) (err error) {
-	found := t.computed.Value()
-	for _, key := range t.keys {
-		cell := key.printed.At(row)
-		if cell.Kind() == result.KindUndefined {
-			return key.printed.Errorf(row, "this row has numbers but no %s to find it by", key.printed.Name)
-		}
-		if found, err = found.Index(cell); err != nil {
-			return key.printed.Errorf(row, "in %s, %w", t.spec.Table.Source, err)
-		}
-		if found.Row() == nil {
-			return key.printed.Errorf(row, "in %s, no row has the key %s", t.spec.Table.Source, cell.Quoted())
-		}
-	}
-	if t.rows[row], err = found.Row().Position(); err != nil {
-		return t.keys[0].printed.Errorf(row, "in %s, %w", t.spec.Table.Source, err)
-	}
-	return nil
 }
 
 var errHere = errors.New("here")
@@ -160,10 +81,10 @@ func (t *comparison) addCell(row, j int) (err error) {
 	place := diag.PositionOf(p.printed.Origin.Locate(row, errHere))
 	c.File, c.Line = place.File, place.Line
 	for _, key := range t.keys {
-		c.Keys, c.path = append(c.Keys, key.printed.Text(row)), append(c.path, keyOf(key.computed.At(at).String()))
+		c.Keys, c.keys = append(c.Keys, key.printed.Text(row)), append(c.keys, keyOf(key.computed.At(at).String()))
 		c.Formula += "[" + key.computed.At(at).Quoted() + "]"
 	}
-	c.Formula, c.path = c.Formula+"."+formula.Quote(p.computed.Name), append(c.path, p.computed.Name)
+	c.Formula, c.names = c.Formula+"."+formula.Quote(p.computed.Name), []string{c.Column, p.printed.Name, p.computed.Name}
 	c.Subject = c.Formula
 	c.recompute = func(e *engine.Evaluator) (result.Value, error) { return e.Cell(t.spec.Table, at, p.computed.Name) }
 	c.neighbours = func() []neighbour { return t.neighbours(row, j) }

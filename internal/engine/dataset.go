@@ -30,37 +30,11 @@ func (e *Evaluator) dataset(entry *study.Entry, o *outcome) error {
 		return err
 	}
 	r := reshaping{Evaluator: e, entry: entry, table: table.With(slices.Clone(table.Columns))}
-	if err := r.run(entry.Data.Where); err != nil {
+	if err := r.run(entry.Data); err != nil {
 		return err
 	}
 	o.value, o.sourceRows = r.table.Value(), r.kept
 	return nil
-}
-
-// isRowwise reports whether each row of a dataset can be computed alone.
-func isRowwise(data *study.Data) bool {
-	return !slices.ContainsFunc(data.Derive, func(d study.Definition) bool { return !d.IsRowwise() })
-}
-
-// datasetRow recomputes one row of a dataset, which stays in it whatever `where` now says.
-func (e *Evaluator) datasetRow(entry *study.Entry, base *outcome, row int) (table *result.Table, err error) {
-	if base.sourceRows != nil {
-		row = base.sourceRows[row]
-	}
-	switch data := entry.Data; {
-	case data.From != nil:
-		table, err = e.tableRow(data.From, row)
-	case data.Rows != nil:
-		table, err = e.assembled(data.Rows, data.Rows.Cells[row:row+1])
-	default:
-		table = e.tables[entry].Select([]int{row})
-	}
-	if err != nil {
-		return nil, err
-	}
-	r := reshaping{Evaluator: e, entry: entry, table: table.With(slices.Clone(table.Columns)), firstRow: row}
-	err = r.run(nil)
-	return r.table, err
 }
 
 func (e *Evaluator) read(entry *study.Entry) (*result.Table, error) {

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"mkreport/internal/diag"
 	"mkreport/internal/formula"
@@ -10,6 +9,7 @@ import (
 	"mkreport/internal/study"
 	"mkreport/stats/montecarlo"
 	"mkreport/stats/result"
+	"mkreport/stats/work"
 )
 
 // ordered returns the positions of the wanted definitions and of those that they
@@ -22,14 +22,14 @@ func ordered(definitions []study.Definition, wanted []string, exists func(string
 	}
 	var order []int
 	var path []string
-	done := make([]bool, len(definitions))
+	begun, done := make([]bool, len(definitions)), make([]bool, len(definitions))
 	var visit func(i int) error
 	visit = func(i int) error {
 		d := definitions[i]
-		if at := slices.Index(path, d.Name); at >= 0 {
-			return d.Errorf("%s depends on itself: %s → %[1]s", d.Name, strings.Join(path[at:], " → "))
+		if begun[i] {
+			return d.Position.Wrap(cycleOf(path[slices.Index(path, d.Name):]))
 		}
-		path = append(path, d.Name)
+		path, begun[i] = append(path, d.Name), true
 		for _, name := range d.Names() {
 			if j, ok := position[name]; ok && !done[j] && (j < i || j > i && !exists(name)) {
 				if err := visit(j); err != nil {
@@ -50,6 +50,13 @@ func ordered(definitions []study.Definition, wanted []string, exists func(string
 	return order, nil
 }
 
+// payForNames charges for new names, each of which is looked up among the others.
+// It is thus what refuses tens of thousands in one entry.
+func (e *Evaluator) payForNames(added, existing int) error {
+	const stepsPerPair = 20
+	return work.Spend(e.ctx, stepsPerPair*float64(added)*float64(added+existing))
+}
+
 // program is a compiled group of definitions.
 type program struct {
 	definitions []study.Definition
@@ -60,6 +67,9 @@ type program struct {
 // program compiles definitions so that each finds the earlier ones as locals,
 // after those of the scope.
 func (e *Evaluator) program(definitions []study.Definition, scope formula.Scope) (*program, error) {
+	if err := e.payForNames(len(definitions), len(scope.Locals)); err != nil {
+		return nil, err
+	}
 	order, err := ordered(definitions, nil, func(name string) bool { return slices.Contains(scope.Locals, name) })
 	p := &program{definitions: definitions, order: order}
 	scope.Locals = slices.Clone(scope.Locals)
@@ -67,7 +77,9 @@ func (e *Evaluator) program(definitions []study.Definition, scope formula.Scope)
 	errs.Add(err)
 	for _, i := range order {
 		compiled, err := e.compile(definitions[i].Expr, scope)
-		errs.Add(err)
+		if errs.Add(err); len(errs) > mostErrors {
+			break
+		}
 		p.programs, scope.Locals = append(p.programs, compiled), append(scope.Locals, definitions[i].Name)
 	}
 	return p, errs.Err()

@@ -2,7 +2,7 @@
 //
 // An [Evaluator] computes each name of the namespace when it is first needed,
 // with fixed seeds and within a work budget. A variant of it, such as
-// [Evaluator.With], answers "what if" questions: it recomputes only what depends
+// [Evaluator.Moving], answers "what if" questions: it recomputes only what depends
 // on the change, and of a sweep or dataset only the row that is asked for.
 // Rounded inputs, hints, Monte Carlo errors and `each` all rest on that.
 //
@@ -12,7 +12,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"mkreport/internal/diag"
@@ -20,6 +19,7 @@ import (
 	"mkreport/internal/limits"
 	"mkreport/internal/source"
 	"mkreport/internal/study"
+	"mkreport/stats/printed"
 	"mkreport/stats/result"
 	"mkreport/stats/work"
 )
@@ -39,19 +39,24 @@ type Evaluator struct {
 	*shared
 	ctx      context.Context
 	outcomes map[*study.Entry]*outcome
-	running  []*study.Entry
+	running  []*study.Entry // each waits for the next
+	depth    int            // of calls to outcome
 	variant
+
+	rows      map[rowKey]*result.Table // that a variant has recomputed
+	simulated entrySet                 // the entries that rest on a simulation
 }
 
 // shared is what an evaluator and all its variants have in common.
 type shared struct {
 	Options
-	spec       *study.Spec
-	users      map[*study.Entry][]*study.Entry
-	tables     map[*study.Entry]*result.Table // as read
-	cells      float64                        // held so far
-	affectedBy map[*study.Entry]entrySet
-	rounded    entrySet // the entries that rest on a rounded input
+	spec    *study.Spec
+	users   map[*study.Entry][]*study.Entry
+	tables  map[*study.Entry]*result.Table // as read
+	cells   float64                        // held so far
+	recipes map[part]*recipe
+	numbers map[Source][]*printed.Number // of rounded columns, by row
+	rounded entrySet                     // the entries that rest on a rounded input
 }
 
 // outcome is a computed entry.
@@ -59,6 +64,7 @@ type outcome struct {
 	value result.Value
 	err   error
 	done  bool
+	next  int // the first of the entry's Uses that may not have been begun
 
 	sourceRows []int  // of a filtered dataset: where each row was in its source
 	axes       []axis // of a sweep
@@ -70,7 +76,7 @@ type outcome struct {
 func New(ctx context.Context, spec *study.Spec, options Options) *Evaluator {
 	s := &shared{
 		Options: options, spec: spec, users: map[*study.Entry][]*study.Entry{},
-		tables: map[*study.Entry]*result.Table{}, affectedBy: map[*study.Entry]entrySet{},
+		tables: map[*study.Entry]*result.Table{}, recipes: map[part]*recipe{}, numbers: map[Source][]*printed.Number{},
 	}
 	for _, entry := range spec.Entries {
 		for _, used := range entry.Uses {
@@ -83,19 +89,41 @@ func New(ctx context.Context, spec *study.Spec, options Options) *Evaluator {
 // Spec returns the study.
 func (e *Evaluator) Spec() *study.Spec { return e.spec }
 
+// mostErrors ends the search for errors, since suggesting a name takes time.
+const mostErrors = 100
+
 // All computes every name, and returns those that succeed and the errors of the rest.
 func (e *Evaluator) All() (*result.Result, error) {
 	var errs diag.List
 	all := new(result.Result)
 	for _, entry := range e.spec.Entries {
 		o := e.outcome(entry)
-		if !errs.Add(o.err) {
+		err := o.err
+		if err == nil {
+			err = entry.Wrap(work.Spend(e.ctx, stepsPerWrittenByte*writtenSize(o.value)))
+		}
+		if !errs.Add(err) {
 			all.Add(entry.Name, o.value)
-		} else if errors.Is(o.err, context.Canceled) {
+		} else if errs = distinct(errs); IsFatal(err) || len(errs) > mostErrors {
 			break
 		}
 	}
 	return all, errs.Err()
+}
+
+// distinct drops the repeats that arise as an error is passed on to all that uses it.
+func distinct(errs diag.List) (kept diag.List) {
+	if len(errs) <= mostErrors {
+		return errs
+	}
+	kept.Add(errs.Err())
+	return kept
+}
+
+// IsFatal tells an error that ends a run from one that says only that
+// something has no value.
+func IsFatal(err error) bool {
+	return errors.Is(err, work.ErrExhausted) || errors.Is(err, context.Canceled) || errors.Is(err, errTooDeep)
 }
 
 // Names lists the namespace.
@@ -107,7 +135,7 @@ func (e *Evaluator) Bind(name string) (formula.Source, error) {
 	switch {
 	case entry == nil:
 		return nil, nil
-	case e.lazy && e.affected[entry] && entry.Value == nil:
+	case e.lazy && e.affects(entry) && entry.Value == nil:
 		return e.cellwise(entry), nil
 	}
 	o := e.outcome(entry)
@@ -178,68 +206,4 @@ func (e *Evaluator) workers() int {
 		return 1
 	}
 	return 0
-}
-
-// chainAllowance is how many names may rest on one another for each level of
-// nesting that the limit allows.
-const chainAllowance = 50
-
-func (e *Evaluator) outcome(entry *study.Entry) *outcome {
-	if e.parent != nil && !e.affected[entry] {
-		return e.parent.outcome(entry)
-	}
-	o := e.outcomes[entry]
-	switch {
-	case o != nil && !o.done:
-		return &outcome{err: e.cycle(entry)}
-	case o != nil:
-		return o
-	case entry.Err != nil:
-		return &outcome{err: entry.Err}
-	}
-	if err := e.Limits.Check(limits.Nesting, float64(len(e.running)/chainAllowance)); err != nil {
-		return &outcome{err: entry.Wrap(err)}
-	}
-	o = new(outcome)
-	e.outcomes[entry], e.running = o, append(e.running, entry)
-	if e.Starting != nil && !e.lazy {
-		e.Starting(entry.Name)
-	}
-	o.err = entry.Wrap(e.compute(entry, o))
-	o.done, e.running = true, e.running[:len(e.running)-1]
-	return o
-}
-
-func (e *Evaluator) compute(entry *study.Entry, o *outcome) (err error) {
-	switch {
-	case entry.Value != nil:
-		o.value, err = e.value(entry)
-		return err
-	case entry.Data != nil:
-		return e.dataset(entry, o)
-	case entry.Analysis.Sweep != nil:
-		return e.sweep(entry, o)
-	}
-	return e.analysis(entry, o)
-}
-
-func (e *Evaluator) cycle(entry *study.Entry) error {
-	var names []string
-	for _, link := range e.running[max(0, slices.Index(e.running, entry)):] {
-		names = append(names, link.Name)
-	}
-	return entry.Errorf("%s depends on itself: %s → %[1]s", entry.Name, strings.Join(names, " → "))
-}
-
-// hold counts cells that stay in memory, and refuses too many. A variant's are
-// passing, so they are only compared with the limit.
-func (e *Evaluator) hold(cells float64) error {
-	if e.parent != nil {
-		return e.Limits.Check(limits.Cells, cells)
-	}
-	if err := e.Limits.Check(limits.Cells, e.cells+cells); err != nil {
-		return err
-	}
-	e.cells += cells
-	return nil
 }

@@ -49,12 +49,13 @@ func (e *Evaluator) layers(layer *study.Layer) ([]figures.Layer, error) {
 	}
 	drawn := table.With(slices.Clone(table.Columns))
 	roles := map[figures.Role]string{}
+	var errs diag.List
 	var ys []*result.Column
 	for _, role := range slices.Sorted(maps.Keys(layer.Roles)) {
 		for _, c := range layer.Roles[role] {
 			column, err := e.roleColumn(table, c, layer.Table == nil)
-			if err != nil {
-				return nil, err
+			if errs.Add(err) {
+				continue
 			}
 			if roles[role] = column.Name; !drawn.Has(column.Name) {
 				drawn.Columns = append(drawn.Columns, column)
@@ -63,6 +64,9 @@ func (e *Evaluator) layers(layer *study.Layer) ([]figures.Layer, error) {
 				ys = append(ys, column)
 			}
 		}
+	}
+	if errs != nil {
+		return nil, errs.Err()
 	}
 	if len(ys) < 2 {
 		return []figures.Layer{{Kind: layer.Kind, Table: drawn, Columns: roles, Label: layer.Label}}, nil

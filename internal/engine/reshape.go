@@ -1,10 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"mkreport/internal/dataset"
-	"mkreport/internal/formula"
 	"mkreport/internal/nearest"
 	"mkreport/internal/study"
 	"mkreport/stats/result"
@@ -20,14 +20,14 @@ type reshaping struct {
 	kept     []int         // the rows that `where` kept
 }
 
-func (r *reshaping) run(where *study.Formula) error {
-	data := r.entry.Data
+func (r *reshaping) run(data *study.Data) error {
 	const stepsPerColumn = 200
-	if err := work.Spend(r.ctx, stepsPerColumn*float64(len(r.table.Columns))); err != nil {
+	keys := len(data.Rename) + len(data.Split) + len(data.Rounded) + len(data.Derive) + len(data.Levels) + len(data.Labels) + len(data.Select)
+	if err := cmp.Or(work.Spend(r.ctx, stepsPerColumn*float64(len(r.table.Columns))), r.payForNames(keys, len(r.table.Columns))); err != nil {
 		return err
 	}
 	for _, step := range []func(*study.Data) error{
-		r.rename, r.split, r.round, func(*study.Data) error { return r.deriveAndFilter(data.Derive, where) }, r.order, r.label, r.choose,
+		r.rename, r.split, r.round, r.deriveAndFilter, r.order, r.label, r.choose,
 	} {
 		if err := step(data); err != nil {
 			return err
@@ -35,6 +35,12 @@ func (r *reshaping) run(where *study.Formula) error {
 	}
 	private := r.table.Private || slices.ContainsFunc(r.table.Columns, func(c *result.Column) bool { return c.Private })
 	r.table.Private = private && !data.Public
+	for i, column := range r.table.Columns {
+		if data.Public { // and so is what is derived from it
+			r.table.Columns[i] = renamed(column, column.Name)
+			r.table.Columns[i].Private = false
+		}
+	}
 	return nil
 }
 
@@ -56,7 +62,7 @@ func (r *reshaping) change(name study.Text, edit func(*result.Column) error) err
 
 // put replaces the column of the same name, or else appends.
 func (r *reshaping) put(column *result.Column) {
-	if i := slices.Index(r.table.Names(), column.Name); i >= 0 {
+	if i := slices.Index(r.table.Columns, r.table.Get(column.Name)); i >= 0 {
 		r.table.Columns[i] = column
 	} else {
 		r.table.Columns = append(r.table.Columns, column)
@@ -73,8 +79,9 @@ func (r *reshaping) rename(data *study.Data) error {
 		columns[i] = renamed(columns[i], p.To.Value)
 	}
 	r.table.Columns = columns
+	names := r.table.Names()
 	for _, p := range data.Rename {
-		if names := r.table.Names(); slices.Contains(names[slices.Index(names, p.To.Value)+1:], p.To.Value) {
+		if slices.Contains(names[slices.Index(names, p.To.Value)+1:], p.To.Value) {
 			return p.To.Errorf("two columns would be named %q", p.To.Value)
 		}
 	}
@@ -98,105 +105,6 @@ func (r *reshaping) split(data *study.Data) error {
 			return split.Column.Wrap(err)
 		}
 		r.table.Columns = slices.Replace(r.table.Columns, i, i+1, parts...)
-	}
-	return nil
-}
-
-// round moves the cells of rounded columns, in a variant that asks for that.
-func (r *reshaping) round(data *study.Data) error {
-	for _, name := range data.Rounded {
-		i, err := r.find(name)
-		if err != nil {
-			return err
-		}
-		column := r.table.Columns[i]
-		if column.Origin == nil && column.Len() > 0 {
-			return name.Errorf("%q is computed, so it has no printed precision; mark the columns that it comes from", name.Value)
-		}
-		if r.move == nil {
-			continue
-		}
-		const stepsPerCell = 500
-		if err := work.Spend(r.ctx, stepsPerCell*float64(column.Len())); err != nil {
-			return err
-		}
-		var cells result.Builder
-		for row := range column.Len() {
-			cell := column.At(row)
-			if number, err := column.Printed(row); err == nil && cell.Kind() == result.KindNumber && number.Value.IsFinite() {
-				if x, _ := cell.Number(); x.Sign() != number.Value.Sign() {
-					number = number.Neg() // an accountant's (800)
-				}
-				cell = r.moved(Input{r.entry.Name, name.Value, r.firstRow + row}, number)
-			}
-			cells.Append(cell)
-		}
-		moved := cells.Column(column.Name)
-		moved.Origin, moved.Doubt, r.table.Columns[i] = column.Origin, column.Doubt, moved
-	}
-	return nil
-}
-
-// deriveAndFilter derives what the condition needs, filters, and then derives
-// the rest, which may be undefined for the rows that are gone.
-func (r *reshaping) deriveAndFilter(definitions []study.Definition, where *study.Formula) error {
-	original := r.table.Names()
-	exists := func(name string) bool { return slices.Contains(original, name) }
-	order, err := ordered(definitions, nil, exists)
-	if err != nil {
-		return err
-	}
-	var early []int
-	if where != nil {
-		early, _ = ordered(definitions, append(where.Names(), ""), exists) // any cycle was found above
-		if slices.ContainsFunc(early, func(i int) bool { return exists(definitions[i].Name) }) {
-			early = order // an earlier formula may need the column that is replaced
-		}
-		if err := r.derive(definitions, early); err != nil {
-			return err
-		}
-		if err := r.keep(where); err != nil {
-			return err
-		}
-	}
-	if err := r.derive(definitions, slices.DeleteFunc(slices.Clone(order), func(i int) bool { return slices.Contains(early, i) })); err != nil {
-		return err
-	}
-	written := func(c *result.Column) int {
-		return slices.IndexFunc(definitions, func(d study.Definition) bool { return d.Name == c.Name })
-	}
-	slices.SortFunc(r.table.Columns[len(original):], func(a, b *result.Column) int { return written(a) - written(b) })
-	return nil
-}
-
-func (r *reshaping) derive(definitions []study.Definition, order []int) error {
-	for _, i := range order {
-		d := definitions[i]
-		if err := r.hold(float64(r.table.Len())); err != nil {
-			return d.Position.Wrap(err)
-		}
-		column, err := r.column(r.table, d.Expr, formula.Scope{Env: r.Evaluator}, r.frame())
-		if err != nil {
-			return err
-		}
-		r.put(renamed(column, d.Name))
-	}
-	return nil
-}
-
-func (r *reshaping) keep(where *study.Formula) error {
-	rows, note, err := r.filter(r.table, where)
-	if err == nil {
-		err = r.hold(float64(len(rows)) * float64(len(r.table.Columns)))
-	}
-	if err != nil {
-		return err
-	}
-	if len(rows) == 0 && r.table.Len() > 0 {
-		note = "No row meets the condition."
-	}
-	if r.table, r.kept = r.table.Select(rows), rows; note != "" {
-		r.table.Notes = append(r.table.Notes, note)
 	}
 	return nil
 }

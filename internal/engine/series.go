@@ -1,14 +1,11 @@
 package engine
 
 import (
-	"math"
 	"slices"
 
 	"mkreport/internal/formula"
-	"mkreport/internal/limits"
 	"mkreport/internal/study"
 	"mkreport/stats/result"
-	"mkreport/stats/wide"
 	"mkreport/stats/work"
 )
 
@@ -42,74 +39,6 @@ func renamed(column *result.Column, name string) *result.Column {
 	return &other
 }
 
-func (e *Evaluator) spaced(s *study.Series, scope formula.Scope, frame *formula.Frame) (*result.Column, error) {
-	r := s.Range
-	numbers := [...]float64{0, 0, 0, 1}
-	for i, f := range [...]*study.Formula{r.From, r.To, r.Points, r.By} {
-		if f == nil {
-			continue
-		}
-		program, err := e.compile(f.Expr, scope)
-		var x wide.Number
-		if err == nil {
-			x, err = program.Number(frame)
-		}
-		if err == nil && (!x.FitsFloat() || x.IsInf()) {
-			err = f.Errorf("a range needs finite numbers from 1e-308 to 1e308 in size; sweep the logarithm instead")
-		}
-		if err != nil {
-			return nil, err
-		}
-		numbers[i] = x.Float()
-	}
-	from, to, points, by := numbers[0], numbers[1], numbers[2], numbers[3]
-	if r.Points == nil {
-		points = math.Floor((to-from)/by+1e-9) + 1
-		to = from + (points-1)*by
-	}
-	switch {
-	case r.Points == nil && !(points >= 1) || by == 0:
-		return nil, s.Errorf("steps of %v never lead from %v to %v; give `by` the right sign, or give `points`", by, from, numbers[1])
-	case r.Points == nil && r.By == nil && (from != math.Trunc(from) || numbers[1] != to):
-		return nil, s.Errorf("a range whose ends are not whole numbers needs `points` or `by`")
-	case r.Points != nil && (points != math.Trunc(points) || points < 2 && (points != 1 || from != to)):
-		return nil, r.Points.Errorf("points is %v, but must be a whole number, 2 or more", points)
-	case r.Log && (from <= 0 || to <= 0):
-		return nil, s.Errorf("a range on the log scale needs ends above 0")
-	}
-	if err := e.Limits.Check(limits.Points, points); err != nil {
-		return nil, s.Wrap(err)
-	}
-	values := evenlySpaced(from, to, int(points), r.Log)
-	if r.Points != nil {
-		values[len(values)-1] = to
-	}
-	return result.Floats(s.Name, values), s.Wrap(work.Spend(e.ctx, 30*points))
-}
-
-// evenlySpaced rounds away the last bits, so that a point meant to be 0.3 is 0.3.
-func evenlySpaced(from, to float64, points int, log bool) []float64 {
-	values := make([]float64, points)
-	low, high := math.Log(from), math.Log(to)
-	unit := lastDigit(max(math.Abs(from), math.Abs(to)))
-	for i := range values {
-		share := float64(i) / float64(max(points-1, 1))
-		x := from*(1-share) + to*share
-		if log {
-			x = math.Exp(low*(1-share) + high*share)
-			unit = lastDigit(x)
-		}
-		if values[i] = x; 1 <= unit && unit <= 1e22 { // where powers of ten are exact
-			values[i] = math.Round(x*unit) / unit
-		}
-	}
-	values[0] = from
-	return values
-}
-
-// lastDigit returns the power of ten that makes the 14th digit of x the units digit.
-func lastDigit(x float64) float64 { return math.Pow10(13 - int(math.Floor(math.Log10(x)))) }
-
 // axis is the distinct values of a series.
 type axis struct {
 	*result.Column
@@ -125,6 +54,10 @@ func (e *Evaluator) axis(s *study.Series) (axis, error) {
 	}
 	if column.Doubt != nil && !column.IsMixed() {
 		return axis{}, column.Doubt
+	}
+	const stepsPerKey = 200
+	if err := work.Spend(e.ctx, stepsPerKey*float64(column.Len())); err != nil {
+		return axis{}, s.Wrap(err)
 	}
 	var rows []int
 	seen, repeated := map[string]bool{}, map[result.Value]bool{}
@@ -148,6 +81,13 @@ func (e *Evaluator) axis(s *study.Series) (axis, error) {
 		}
 		return axis{}, s.Items[twice].Errorf("%s is undefined, or is in the list twice; each value is the key of a row", s.Items[twice].Value)
 	}
+	if column.Levels != nil {
+		rank := map[string]int{}
+		for i, level := range column.Levels {
+			rank[result.Text(level).Key()] = i
+		}
+		slices.SortFunc(rows, func(a, b int) int { return rank[column.At(a).Key()] - rank[column.At(b).Key()] })
+	}
 	return axis{column.Select(rows), rows, column.Private && 2*len(rows) > column.Len() && !e.isPrinted(s)}, nil
 }
 
@@ -155,6 +95,6 @@ func (e *Evaluator) axis(s *study.Series) (axis, error) {
 // and so is published already.
 func (e *Evaluator) isPrinted(s *study.Series) bool {
 	return s.Column != nil && slices.ContainsFunc(e.spec.Claims, func(c *study.Claim) bool {
-		return c.Table != nil && slices.Equal(s.Column.Names(), c.Printed.Formula.Names())
+		return c.Err == nil && c.Table != nil && slices.Equal(s.Column.Names(), c.Printed.Formula.Names())
 	})
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -18,6 +17,7 @@ import (
 const (
 	stepsPerPoint = 1000
 	mostNotes     = 8
+	firstAt       = " (First at "
 )
 
 func (e *Evaluator) sweep(entry *study.Entry, o *outcome) error {
@@ -32,7 +32,8 @@ func (e *Evaluator) sweep(entry *study.Entry, o *outcome) error {
 	if errs.Add(err); errs != nil {
 		return errs.Err()
 	}
-	if err := cmp.Or(e.Limits.Check(limits.Points, points), work.Spend(e.ctx, stepsPerPoint*points)); err != nil {
+	perPoint := stepsPerPoint + 5*float64(len(o.axes))*float64(len(o.axes))
+	if err := cmp.Or(e.Limits.Check(limits.Points, points), work.Spend(e.ctx, perPoint*points)); err != nil {
 		return entry.Analysis.Sweep[0].Wrap(err)
 	}
 
@@ -67,14 +68,7 @@ type sweeping struct {
 	rows, size int
 	chunks     []chunk // the first row, then size rows each
 	simulated  atomic.Bool
-}
-
-// chunk is the outputs of consecutive rows.
-type chunk struct {
-	rows    int
-	names   []string
-	columns []*result.Builder
-	notes   []string
+	filled     atomic.Int64 // cells
 }
 
 // place returns where a row's value is on an axis. The last axis varies fastest.
@@ -103,9 +97,19 @@ func (s *sweeping) fill(r *run, index int) error {
 		if outputs.Batch != nil {
 			s.simulated.Store(true)
 		}
-		s.chunks[index].add(outputs, func() string { return s.describe(r) })
+		s.chunks[index].add(outputs, func() string { return s.noted(r) })
 	}
-	return nil
+	// The cells were counted beforehand, but not that some take more memory.
+	cells := s.chunks[index].finish()
+	return s.Limits.Check(limits.Cells, float64(s.filled.Add(int64(cells))))
+}
+
+// noted says in which row a note arose, unless that would quote a record.
+func (s *sweeping) noted(r *run) string {
+	if slices.ContainsFunc(s.axes, func(a axis) bool { return a.perRecord }) {
+		return ""
+	}
+	return firstAt + s.describe(r) + ".)"
 }
 
 func (p *plan) describe(r *run) string {
@@ -127,78 +131,4 @@ func (p *plan) atPoint(r *run, row int, err error) error {
 		}
 	}
 	return errs.Err()
-}
-
-func (c *chunk) add(outputs *result.Result, where func() string) {
-	next := 0
-	for _, field := range outputs.Fields {
-		if !field.Value.IsScalar() {
-			continue
-		}
-		if next == len(c.names) || c.names[next] != field.Name {
-			next = c.column(field.Name)
-		}
-		c.columns[next].Pad(c.rows)
-		c.columns[next].Append(field.Value)
-		next++
-	}
-	c.rows++
-	for _, note := range outputs.Notes {
-		if len(c.notes) <= mostNotes && !slices.ContainsFunc(c.notes, func(seen string) bool { return strings.HasPrefix(seen, note) }) {
-			c.notes = append(c.notes, note+firstAt+where()+".)")
-		}
-	}
-}
-
-const firstAt = " (First at "
-
-// column returns the place of an output, which may be new: some rows lack some.
-func (c *chunk) column(name string) int {
-	if i := slices.Index(c.names, name); i >= 0 {
-		return i
-	}
-	c.names, c.columns = append(c.names, name), append(c.columns, new(result.Builder))
-	return len(c.names) - 1
-}
-
-func (s *sweeping) table() *result.Table {
-	table := &result.Table{Keys: len(s.axes)}
-	for slot, axis := range s.axes {
-		rows := make([]int, s.rows)
-		for row := range rows {
-			rows[row] = place(s.axes, slot, row)
-		}
-		keys := axis.Select(rows)
-		keys.Origin, keys.Private, keys.Doubt = nil, false, nil
-		table.Columns, table.Private = append(table.Columns, keys), table.Private || axis.perRecord
-	}
-	var told []string
-	for _, c := range s.chunks {
-		for _, name := range c.names {
-			if !table.Has(name) {
-				table.Columns = append(table.Columns, s.join(name))
-			}
-		}
-		for _, note := range c.notes {
-			if text, _, _ := strings.Cut(note, firstAt); !slices.Contains(told, text) && len(told) <= mostNotes {
-				told, table.Notes = append(told, text), append(table.Notes, note)
-			}
-		}
-	}
-	if len(table.Notes) > mostNotes {
-		table.Notes[mostNotes] = fmt.Sprintf("Later rows have further notes; only the first %d are shown.", mostNotes)
-	}
-	return table
-}
-
-func (s *sweeping) join(name string) *result.Column {
-	parts := make([]*result.Column, len(s.chunks))
-	for i := range s.chunks {
-		c := &s.chunks[i]
-		builder := c.columns[c.column(name)]
-		builder.Pad(c.rows)
-		parts[i] = builder.Column(name)
-		*builder = result.Builder{} // frees the cells as the table grows
-	}
-	return result.Concat(name, parts)
 }

@@ -83,8 +83,14 @@ func (e *Evaluator) sweptValue(series *study.Series, base axis, at int) (result.
 	switch {
 	case series.Items != nil && series.Items[row].Formula != nil:
 		return e.Scalar(series.Items[row].Formula.Expr)
-	case !slices.ContainsFunc(series.Names(), func(name string) bool { return e.affected[e.spec.Find(name)] }):
+	case !slices.ContainsFunc(series.Names(), func(name string) bool { return e.affects(e.spec.Find(name)) }):
 		return base.At(at), nil
+	case series.Range != nil:
+		spacing, err := e.spacing(series, formula.Scope{Env: e}, e.frame())
+		if err != nil {
+			return result.Value{}, err
+		}
+		return result.Float(spacing.at(row)), nil
 	case series.Column != nil:
 		if name, column, ok := series.Column.ColumnPath(); ok && e.parent.outcome(e.spec.Find(name)).value.Table() != nil {
 			return e.cell(e.spec.Find(name), row, column)

@@ -12,7 +12,7 @@ import (
 func (e *Evaluator) value(entry *study.Entry) (result.Value, error) {
 	switch v := entry.Value; {
 	case v.Printed != nil:
-		return e.moved(Input{Name: entry.Name}, *v.Printed), nil
+		return e.moved(Input{Source: Source{Entry: entry}}, v.Printed), nil
 	case v.Text != nil:
 		return result.Text(v.Text.Value), nil
 	case v.Matrix != nil:
@@ -27,7 +27,7 @@ func (e *Evaluator) value(entry *study.Entry) (result.Value, error) {
 	}
 	value, err := e.Eval(entry.Value.Formula.Expr)
 	if column := value.Column(); column != nil && !entry.Value.Formula.IsPath() {
-		err = e.hold(float64(column.Len()))
+		err = e.hold(cellsOf(column))
 	}
 	return value, err
 }

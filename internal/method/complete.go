@@ -24,7 +24,7 @@ func complete(r *result.Result, columns ...*result.Column) ([]*result.Column, er
 		if incomplete == nil {
 			incomplete = make([]bool, column.Len())
 		}
-		if name := strconv.Quote(column.Name); column.MarkUndefined(incomplete) > 0 && !slices.Contains(culprits, name) {
+		if name := strconv.Quote(column.Heading()); column.MarkUndefined(incomplete) > 0 && !slices.Contains(culprits, name) {
 			culprits = append(culprits, name)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"mkreport/internal/study"
 	"mkreport/render"
 	"mkreport/stats/result"
+	"mkreport/stats/wide"
 )
 
 // document gathers what package render needs for one page.
@@ -52,8 +53,13 @@ func (s *Study) document(e *engine.Evaluator, page *Page, options Options) (rend
 		}
 	}
 	for _, entry := range spec.Entries {
-		if value, ok := page.Values.Get(entry.Name); ok && entry.Analysis != nil {
+		if entry.Analysis == nil {
+			continue
+		}
+		if value, err := doc.Study.Lookup(entry.Name); err == nil {
 			doc.Analyses = append(doc.Analyses, analysis(entry, value))
+		} else {
+			doc.Figures = append(doc.Figures, lostFigures(entry)...)
 		}
 	}
 	for _, f := range spec.Figures {
@@ -116,7 +122,7 @@ func drawing(figure figures.Figure, at diag.Position) func(string) (figures.Draw
 func authorsFigure(f *study.Figure, figure figures.Figure, sound bool) render.Figure {
 	shown := render.Figure{Name: f.Name, Caption: prose(f.Caption), Draw: drawing(figure, f.Position)}
 	if !sound {
-		shown.Draw = func(string) (figures.Drawing, error) { return figures.Drawing{}, nil }
+		shown.Draw = blank
 	}
 	for _, layer := range f.Layers {
 		if layer.Table != nil {
@@ -124,6 +130,21 @@ func authorsFigure(f *study.Figure, figure figures.Figure, sound bool) render.Fi
 		}
 	}
 	return shown
+}
+
+func blank(string) (figures.Drawing, error) { return figures.Drawing{}, nil }
+
+// lostFigures does the same for the figures of an analysis that failed.
+func lostFigures(entry *study.Entry) []render.Figure {
+	lost := []render.Figure{{Name: entry.Name, Draw: blank}}
+	if m := entry.Analysis.Method; m != nil {
+		for _, declared := range m.Figures {
+			if declared.Name != "" {
+				lost = append(lost, render.Figure{Name: entry.Name + "." + declared.Name, Draw: blank})
+			}
+		}
+	}
+	return lost
 }
 
 func shownClaim(claim *check.Claim) render.Claim {
@@ -135,7 +156,7 @@ func shownClaim(claim *check.Claim) render.Claim {
 			Verdict: string(c.Verdict), Working: c.Working, Known: c.Known, Unexpected: c.Unexpected,
 		}
 		low, _ := c.Low.Number()
-		if high, ranges := c.High.Number(); ranges {
+		if high, ranges := c.High.Number(); ranges && isNear(c.Number.Value, low, high) {
 			check.Working = strings.TrimSpace(fmt.Sprintf("Within its inputs’ rounding it runs from %v to %v. %s", c.Number.LikeExtra(low, 1), c.Number.LikeExtra(high, 1), c.Working))
 		}
 		for _, hint := range c.Hints {
@@ -144,4 +165,10 @@ func shownClaim(claim *check.Claim) render.Claim {
 		shown.Checks = append(shown.Checks, check)
 	}
 	return shown
+}
+
+// isNear reports whether x is so near a range that a reader might blame rounding.
+func isNear(x, low, high wide.Number) bool {
+	margin := high.Sub(low).Scale(3)
+	return !x.Less(low.Sub(margin)) && !high.Add(margin).Less(x)
 }

@@ -41,10 +41,12 @@ type Study struct {
 	// Err holds all independent errors. If it is set, Pages are incomplete.
 	Err error
 
-	spec   *study.Spec
-	text   string // of the spec
-	folder *source.Folder
-	report source.File
+	spec      *study.Spec
+	text      string // of the spec
+	checker   *check.Checker
+	folder    *source.Folder
+	report    source.File
+	mentioned map[string]bool
 }
 
 // Page is a study, or one repetition of it.
@@ -54,6 +56,8 @@ type Page struct {
 	Values *result.Result
 	Claims []*check.Claim
 	*render.Page
+
+	repeats func(*study.Entry) bool
 }
 
 // Inputs lists the absolute paths of the files that the study read or looked for.
@@ -102,8 +106,9 @@ func Errors(studies []*Study) error {
 }
 
 func run(ctx context.Context, target Target, options Options) *Study {
-	s := &Study{Target: target}
+	s := &Study{Target: target, mentioned: map[string]bool{}}
 	ctx = work.WithBudget(ctx, options.Limits.Of(limits.Work))
+	s.checker = check.New(ctx, options.Limits.Of(limits.Work))
 	var errs diag.List
 	if errs.Add(s.load(options)); s.spec != nil {
 		e := engine.New(ctx, s.spec, s.engineOptions(options))
@@ -147,11 +152,19 @@ func (s *Study) load(options Options) (err error) {
 	return errs.Err()
 }
 
-func (s *Study) engineOptions(options Options) engine.Options {
-	o := engine.Options{Read: s.folder.Read, Limits: options.Limits, Mentions: func(word string) bool {
+// mentions reports whether a word occurs in the spec or the report.
+func (s *Study) mentions(word string) bool {
+	found, known := s.mentioned[word]
+	if !known {
 		report, _ := s.report.Text() // any error is told when the page is made
-		return strings.Contains(s.text, word) || strings.Contains(report, word)
-	}}
+		found = strings.Contains(s.text, word) || strings.Contains(report, word)
+		s.mentioned[word] = found
+	}
+	return found
+}
+
+func (s *Study) engineOptions(options Options) engine.Options {
+	o := engine.Options{Read: s.folder.Read, Limits: options.Limits, Mentions: s.mentions}
 	if options.Starting != nil {
 		o.Starting = func(name string) { options.Starting(s.Name, name) }
 	}
@@ -159,19 +172,19 @@ func (s *Study) engineOptions(options Options) engine.Options {
 }
 
 func (s *Study) addPage(ctx context.Context, e engine.Page, name string, options Options) (err error) {
-	page := &Page{Name: name, Each: e.Value}
+	page := &Page{Name: name, Each: e.Value, repeats: e.Repeats}
 	s.Pages = append(s.Pages, page)
 	var errs diag.List
 	page.Values, err = e.All()
-	if errs.Add(err); options.ComputeOnly || errors.Is(err, work.ErrExhausted) || ctx.Err() != nil {
+	if errs.Add(err); options.ComputeOnly || engine.IsFatal(err) || ctx.Err() != nil {
 		return errs.Err()
 	}
-	page.Claims, err = check.Run(ctx, e.Evaluator)
+	page.Claims, err = s.checker.Run(e.Evaluator)
 	errs.Add(err)
 	document, err := s.document(e.Evaluator, page, options)
 	errs.Add(err)
-	// A claim that failed is absent, so the report's mention of it would be a false error.
-	if len(page.Claims) == s.spec.ClaimCount {
+	// If a claim's source is mistyped or lost, the report's mention of it would be a false error.
+	if !slices.ContainsFunc(s.spec.Claims, func(c *study.Claim) bool { return c.Err != nil && c.Source == "" }) || !s.mentions("claims \"") {
 		page.Page, err = render.Compose(ctx, document, render.Options{MaxBytes: options.Limits.Of(limits.Page)})
 		errs.Add(withoutRepeats(err, errs))
 	}

@@ -1,7 +1,9 @@
 package study
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -36,12 +38,12 @@ func (d *decoder) analysis(n *yaml.Node, entry *Entry) {
 	a := new(Analysis)
 	entry.Analysis = a
 	var pairs []pair
-	if !d.clean(func() { pairs = d.mapping(n) }) {
+	if !d.clean(func() { pairs = d.mappingLike(n, "{method: summary, data: trial}") }) {
 		return
 	}
 	name := find(pairs, "method")
 	if name == nil {
-		d.errorf(n, "an analysis needs a method; `mkreport methods` lists them")
+		d.errorf(n, "an analysis needs the key `method`; `mkreport methods` lists the choices")
 		return
 	}
 	if a.Method = method.Find(name.Value); a.Method == nil {
@@ -58,12 +60,23 @@ func (d *decoder) analysis(n *yaml.Node, entry *Entry) {
 	if readKeys(d, pairs, analysisKeys(a.Method), a) {
 		d.complete(n, a.Method.Name, a.Method.Inputs, a)
 	}
+	swept := map[string]bool{}
+	for _, series := range a.Sweep {
+		swept[series.Name] = true
+	}
+	for _, in := range a.Inputs {
+		for _, defined := range in.Definitions {
+			if swept[defined.Name] && defined.Formula != nil {
+				d.errs.Add(defined.Errorf("%s is swept, so it cannot be defined too; give one of them another name", defined.Name))
+			}
+		}
+	}
 }
 
 // sweep reads the swept names. One that is also an input's name stands for that
 // input, so sweep returns pairs with such inputs added.
 func (d *decoder) sweep(n *yaml.Node, pairs []pair, a *Analysis) []pair {
-	for _, p := range d.mapping(n) {
+	for _, p := range d.mappingLike(n, "sweep: {x: [1, 2, 3]}") {
 		words := false
 		for _, input := range a.Method.Inputs {
 			given := find(pairs, input.Name)
@@ -121,6 +134,8 @@ func (d *decoder) input(declared *method.Input, n *yaml.Node, a *Analysis) *Inpu
 		in.Printed = d.rounded(n)
 	case (kind == method.Table || kind == method.Matrix) && n.Kind == yaml.SequenceNode:
 		in.Matrix = d.matrix(n)
+	case kind == method.Table && slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(path.Ext(n.Value))):
+		d.errorf(n, "this takes a dataset's name, not a file's; declare it as in data: {trial: {file: %s}}", n.Value)
 	case kind == method.Column:
 		in.Columns = []Column{d.column(n)}
 	case kind == method.Columns:

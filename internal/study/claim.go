@@ -15,6 +15,7 @@ func claimKeys() []key[Claim] {
 		{"that", "A statement, as a formula that should be true.", formulaShape, func(d *decoder, n *yaml.Node, c *Claim) { c.That = d.formula(n) }},
 		{"printed", "The number as it was printed, or the dataset that holds the printed table.", textShape, (*decoder).printed},
 		{"columns", "Maps printed headings to computed columns: {B: bayes_factor}.", mapOf(textShape), func(d *decoder, n *yaml.Node, c *Claim) { c.Columns = d.pairs(n) }},
+		{"only", "The printed columns to check, if not all.", textsShape, func(d *decoder, n *yaml.Node, c *Claim) { c.Only = d.texts(n) }},
 		{"says", "The claim in words.", textShape, func(d *decoder, n *yaml.Node, c *Claim) { c.Says = d.prose(n).Value }},
 		{"source", "Where it was printed. The report selects claims by it.", textShape, func(d *decoder, n *yaml.Node, c *Claim) { c.Source = d.prose(n).Value }},
 		{"known", "Why it is expected to differ. For a table, one reason, or {key: {column: reason}}.", anyShape,
@@ -24,15 +25,14 @@ func claimKeys() []key[Claim] {
 
 func (d *decoder) claims(n *yaml.Node, s *Spec) {
 	for _, item := range d.items(n) {
-		s.ClaimCount++
 		c := &Claim{Position: d.at(item)}
-		var pairs []pair
-		if !d.clean(func() { pairs = d.mapping(item); readKeys(d, pairs, claimKeys(), c) }) {
-			continue
-		}
-		if d.clean(func() { d.checkClaim(item, pairs, c) }) {
-			s.Claims = append(s.Claims, c)
-		}
+		c.Err = d.errorsOf(func() {
+			var pairs []pair
+			if d.clean(func() { pairs = d.mapping(item); readKeys(d, pairs, claimKeys(), c) }) {
+				d.checkClaim(item, pairs, c)
+			}
+		})
+		s.Claims = append(s.Claims, c)
 	}
 }
 
@@ -47,6 +47,8 @@ func (d *decoder) checkClaim(n *yaml.Node, pairs []pair, c *Claim) {
 		d.errorf(n, "the claim needs `printed`: what the paper has")
 	case c.Table == nil && columns != nil:
 		d.errorf(columns, "`columns` belongs to a claim on a `table`")
+	case c.Table == nil && c.Only != nil:
+		d.errorf(find(pairs, "only"), "`only` belongs to a claim on a `table`")
 	}
 }
 

@@ -64,11 +64,14 @@ func (d *decoder) data(n *yaml.Node, entry *Entry) {
 	x := new(Data)
 	x.Options.Limits, entry.Data = d.bounds, x
 	if n.Kind == yaml.ScalarNode && n.Style != yaml.LiteralStyle && !isNull(n) {
-		x.File, entry.Typed = new(d.path(n)), nil
+		x.File = new(d.path(n))
 		return
 	}
 	var pairs []pair
-	if !d.clean(func() { pairs = d.mapping(n); readKeys(d, pairs, dataKeys(), x) }) {
+	if !d.clean(func() {
+		pairs = d.mappingLike(n, "{file: trial.csv}, or put rows under `csv: |`")
+		readKeys(d, pairs, dataKeys(), x)
+	}) {
 		return
 	}
 	d.exactlyOne(n, pairs, "a dataset", "file", "csv", "from", "rows")

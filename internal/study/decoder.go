@@ -1,16 +1,14 @@
 package study
 
 import (
-	"errors"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
 
 	"mkreport/internal/diag"
-	"mkreport/internal/formula"
 	"mkreport/internal/limits"
 	"mkreport/internal/nearest"
 )
@@ -52,7 +50,7 @@ func readKeys[T any](d *decoder, pairs []pair, keys []key[T], into *T) bool {
 	known := true
 	for _, p := range pairs {
 		if !slices.ContainsFunc(keys, func(k key[T]) bool { return k.name == p.name }) {
-			d.errorf(p.key, "unknown key %q%s", p.name, nearest.Advice(p.name, keyNames(keys)))
+			d.errorf(p.key, "unknown key %q%s", p.name, keyAdvice(p.name, keyNames(keys)))
 			known = false
 		}
 	}
@@ -81,13 +79,12 @@ func find(pairs []pair, name string) *yaml.Node {
 
 // mapping returns the pairs of n, with those merged in by << after its own.
 // An empty value counts as an empty mapping.
-func (d *decoder) mapping(n *yaml.Node) []pair {
+func (d *decoder) mapping(n *yaml.Node) []pair { return d.mappingLike(n, "key: value") }
+
+// mappingLike is mapping with an example for the author who wrote something else.
+func (d *decoder) mappingLike(n *yaml.Node, example string) []pair {
 	if n.Kind != yaml.MappingNode && !isNull(n) {
-		advice := ""
-		if n.Kind == yaml.ScalarNode && strings.Contains(n.Value, ":") {
-			advice = "; a space must follow each colon"
-		}
-		d.errorf(n, "expected keys and values (key: value), not %s%s", describe(n), advice)
+		d.errorf(n, "expected keys and values, not %s; %s", describe(n), mappingAdvice(n, example))
 		return nil
 	}
 	var pairs, merged []pair
@@ -166,7 +163,7 @@ func describe(n *yaml.Node) string {
 	case isNull(n) && n.Value == "":
 		return "an empty value"
 	}
-	return "the text " + shorten(n.Value)
+	return strconv.Quote(shorten(n.Value))
 }
 
 func shorten(text string) string {
@@ -252,83 +249,6 @@ func (d *decoder) pairs(n *yaml.Node) []Pair {
 	return pairs
 }
 
-// placer returns the function that puts an offset in a scalar into the file.
-func (d *decoder) placer(n *yaml.Node) func(int, error) error {
-	start, source, style := d.at(n), n.Value, n.Style
-	return func(offset int, err error) error {
-		at, before := start, source[:min(offset, len(source))]
-		switch {
-		case style == yaml.LiteralStyle:
-			at.Line, at.Column = at.Line+1+strings.Count(before, "\n"), 0
-		case style == yaml.FoldedStyle:
-			at.Line, at.Column = at.Line+1, 0
-		case style != 0:
-			at.Column += 1 + utf8.RuneCountInString(before)
-		default:
-			at.Column += utf8.RuneCountInString(before)
-		}
-		return at.Wrap(err)
-	}
-}
-
-func (d *decoder) placed(n *yaml.Node, err error) error {
-	if syntax, ok := errors.AsType[*formula.Error](err); ok {
-		return d.placer(n)(syntax.Offset, syntax.Err)
-	}
-	return d.at(n).Wrap(err)
-}
-
-// yamlWords are YAML's own spellings of constants.
-var yamlWords = [...][2]string{{".inf", "inf"}, {"-.inf", "-inf"}, {"true", "true"}, {"false", "false"}}
-
-// tryFormula parses a scalar, and leaves the error to the caller.
-func (d *decoder) tryFormula(n *yaml.Node) (*Formula, error) {
-	source := n.Value
-	for _, word := range yamlWords {
-		if n.Style == 0 && strings.EqualFold(source, word[0]) {
-			source = word[1]
-		}
-	}
-	expr, err := formula.Parse(source, d.bounds)
-	if err != nil {
-		return nil, d.placed(n, err)
-	}
-	expr.Place = d.placer(n)
-	d.named = append(d.named, expr.Names()...)
-	return &Formula{expr, d.at(n)}, nil
-}
-
-func (d *decoder) formula(n *yaml.Node) *Formula {
-	if _, ok := d.scalar(n); !ok {
-		return nil
-	}
-	f, err := d.tryFormula(n)
-	d.errs.Add(err)
-	return f
-}
-
-func (d *decoder) definitions(n *yaml.Node) []Definition {
-	var definitions []Definition
-	for _, p := range d.mapping(n) {
-		definitions = append(definitions, Definition{p.name, d.formula(p.value)})
-	}
-	return definitions
-}
-
-func (d *decoder) column(n *yaml.Node) Column {
-	column := Column{Text: d.text(n)}
-	column.Formula, column.Err = d.tryFormula(n)
-	return column
-}
-
-func (d *decoder) columns(n *yaml.Node) []Column {
-	var columns []Column
-	for _, item := range d.items(n) {
-		columns = append(columns, d.column(item))
-	}
-	return columns
-}
-
 // exactlyOne checks that a mapping has one of the names and no other.
 func (d *decoder) exactlyOne(n *yaml.Node, pairs []pair, what string, names ...string) {
 	given := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return !slices.Contains(names, p.name) })
@@ -338,6 +258,13 @@ func (d *decoder) exactlyOne(n *yaml.Node, pairs []pair, what string, names ...s
 	case len(given) > 1:
 		d.errorf(given[1].key, "%s has either %s or %s, not both", what, given[0].name, given[1].name)
 	}
+}
+
+// errorsOf runs read, and returns the errors that it recorded.
+func (d *decoder) errorsOf(read func()) error {
+	before := len(d.errs)
+	read()
+	return d.errs[before:].Err()
 }
 
 // clean runs read, and reports whether it met no error.

@@ -3,12 +3,11 @@ package study
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
-	"mkreport/internal/diag"
 	"mkreport/internal/limits"
+	"mkreport/internal/nearest"
 	"mkreport/internal/source"
 )
 
@@ -21,21 +20,39 @@ func Load(file source.File, bounds limits.Set) (*Spec, error) {
 	}
 	d.spec = &Spec{File: file.Name, Seed: 1, byName: map[string]*Entry{}}
 	var pairs []pair
-	sound := d.clean(func() { pairs = d.mapping(root) })
+	complete := d.clean(func() { pairs = d.mapping(root) })
 	// Names come first, because what a list's item means depends on them.
 	var pending []func()
 	for _, p := range pairs {
 		if read := sectionReader(p.name); read != nil {
-			sound = d.clean(func() { pending = append(pending, d.declare(p, read)...) }) && sound
+			definitions := d.mappingLike(p.value, sectionExample(p.name))
+			if lacksName(p.name, definitions) {
+				d.errorf(p.value, "these keys need a name above them, as in %s", sectionExample(p.name))
+				definitions = nil
+			}
+			complete = complete && (definitions != nil || len(p.value.Content) == 0 && p.value.Value == "")
+			pending = append(pending, d.declare(definitions, read)...)
 		}
 	}
 	for _, read := range pending {
 		read()
 	}
-	if sound = readKeys(d, pairs, specKeys(), d.spec) && sound; !sound {
+	readKeys(d, pairs, specKeys(), d.spec)
+	if !complete || slices.ContainsFunc(pairs, mayDefineNames) {
 		return nil, d.errs.Err() // with names lost, any further error could be a mere consequence
 	}
 	return d.spec, d.errs.Err()
+}
+
+// mayDefineNames reports whether a key of the spec is unknown, and yet the rest
+// of the study may depend on it.
+func mayDefineNames(p pair) bool {
+	names := keyNames(specKeys())
+	if slices.Contains(names, p.name) {
+		return false
+	}
+	meant, _ := nearest.Find(p.name, names)
+	return !slices.Contains([]string{"title", "subtitle", "authors", "date", "abstract", "citations", "seed"}, meant)
 }
 
 func open(file source.File, bounds limits.Set) (*decoder, *yaml.Node, error) {
@@ -65,19 +82,19 @@ func sectionReader(section string) func(*decoder, *yaml.Node, *Entry) {
 }
 
 // declare adds a section's names, and returns the functions that read their definitions.
-func (d *decoder) declare(section pair, read func(*decoder, *yaml.Node, *Entry)) (pending []func()) {
-	for _, p := range d.mapping(section.value) {
+func (d *decoder) declare(definitions []pair, read func(*decoder, *yaml.Node, *Entry)) (pending []func()) {
+	for _, p := range definitions {
 		if earlier := d.spec.byName[p.name]; earlier != nil {
 			d.errorf(p.key, "%q is defined on line %d too; data, values and analyses share one namespace", p.name, earlier.Line)
 			continue
 		}
-		entry := &Entry{Name: p.name, Position: d.at(p.key), Typed: typed(p.value)}
+		entry := &Entry{Name: p.name, Position: d.at(p.key)}
 		d.spec.byName[p.name], d.spec.Entries = entry, append(d.spec.Entries, entry)
 		pending = append(pending, func() {
-			before := len(d.errs)
 			d.named = nil
-			read(d, p.value, entry)
-			entry.Err = diag.List(d.errs[before:]).Err()
+			if entry.Err = d.errorsOf(func() { read(d, p.value, entry) }); entry.Err == nil {
+				entry.Typed = d.typed(p.value, entry)
+			}
 			seen := map[*Entry]bool{nil: true, entry: true}
 			for _, name := range d.named {
 				if used := d.spec.byName[name]; !seen[used] {
@@ -87,56 +104,6 @@ func (d *decoder) declare(section pair, read func(*decoder, *yaml.Node, *Entry))
 		})
 	}
 	return pending
-}
-
-// typed spells out an entry for the page's provenance.
-func typed(n *yaml.Node) []string {
-	if n.Kind != yaml.MappingNode {
-		return []string{flow(n)}
-	}
-	var lines []string
-	for i := 0; i < len(n.Content); i += 2 {
-		switch name, value := n.Content[i].Value, n.Content[i+1]; {
-		case n.Content[i].Tag == "!!merge":
-			lines = append(lines, slices.DeleteFunc(typed(value), func(line string) bool {
-				merged, _, _ := strings.Cut(line, ":")
-				return slices.ContainsFunc(n.Content, func(own *yaml.Node) bool { return own.Value == merged })
-			})...)
-		case name == "csv" || name == "recode" || name == "missing": // these quote cells
-			lines = append(lines, name+": …")
-		default:
-			lines = append(lines, name+": "+flow(value))
-		}
-	}
-	return lines
-}
-
-// flow writes a node on one line, cut short if it is long.
-func flow(n *yaml.Node) string {
-	const longest = 400
-	var text strings.Builder
-	for i, child := range n.Content {
-		switch {
-		case n.Kind == yaml.MappingNode && i%2 == 1:
-			text.WriteString(": ")
-		case text.Len() > longest:
-			return wrap(n, text.String()+", …")
-		case i > 0:
-			text.WriteString(", ")
-		}
-		text.WriteString(flow(child))
-	}
-	return wrap(n, text.String())
-}
-
-func wrap(n *yaml.Node, content string) string {
-	switch n.Kind {
-	case yaml.MappingNode:
-		return "{" + content + "}"
-	case yaml.SequenceNode:
-		return "[" + content + "]"
-	}
-	return strings.Join(strings.Fields(n.Value), " ")
 }
 
 func specKeys() []key[Spec] {

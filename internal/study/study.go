@@ -28,9 +28,7 @@ type Spec struct {
 	Entries []*Entry // the namespace, in the author's order
 	Each    *Entry   // the entry whose values each get a page, if any
 	Figures []*Figure
-	Claims  []*Claim // those that are well-formed
-	// ClaimCount also counts the others.
-	ClaimCount int
+	Claims  []*Claim
 
 	byName map[string]*Entry
 }
@@ -268,9 +266,12 @@ type Claim struct {
 	Printed Item
 	Number  printed.Number
 	Columns []Pair // printed heading to computed column
+	Only    []Text // the printed columns to check, if not all
 	Source  string
 	Says    string
 	Known   []Known
+	// Err is set if the claim is ill-formed, and so cannot be judged.
+	Err error
 }
 
 // Known marks an expected difference. With no Path it covers the whole claim.

@@ -2,6 +2,7 @@ package study
 
 import (
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -110,7 +111,11 @@ func (d *decoder) series(name string, n *yaml.Node, words bool) *Series {
 			d.errorf(n, "a range on the log scale needs points")
 		}
 	default:
-		s.Column = d.formula(n)
+		if strings.Contains(n.Value, "..") && !strings.ContainsAny(n.Value, "`\"'") {
+			d.errorf(n, "write a range as in {from: 1, to: 10, points: 10}")
+		} else {
+			s.Column = d.formula(n)
+		}
 	}
 	return s
 }

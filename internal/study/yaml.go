@@ -99,8 +99,9 @@ func syntaxError(file, text string, err error) error {
 		}
 	}
 	lines := strings.SplitAfter(text, "\n")
-	line = firstFailingLine(lines, min(line, len(lines)), problem)
-	return diag.Position{File: file, Line: line}.Errorf("this is not valid YAML (%s)%s", problem, syntaxAdvice(lines[line-1], problem))
+	line = firstFailingLine(lines, max(1, min(line, len(lines))), problem)
+	indent := len(lines[line-1]) - len(strings.TrimLeft(lines[line-1], " "))
+	return diag.Position{File: file, Line: line, Column: indent + 1}.Errorf("this is not valid YAML (%s)%s", problem, syntaxAdvice(lines[line-1], problem))
 }
 
 // firstFailingLine corrects the library's line, which is often that of the
