@@ -22,7 +22,7 @@ func (c *chart) addBars(l *layer) error {
 	c.paint(l, func(a area) {
 		centres := coordinates{at: make([]float64, p.size)}
 		for i, rows := range p.series {
-			rows = a.thin(p.groups, sortedBy(rows, p.positions.at), p.positions.at, func(int) bool { return true }, p.values.at)
+			rows = a.thin(p.groups, rows, p.positions.at, func(int) bool { return true }, p.values.at)
 			var boxes [][]vg.Point
 			for _, row := range rows {
 				centre, width := p.lane(i, row, barSlot)

@@ -10,6 +10,8 @@
 package figures
 
 import (
+	"cmp"
+
 	"mkreport/figures/internal/svg"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
@@ -64,6 +66,18 @@ type Drawing struct {
 	Alt string
 	// Notes say what the picture leaves out or condenses, in whole sentences.
 	Notes []string
+}
+
+// Steps estimates the cost of drawing the figure, for a budget of package work.
+func (f Figure) Steps() float64 {
+	const perLayer, perCell = 200_000, 40
+	steps := 0.0
+	for _, l := range f.Layers {
+		if steps += perLayer; l.Table != nil {
+			steps += perCell * float64(l.Table.Len()) * float64(cmp.Or(len(l.Columns), len(l.Table.Columns)))
+		}
+	}
+	return steps
 }
 
 // Draw draws the figure. The id, unique on its page, prefixes the ids in the SVG.

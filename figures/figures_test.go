@@ -139,6 +139,19 @@ func TestThinningKeepsSpikes(t *testing.T) {
 	}
 }
 
+func TestThinningIgnoresTheOrderOfRows(t *testing.T) {
+	const n = 10_007 // a prime, so that multiples visit every row
+	var pictures []picture
+	for _, stride := range []int{1, 4001} {
+		x := generate("x", n, func(i int) float64 { return float64(1 + i*stride%n) })
+		y := generate("y", n, func(i int) float64 { return math.Sin(float64(i*stride%n)) + 0.5 }) // with gaps on a log axis
+		pictures = append(pictures, drawn(t, withAxes(Axis{Log: true}, Axis{Log: true}, layer(Line, "x y", x, y))))
+	}
+	if string(pictures[0].SVG) != string(pictures[1].SVG) {
+		t.Error("shuffled rows give another picture")
+	}
+}
+
 func TestBarsOfSeveralLayersStandSideBySide(t *testing.T) {
 	x := texts("x", "b", "a")
 	p := drawn(t, figure(layer(Bar, "x y", x, numbers("first", 3, -1)), layer(Bar, "x y", x, numbers("second", 2, 5))))

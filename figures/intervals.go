@@ -49,7 +49,7 @@ func (c *chart) addIntervals(l *layer) error {
 	c.paint(l, func(a area) {
 		centres := coordinates{at: make([]float64, p.size)}
 		for i, rows := range p.series {
-			rows = a.thin(p.groups, sortedBy(rows, p.positions.at), p.positions.at, func(int) bool { return true }, low.at, high.at)
+			rows = a.thin(p.groups, rows, p.positions.at, func(int) bool { return true }, low.at, high.at)
 			for _, row := range rows {
 				centres.at[row], _ = p.lane(i, row, slot)
 				a.whisker(p.looks[i].colour, centres.at[row], low, high, row)

@@ -33,7 +33,7 @@ func (c *chart) addLine(l *layer) error {
 			if len(looks) > maxSeries {
 				style.Width = 0.5
 			}
-			for _, run := range runs(a.thin(g, sortedBy(rows, x.at), x.at, shown, y.at), shown, l.Kind == Step) {
+			for _, run := range runs(a.thin(g, rows, x.at, shown, y.at), shown, l.Kind == Step) {
 				if points := slices.Compact(a.course(run, x.at, y.at, l.Kind == Step)); len(points) == 1 {
 					a.symbol(looks[i].symbol(2), points[0])
 				} else {
@@ -65,7 +65,7 @@ func (c *chart) addBand(l *layer) error {
 	stepped := l.Kind == StepBand
 	c.paint(l, func(a area) {
 		for i, rows := range g.rows(x.at) {
-			for _, run := range runs(a.thin(g, sortedBy(rows, x.at), x.at, shown, low.at, high.at), shown, stepped) {
+			for _, run := range runs(a.thin(g, rows, x.at, shown, low.at, high.at), shown, stepped) {
 				back := a.course(run, x.at, high.at, stepped)
 				slices.Reverse(back)
 				a.FillPolygon(tint(looks[i].colour, opacity), a.ClipPolygonXY(append(a.course(run, x.at, low.at, stepped), back...)))
@@ -75,28 +75,9 @@ func (c *chart) addBand(l *layer) error {
 	return nil
 }
 
-// sortedBy orders rows by x, and keeps the order of ties.
+// sortedBy orders rows by x, and rows of one x by their number.
 func sortedBy(rows []int, x []float64) []int {
-	if slices.IsSortedFunc(rows, func(i, j int) int { return cmp.Compare(x[i], x[j]) }) {
-		return rows
-	}
-	type keyed struct { // sorting these spares a cache miss for each comparison
-		x   float64
-		row int
-	}
-	keys := make([]keyed, len(rows))
-	for i, row := range rows {
-		keys[i] = keyed{x[row], row}
-	}
-	slices.SortFunc(keys, func(a, b keyed) int {
-		if a.x == b.x {
-			return a.row - b.row
-		}
-		return cmp.Compare(a.x, b.x)
-	})
-	for i, key := range keys {
-		rows[i] = key.row
-	}
+	slices.SortFunc(rows, func(i, j int) int { return cmp.Or(cmp.Compare(x[i], x[j]), i-j) })
 	return rows
 }
 
@@ -135,60 +116,61 @@ func (a area) course(r run, x, y []float64, stepped bool) (points []vg.Point) {
 	return points
 }
 
-// thin condenses the sorted rows of a large layer. Of each narrow strip it keeps
-// the first, the last and the extremes, so that no spike is lost.
+// thin returns ascending rows in order of x. Of each narrow strip of a large
+// layer it keeps the first, the last and the extremes, so that no spike is lost.
 func (a area) thin(g groups, rows []int, x []float64, shown func(row int) bool, heights ...[]float64) []int {
 	if g.size <= maxVertices {
-		return rows
+		return sortedBy(rows, x)
 	}
 	width := clamp(vg.Length(len(g.names))/4, 1, 40) // many series share the budget
-	strip := func(row int) int {
-		place := a.across(x[row])
-		if within := a.inside(a.turn(place, 0)).Dot(a.turn(1, 0)); place != within {
-			return int(math.Copysign(1e6, float64(place-within))) // one strip on each side of the frame
+	along := a.turn(1, 0)
+	from, to := a.Min.Dot(along), a.Max.Dot(along)
+	// There is one more strip on each side of the frame.
+	strips := make([]strip, int(to/width)-int(from/width)+3)
+	for _, row := range rows {
+		at := len(strips) - 1
+		if place := a.across(x[row]); place < from {
+			at = 0
+		} else if place <= to {
+			at = int(place/width) - int(from/width) + 1
 		}
-		return int(place / width)
+		strips[at].add(row, shown(row), x, heights)
 	}
 	var kept []int
-	for rest := rows; len(rest) > 0; {
-		first := strip(rest[0])
-		length, _ := slices.BinarySearchFunc(rest, first, func(row, first int) int {
-			if strip(row) == first {
-				return -1
-			}
-			return 1
-		})
-		kept = append(kept, extremes(rest[:length], shown, heights)...)
-		rest = rest[length:]
+	for _, s := range strips {
+		kept = append(kept, s.picks...)
 	}
-	if len(kept) < len(rows) {
+	if kept = slices.Compact(sortedBy(kept, x)); len(kept) < len(rows) {
 		a.chart.note("The %s are thinned to the first, last, lowest and highest in each narrow strip.", counted(g.size, "point"))
 	}
 	return kept
 }
 
-// extremes picks, in order, the rows that outline a strip. If none can be shown, one stays as a gap.
-func extremes(rows []int, shown func(row int) bool, heights [][]float64) []int {
-	visible := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return !shown(row) })
-	if len(visible) == 0 {
-		return rows[:1]
-	}
-	picks := []int{0, len(visible) - 1}
-	for _, height := range heights {
-		lowest, highest := 0, 0
-		for i, row := range visible {
-			if height[row] < height[visible[lowest]] {
-				lowest = i
-			} else if height[row] > height[visible[highest]] {
-				highest = i
+// strip holds the rows that outline a stretch of x: those with the least and
+// greatest x, and likewise for each height. If none can be shown, the first stays as a gap.
+type strip struct {
+	picks []int
+	shown bool
+}
+
+func (s *strip) add(row int, shown bool, x []float64, heights [][]float64) {
+	switch {
+	case shown && !s.shown:
+		s.picks, s.shown = slices.Repeat([]int{row}, 2+2*len(heights)), true
+	case shown:
+		if x[row] < x[s.picks[0]] {
+			s.picks[0] = row
+		} else if x[row] >= x[s.picks[1]] {
+			s.picks[1] = row
+		}
+		for i, height := range heights {
+			if lowest, highest := &s.picks[2+2*i], &s.picks[3+2*i]; height[row] < height[*lowest] {
+				*lowest = row
+			} else if height[row] > height[*highest] {
+				*highest = row
 			}
 		}
-		picks = append(picks, lowest, highest)
+	case s.picks == nil || !s.shown && x[row] < x[s.picks[0]]:
+		s.picks = []int{row}
 	}
-	slices.Sort(picks)
-	picks = slices.Compact(picks)
-	for i, pick := range picks {
-		picks[i] = visible[pick]
-	}
-	return picks
 }

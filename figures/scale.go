@@ -145,6 +145,12 @@ func (s *scale) measure(column *result.Column) (coordinates, error) {
 		return coordinates{at: floats}, column.Doubt
 	}
 	read := coordinates{at: make([]float64, column.Len()), bounds: map[int]float64{}}
+	if floats, ok := column.Raw(); ok && s.Log {
+		for row, x := range floats {
+			read.at[row] = s.coordinate(wide.New(x))
+		}
+		return read, column.Doubt
+	}
 	for row := range read.at {
 		x, bound, err := cell(column, row)
 		if err != nil {
