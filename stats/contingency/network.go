@@ -54,6 +54,7 @@ type network struct {
 	// splits and nodes count the ways to split the rows between the halves, in
 	// all and up to order. They let one list's size predict the whole cost.
 	splits, nodes int
+	done          int // splits that have been added up
 	buckets       []int32 // scratch
 }
 
@@ -77,6 +78,7 @@ func exactFisher(ctx context.Context, a arranged, logProbability float64) (float
 		if n.outOfReach(root, left, right) {
 			return
 		}
+		n.done++
 		l, r := n.listOf(root.left, left), n.listOf(root.right, right)
 		if n.err == nil {
 			tail, merged := l.tailWith(r, n.threshold)

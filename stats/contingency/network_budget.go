@@ -91,7 +91,14 @@ func (n *network) charge() {
 	if n.err == nil {
 		n.err = work.Spend(n.ctx, float64(n.steps-n.charged))
 	}
-	if n.charged = n.steps; n.err == nil && n.steps > networkSteps {
+	if n.charged = n.steps; n.err == nil && (n.steps > networkSteps || n.lagging()) {
 		n.err = errTooLarge
 	}
+}
+
+// lagging reports whether so few splits are done that the budget will not last.
+// Later splits reuse lists, so the share done grows about as the square of the share spent.
+func (n *network) lagging() bool {
+	spent := float64(n.steps) / networkSteps
+	return spent > 0.25 && n.done > 0 && float64(n.done) < float64(n.splits)*spent*spent/2
 }
