@@ -150,8 +150,11 @@ func (a *aggregate) of(column *result.Column, p float64) (result.Value, error) {
 // small that its square is beyond float64, it also returns them as wide numbers.
 // It stops at a cell that is undefined for a reason.
 func definedValues(column *result.Column) (values []float64, beyond []wide.Number, undefined result.Value, err error) {
-	extreme := func(x float64) bool { return x != 0 && !(1e-140 < math.Abs(x) && math.Abs(x) < 1e140) }
+	extreme := func(x float64) bool { return x != 0 && math.Abs(x) < 1e-140 || math.Abs(x) > 1e140 }
 	if raw, ok := column.Raw(); column.Doubt != nil || ok && !slices.ContainsFunc(raw, extreme) {
+		if slices.ContainsFunc(raw, math.IsNaN) {
+			raw = slices.DeleteFunc(slices.Clone(raw), math.IsNaN)
+		}
 		return raw, nil, undefined, column.Doubt
 	}
 	fits := true

@@ -13,17 +13,20 @@ import (
 	"mkreport/stats/work"
 )
 
+type solver func(body solve.Func, from, to float64, landmarks ...float64) (wide.Number, error)
+
 // binder declares a function whose last argument is a formula in a variable.
 type binder struct {
 	name, variable, doc string
-	run                 func(body solve.Func, from, to float64, landmarks ...float64) (wide.Number, error)
+	run                 solver
+	cost                float64 // its own steps of work for each value of the body
 }
 
 var binders = []binder{
-	{"sum", "k", "the total of body for each whole k; to may be inf", series},
-	{"integrate", "x", "the integral of body; either end may be infinite", solve.Integrate},
-	{"solve", "x", "an x at which body is 0", widened(solve.Root)},
-	{"maximize", "x", "the x at which body is greatest", widened(solve.Maximize)},
+	{"sum", "k", "the total of body for each whole k; either end may be infinite", solve.Sum, 100},
+	{"integrate", "x", "the integral of body; either end may be infinite", solve.Integrate, 600},
+	{"solve", "x", "an x at which body is 0, or at which an equation a == b holds", widened(solve.Root), 600},
+	{"maximize", "x", "the x at which body is greatest", widened(solve.Maximize), 600},
 }
 
 func findBinder(name string) *binder {
@@ -33,7 +36,7 @@ func findBinder(name string) *binder {
 	return nil
 }
 
-func widened(find func(solve.Func, float64, float64, ...float64) (float64, error)) func(solve.Func, float64, float64, ...float64) (wide.Number, error) {
+func widened(find func(solve.Func, float64, float64, ...float64) (float64, error)) solver {
 	return func(body solve.Func, from, to float64, landmarks ...float64) (wide.Number, error) {
 		x, err := find(body, from, to, landmarks...)
 		return wide.New(x), err
@@ -46,37 +49,51 @@ type bound struct {
 	node     *node
 	from, to operand
 	body     operand
-	slot     int
-	cost     float64 // of the body
-	leaves   []term  // the body's literals and names that do not vary with the variable
+	slot     int     // of the variable
+	cost     float64 // of each value of the body
+	features features
 }
+
+// boundWeight makes a body's steps count for more than they take. Nested bodies
+// multiply, which nothing shows beforehand, so this ends a runaway in seconds.
+const boundWeight = 3
 
 func (c *compiler) binder(n *node) (term, error) {
 	ends, err := c.operands(n.operands[1:bodyOperand])
 	if err != nil {
 		return nil, err
 	}
-	outer, cost, leaves := c.Locals, c.cost, len(c.leaves)
+	body := *n.operands[bodyOperand]
+	if n.text == "solve" && body.kind == operatorNode && slices.Contains(comparisonSymbols, body.text) {
+		if body.text != "==" {
+			return nil, c.failf(&body, "solve needs an equation, with ==, or a formula to make 0")
+		}
+		body.text = "-"
+	}
+	outer, cost := c.Locals, c.cost
 	c.Locals = append(slices.Clip(outer), n.operands[0].text)
-	body, err := c.operands(n.operands[bodyOperand:])
+	compiled, err := c.compile(&body)
 	if err != nil {
 		return nil, err
 	}
-	b := &bound{findBinder(n.text), n, ends[0], ends[1], body[0], len(outer), c.cost - cost, nil}
-	b.leaves = slices.DeleteFunc(slices.Clone(c.leaves[leaves:]), func(t term) bool {
-		p, ok := t.(*path)
-		return ok && (p.keys != nil || p.slot >= b.slot)
-	})
-	c.Locals, c.cost = outer, cost
+	b := &bound{binder: findBinder(n.text), node: n, from: ends[0], to: ends[1], body: operand{compiled, c.Expr, &body}, slot: len(outer)}
+	b.cost, b.features = boundWeight*(c.cost-cost+b.binder.cost), findFeatures(compiled, b.slot)
+	c.Locals, c.cost = outer, cost+b.cost
 	return b, nil
 }
 
 func (b *bound) block(f *Frame, out []float64) (result.Kind, bool) { return fillUniform(f, b, out) }
 
-// undefinedBody carries an undefined value out of a solver.
-type undefinedBody struct{ value result.Value }
+// bodyFailure carries an error, which is already placed, or else an undefined
+// value, out of a solver.
+type bodyFailure struct {
+	err       error
+	undefined result.Value
+}
 
-func (undefinedBody) Error() string { return "the body is undefined" }
+func (bodyFailure) Error() string { return "the body has no value" }
+
+func (e bodyFailure) Unwrap() error { return e.err }
 
 func (b *bound) eval(f *Frame) (result.Value, error) {
 	var ends [2]float64
@@ -86,68 +103,56 @@ func (b *bound) eval(f *Frame) (result.Value, error) {
 		if err != nil || !ok {
 			return value, err
 		}
-		ends[i] = x.Float()
+		if ends[i] = x.Float(); !x.FitsFloat() && f.solving == 0 {
+			return result.Value{}, o.expr.failf(o.node, "an end of the range must be from 1e-308 to 1e308 in size, or 0 or inf; use the variable's logarithm as the variable")
+		}
 	}
 	x, err := b.solve(f, ends[0], ends[1])
-	if undefined, ok := errors.AsType[undefinedBody](err); ok {
-		return undefined.value, nil
+	if failure, ok := errors.AsType[bodyFailure](err); ok {
+		return failure.undefined, failure.err
 	}
-	if err == nil && x.IsNaN() {
-		err = b.body.expr.failf(b.node, "%s %w", b.body.expr.text(b.node), errUndefined)
+	switch {
+	case errors.Is(err, solve.ErrCancelled) && f.solving > 0: // as a sum must, near a root
+	case err != nil:
+		return result.Value{}, b.body.expr.fail(b.node, fmt.Errorf("%s: %w", b.name, err))
+	case x.IsNaN():
+		return result.Value{}, b.body.expr.failf(b.node, "%s %w", b.body.expr.text(b.node), errUndefined)
 	}
-	return result.Number(x), err
+	return result.Number(x), nil
 }
 
 func (b *bound) solve(f *Frame, from, to float64) (wide.Number, error) {
+	outer := f.Locals
+	f.Locals = append(slices.Clip(outer[:b.slot]), result.Value{})
+	defer func() { f.Locals = outer }()
+
 	cost, landmarks := b.cost, []float64(nil)
-	var spent error // sticks, because a solver forgives an error at a lone point
+	var fatal error // sticks, because a solver forgives an error at a lone point
 	if terms := to - from + 1; b.name == "sum" && !math.IsInf(terms, 0) {
-		cost, spent = 0, f.spend(max(terms, 0)*cost) // paid at once, so that a huge sum is refused at once
+		cost, fatal = 0, f.spend(max(terms, 0)*cost) // paid at once, so that a huge sum is refused at once
 	} else {
-		landmarks = b.landmarks(f)
 		f.solving++
 		defer func() { f.solving-- }()
+		landmarks = b.features.landmarks(f)
 	}
-	f.Locals = append(f.Locals[:b.slot], result.Value{})
-	defer func() { f.Locals = f.Locals[:b.slot] }()
-
-	var inBody error // the body's last error, which is already placed
 	x, err := b.run(func(x float64) (wide.Number, error) {
-		if spent = cmp.Or(spent, f.spend(cost)); spent != nil {
-			return wide.Number{}, spent
+		if fatal == nil {
+			fatal = f.spend(cost)
+		}
+		if fatal != nil {
+			return wide.Number{}, fatal
 		}
 		f.Locals[b.slot] = result.Float(x)
 		value, err := b.body.number(f)
-		y, ok := value.Number()
-		if err == nil && !ok {
-			err = undefinedBody{value}
+		if y, ok := value.Number(); ok && err == nil {
+			return y, nil
 		}
-		if err != nil {
-			if inBody = err; errors.Is(err, work.ErrExhausted) {
-				spent = err
-			}
+		const wordingCost = 10_000
+		failure := bodyFailure{err, value}
+		if fatal = f.spend(wordingCost); wantsRows(err) != nil || errors.Is(err, work.ErrExhausted) {
+			fatal = failure
 		}
-		return y, err
+		return wide.Number{}, failure
 	}, from, to, landmarks...)
-	switch err = cmp.Or(spent, err); {
-	case err == nil:
-		return x, nil
-	case wantsRows(inBody) != nil || errors.Is(err, inBody):
-		return x, inBody
-	}
-	return x, b.body.expr.fail(b.node, fmt.Errorf("%s: %w", b.name, err))
-}
-
-// landmarks returns the numbers that the body mentions. A narrow feature, such
-// as the peak of normal_pdf(x, 1000, 0.01), usually lies at one of them.
-func (b *bound) landmarks(f *Frame) []float64 {
-	const most = 30
-	var landmarks []float64
-	for _, leaf := range b.leaves {
-		value, _ := leaf.eval(f) // the body reports any error
-		if x, ok := value.Number(); ok && len(landmarks) < most && !slices.Contains(landmarks, x.Float()) {
-			landmarks = append(landmarks, x.Float())
-		}
-	}
-	return landmarks
+	return x, cmp.Or(fatal, err)
 }

@@ -3,6 +3,7 @@ package formula
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // number evaluates an operand that must be a number, a date, a truth value or undefined.
-func (o operand) number(f *Frame) (result.Value, error) {
+func (o *operand) number(f *Frame) (result.Value, error) {
 	value, err := o.eval(f)
 	if err == nil && value.Kind() > result.KindDate {
 		err = o.refuse(f, value)
@@ -55,28 +56,36 @@ type call struct {
 	operands []operand
 }
 
-// push evaluates the operands onto the frame's stack, and counts the dates among
-// them. If it stops at an undefined one, it returns that as the call's value.
-func (c *call) push(f *Frame) (dates int, undefined result.Value, ok bool, err error) {
-	for _, o := range c.operands {
-		value, err := o.number(f)
+// dates tells which of a call's arguments are dates.
+type dates struct {
+	count int
+	first bool
+}
+
+// arguments evaluates the operands onto the frame's stack, where they last until
+// the next evaluation. At an undefined one it returns that, and no arguments.
+func (c *call) arguments(f *Frame) (arguments []wide.Number, d dates, undefined result.Value, err error) {
+	base := len(f.stack)
+	for i := range c.operands {
+		value, err := c.operands[i].number(f)
 		x, defined := value.Number()
 		if err != nil || !defined {
-			return 0, value, false, err
+			f.stack = f.stack[:base]
+			return nil, d, value, err
 		}
 		if value.Kind() == result.KindDate {
-			dates++
+			d = dates{d.count + 1, d.first || i == 0}
 		}
 		f.stack = append(f.stack, x)
 	}
-	return dates, undefined, true, nil
+	arguments, f.stack = f.stack[base:], f.stack[:base]
+	return arguments, d, undefined, nil
 }
 
 func (c *call) eval(f *Frame) (result.Value, error) {
-	base := len(f.stack)
-	dates, undefined, ok, err := c.push(f)
-	arguments := f.stack[base:]
-	if f.stack = f.stack[:base]; !ok {
+	const calendar = 2_900_000 // days from 1970, within which a year has four digits at most
+	arguments, dates, undefined, err := c.arguments(f)
+	if arguments == nil {
 		return undefined, err
 	}
 	x, err := c.apply(f, arguments)
@@ -85,7 +94,7 @@ func (c *call) eval(f *Frame) (result.Value, error) {
 		return result.Value{}, c.undefined(f, arguments, err)
 	case c.function.kind == result.KindBool:
 		return result.Bool(!x.IsZero()), nil
-	case dates > 0 && c.keepsDate(f, dates):
+	case dates.count > 0 && c.keepsDate(dates) && math.Abs(x.Float()) < calendar:
 		return result.Date(x.Float()), nil
 	}
 	return result.Number(x), nil
@@ -93,15 +102,14 @@ func (c *call) eval(f *Frame) (result.Value, error) {
 
 // keepsDate reports whether the call gives a date: a date moved by some days,
 // or the earliest or latest of several.
-func (c *call) keepsDate(f *Frame, dates int) bool {
+func (c *call) keepsDate(d dates) bool {
 	switch c.function.name {
 	case "+":
-		return dates == 1
+		return d.count == 1
 	case "-":
-		first, _ := c.operands[0].eval(f) // it has just succeeded
-		return len(c.operands) == 2 && dates == 1 && first.Kind() == result.KindDate
+		return len(c.operands) == 2 && d == dates{1, true}
 	case "min", "max":
-		return dates == len(c.operands)
+		return d.count == len(c.operands)
 	}
 	return false
 }
@@ -120,6 +128,8 @@ func (c *call) apply(f *Frame, arguments []wide.Number) (wide.Number, error) {
 	}
 	x, err := c.function.apply(arguments)
 	switch {
+	case errors.Is(err, errTooWide):
+		return x, err
 	case err != nil:
 		return x, fmt.Errorf("is undefined: %w", err)
 	case x.IsNaN():
@@ -181,10 +191,11 @@ func (r *random) eval(f *Frame) (result.Value, error) {
 	if f.row == noRow {
 		return result.Value{}, &needsRows{f.rows}
 	}
-	base := len(f.stack)
-	_, undefined, ok, err := r.push(f)
-	arguments := f.stack[base:]
-	if f.stack = f.stack[:base]; !ok {
+	if drawn := f.drawn[r]; len(drawn) > 0 {
+		return result.Float(drawn[f.row%blockSize]), nil
+	}
+	arguments, _, undefined, err := r.arguments(f)
+	if arguments == nil {
 		return undefined, err
 	}
 	law, err := r.function.law(arguments)
@@ -213,6 +224,9 @@ func (r *random) block(f *Frame, out []float64) (result.Kind, bool) {
 		for row := from; row < to; row++ {
 			out[row] = law.Random(f.rand)
 		}
+	}
+	if ok {
+		f.drawn[r] = append(f.drawn[r], out...)
 	}
 	return result.KindNumber, ok && allFinite(out)
 }

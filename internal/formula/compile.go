@@ -36,6 +36,7 @@ type Program struct {
 	root    term
 	cost    float64 // steps of work for one value
 	private bool    // whether its rows are records
+	locals  int     // how many its scope has
 }
 
 // term is a compiled node.
@@ -71,7 +72,7 @@ func Compile(expr *Expr, scope Scope) (*Program, error) {
 	c := compiler{Expr: expr, Scope: scope}
 	c.Locals = slices.Clip(scope.Locals)
 	root, err := c.compile(expr.root)
-	return &Program{expr, root, c.cost, c.private}, err
+	return &Program{expr, root, c.cost, c.private, len(scope.Locals)}, err
 }
 
 type compiler struct {
@@ -79,17 +80,16 @@ type compiler struct {
 	Scope
 	cost    float64
 	private bool
-	slots   []int  // the locals used so far; -1 stands for a random function
-	leaves  []term // the literals and paths so far
+	slots   []int // the locals used so far; -1 stands for a random function
 }
 
 func (c *compiler) compile(n *node) (term, error) {
 	c.cost += nodeCost
 	switch n.kind {
 	case literalNode:
-		return c.leaf(&constant{n.value}, nil)
+		return &constant{n.value}, nil
 	case pathNode:
-		return c.leaf(c.path(n))
+		return c.path(n)
 	case callNode:
 		return c.call(n)
 	}
@@ -109,11 +109,6 @@ func (c *compiler) compile(n *node) (term, error) {
 	operator := findOperator(n.text, len(operands))
 	c.cost += operator.cost
 	return &call{c.Expr, n, operator, operands}, nil
-}
-
-func (c *compiler) leaf(t term, err error) (term, error) {
-	c.leaves = append(c.leaves, t)
-	return t, err
 }
 
 // operand is a term with its place in the formula.

@@ -27,6 +27,9 @@ type Frame struct {
 	stack   []wide.Number
 	buffers [][]float64
 	memos   map[*memo]*memory
+	// drawn keeps this block's draws, in case it must be done again row by row.
+	// Drawing afresh would thin out the extreme values that sent it there.
+	drawn map[*random][]float64
 }
 
 const noRow = -1
@@ -46,7 +49,7 @@ func (f *Frame) Probing() *Frame {
 // spend charges work in lots, because the budget is shared between goroutines.
 func (f *Frame) spend(steps float64) error {
 	const lot = 100_000
-	if f.unpaid += steps; f.unpaid < lot {
+	if f.unpaid += max(steps, 1); f.unpaid < lot { // work that was paid for ahead still looks at ctx now and then
 		return nil
 	}
 	steps, f.unpaid = f.unpaid, 0

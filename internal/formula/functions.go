@@ -32,6 +32,8 @@ type function struct {
 	apply func([]wide.Number) (wide.Number, error)
 	block func(out, a, b []float64) bool        // a faster form, for an operator
 	law   func([]wide.Number) (dist.Law, error) // instead of apply, for a random function
+	// median is that of the law with these parameters, for a function of its x.
+	median func([]wide.Number) (float64, error)
 }
 
 func (f *function) accepts(count int) bool {

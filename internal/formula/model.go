@@ -3,6 +3,7 @@ package formula
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mkreport/internal/limits"
@@ -37,7 +38,7 @@ type ModelExpr struct{ *Expr }
 // stands for the given columns, less the response. The name of a column is
 // taken whole even where it has dots, as R's columns often do.
 func (m *ModelExpr) Expand(columns []string) (regression.Model, []Variable, error) {
-	x := expansion{Expr: m.Expr, columns: columns}
+	x := expansion{Expr: m.Expr, columns: columns, written: map[int]bool{}}
 	right := m.root
 	if right.kind == operatorNode && right.text == "~" {
 		x.variable(right.operands[0])
@@ -72,6 +73,7 @@ type expansion struct {
 	*Expr
 	columns   []string
 	variables []Variable
+	written   map[int]bool // for each variable that is not just in a dot, whether it is in factor(…)
 	model     regression.Model
 	err       error
 }
@@ -95,12 +97,21 @@ func (x *expansion) variable(n *node) []interaction {
 		variable.Name = n.text
 	}
 	variable.Expr = &Expr{Source: x.Source, Place: x.Place, root: n}
+	i := x.index(variable)
+	if factor, written := x.written[i]; written && factor != variable.Factor {
+		return x.failf(n, "%s is in the model both with and without factor(…); derive a second column for one of them", variable.Name)
+	}
+	x.written[i], x.variables[i].Factor = variable.Factor, variable.Factor
+	return []interaction{{i}}
+}
+
+// index adds a variable if it is new.
+func (x *expansion) index(variable Variable) int {
 	i := slices.IndexFunc(x.variables, func(v Variable) bool { return v.Name == variable.Name })
 	if i < 0 {
 		i, x.variables = len(x.variables), append(x.variables, variable)
 	}
-	x.variables[i].Factor = x.variables[i].Factor || variable.Factor
-	return []interaction{{i}}
+	return i
 }
 
 // terms expands n. Removed says that n follows a minus sign.
@@ -132,11 +143,11 @@ func (x *expansion) terms(n *node, removed bool) []interaction {
 	case "+":
 		return x.union(n, left, right)
 	case "-":
-		return slices.DeleteFunc(left, func(t interaction) bool { return contains(right, t) })
+		return without(left, right)
 	case ":":
 		return x.cross(n, left, right)
 	}
-	return x.union(n, x.union(n, left, right), x.cross(n, left, right))
+	return x.union(n, left, right, x.cross(n, left, right))
 }
 
 func (x *expansion) others(dot *node) []interaction {
@@ -146,11 +157,12 @@ func (x *expansion) others(dot *node) []interaction {
 	}
 	var terms []interaction
 	for _, column := range x.columns {
-		if !slices.Contains(taken, column) {
-			terms = x.union(dot, terms, x.variable(&node{kind: pathNode, text: column, at: dot.at}))
+		if !slices.Contains(taken, column) && len(terms) <= mostTerms {
+			i := x.index(Variable{Name: column, Expr: &Expr{x.Source, x.Place, &node{kind: pathNode, text: column, at: dot.at}}})
+			terms = append(terms, interaction{i})
 		}
 	}
-	return terms
+	return x.union(dot, terms)
 }
 
 // power expands (a + b + c)^k into all interactions of up to k variables.
@@ -161,34 +173,53 @@ func (x *expansion) power(n *node, base []interaction) []interaction {
 	}
 	terms := base
 	for range int(min(order.Float(), float64(len(base)))) - 1 {
-		terms = x.union(n, terms, x.cross(n, base, terms))
+		terms = x.cross(n, base, terms) // which holds each of terms, crossed with a part of itself
 	}
 	return terms
 }
 
 func (x *expansion) cross(n *node, left, right []interaction) []interaction {
+	const mostPairs = 32 * mostTerms // many coincide, as in a power
+	if len(left)*len(right) > mostPairs {
+		return x.tooMany(n)
+	}
 	var terms []interaction
 	for _, a := range left {
 		for _, b := range right {
-			terms = x.union(n, terms, []interaction{slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))})
+			both := slices.Concat(a, b)
+			slices.Sort(both)
+			terms = append(terms, slices.Compact(both))
 		}
 	}
-	return terms
+	return x.union(n, terms)
 }
 
-func (x *expansion) union(n *node, terms, more []interaction) []interaction {
-	terms = slices.Clip(terms)
-	for _, t := range more {
-		if x.err != nil || len(terms) == mostTerms {
-			return x.failf(n, "the model has more than %d terms", mostTerms)
-		}
-		if !contains(terms, t) {
-			terms = append(terms, t)
-		}
+// union joins lists of terms, and keeps the first of each.
+func (x *expansion) union(n *node, lists ...[]interaction) []interaction {
+	if terms := without(slices.Concat(lists...), nil); len(terms) <= mostTerms {
+		return terms
 	}
-	return terms
+	return x.tooMany(n)
 }
 
-func contains(terms []interaction, t interaction) bool {
-	return slices.ContainsFunc(terms, func(u interaction) bool { return slices.Equal(t, u) })
+func (x *expansion) tooMany(n *node) []interaction {
+	return x.failf(n, "the model has more than %d terms", mostTerms)
+}
+
+// without deletes the unwanted terms, and any repeats.
+func without(terms, unwanted []interaction) []interaction {
+	seen := make(map[string]bool, len(terms))
+	repeats := func(t interaction) bool {
+		var key []byte
+		for _, i := range t {
+			key = append(strconv.AppendInt(key, int64(i), 36), ':')
+		}
+		repeated := seen[string(key)]
+		seen[string(key)] = true
+		return repeated
+	}
+	for _, t := range unwanted {
+		repeats(t)
+	}
+	return slices.DeleteFunc(terms, repeats)
 }

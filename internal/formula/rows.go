@@ -63,9 +63,12 @@ func (p *Program) rows(parent *Frame, rows int, seed montecarlo.Seed) (*result.C
 	var scattered atomic.Bool // whether some piece does not lie in floats
 	err := work.Parallel(len(pieces), parent.Workers, func() func(int) error {
 		f := NewFrame(parent.ctx, slices.Clone(parent.Locals)...)
-		f.Workers, f.rows, f.solving = parent.Workers, rows, parent.solving
+		f.Workers, f.rows, f.solving, f.drawn = parent.Workers, rows, parent.solving, map[*random][]float64{}
 		return func(i int) (err error) {
 			f.row, f.rand = i*blockSize, seed.Stream(i)
+			for r, drawn := range f.drawn {
+				f.drawn[r] = drawn[:0]
+			}
 			out := floats[f.row:min(rows, f.row+blockSize)]
 			if kind, ok := p.root.block(f, out); ok {
 				pieces[i] = result.Measures("", kind, out)

@@ -113,6 +113,10 @@ func (r *rootSearch) crossing(a, b sample) (float64, bool) {
 	}
 	// Rounding inside f can leave small steps, so a second look takes in more.
 	y := r.f.at(x).y
+	if !y.IsZero() && !wide.IsNormal(x) {
+		r.obstacle = cmp.Or(r.obstacle, fmt.Errorf("%w: the function jumps across 0 at 0, or has a root below 1e-308 in size", ErrNoRoot))
+		return 0, false
+	}
 	if r.vanishes(x, y, 1e-9*math.Abs(x), 0.02) || r.vanishes(x, y, 1e-3*max(math.Abs(x), min(1, r.high-r.low)), 1e-6) {
 		return x, true
 	}

@@ -1,4 +1,4 @@
-// Package solve finds roots, maxima and integrals of functions of one variable.
+// Package solve finds roots, maxima, sums and integrals of functions of one variable.
 //
 // Values are wide numbers, which do not underflow, so the flank of a narrow
 // peak shows the way to it from far off. A range may be infinite or reversed.

@@ -18,7 +18,7 @@ const maxDecimalExp = 1e15
 // Parse reads a plain decimal number, such as -12.5 or 5.08e-432.
 // Numbers as journals print them belong to package printed.
 func Parse(text string) (Number, error) {
-	if strings.Trim(text, "0123456789+-.eE") != "" || strings.ContainsAny(text, "xX_") {
+	if strings.TrimLeft(text, "0123456789+-.eE") != "" {
 		return Number{}, ErrSyntax
 	}
 	x, err := strconv.ParseFloat(text, 64)

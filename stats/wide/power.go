@@ -1,6 +1,9 @@
 package wide
 
-import "math"
+import (
+	"math"
+	"strconv"
+)
 
 // Constants split into a float64 and its remainder, because an exponent of
 // thousands multiplies the rounding error of a single float64.
@@ -34,10 +37,15 @@ func Exp(x float64) Number {
 
 // Pow10 returns 10^x.
 func Pow10(x float64) Number {
-	if math.Abs(x) <= 300 && x == math.Trunc(x) {
+	switch size := math.Abs(x); {
+	case size > 307 || x != math.Trunc(x):
+		return exp2Product(x, log2Of10Hi, log2Of10Lo)
+	case size <= 22:
 		return Number{frac: math.Pow10(int(x))}
 	}
-	return exp2Product(x, log2Of10Hi, log2Of10Lo)
+	// Further out math.Pow10 rounds twice, and 10^-30 would not equal 1e-30.
+	power, _ := strconv.ParseFloat("1e"+strconv.Itoa(int(x)), 64)
+	return Number{frac: power}
 }
 
 // Log returns the natural logarithm of x.
@@ -64,6 +72,9 @@ func (x Number) Sqrt() Number {
 // Pow returns x^y, which is NaN for a negative x unless y is an integer.
 func (x Number) Pow(y Number) Number {
 	power := y.Float()
+	if y.exp < 0 {
+		power = math.Copysign(smallestNormal, y.frac) // not 0, which would make 0^y 1
+	}
 	if power == 2 {
 		return x.Mul(x)
 	}

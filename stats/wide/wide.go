@@ -116,12 +116,12 @@ func (x Number) Add(y Number) Number {
 		return Number{frac: sum}
 	}
 	switch {
+	case !x.IsFinite() || !y.IsFinite() || x.frac == 0 && y.frac == 0:
+		return Number{frac: x.frac + y.frac}
 	case x.frac == 0:
 		return y
 	case y.frac == 0:
 		return x
-	case !x.IsFinite() || !y.IsFinite():
-		return Number{frac: x.frac + y.frac}
 	}
 	a, i := x.Frexp()
 	b, j := y.Frexp()
