@@ -46,8 +46,11 @@ func main() {
 		// cut off, which the staging of output makes safe.
 		stop()
 		time.Sleep(300 * time.Millisecond)
+		fmt.Fprintln(os.Stderr, "interrupted")
 		os.Exit(statusInterrupted)
 	})
+	// A closed pipe is then an error of that write, and does not kill the program.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 

@@ -30,13 +30,13 @@ with its line. No file is written.`,
 			return fmt.Errorf("%w; choose another port with --port", err)
 		}
 		defer listener.Close()
-		fmt.Fprintf(a.stdout, "serving on http://%s/ until Ctrl-C\n", listener.Addr())
 		return serve.Serve(command.Context(), listener, serve.Config{
 			Path:       append(paths, ".")[0],
 			Options:    pipeline.Options{Limits: a.limits, Version: version},
 			Frame:      look.frame,
 			FrameFiles: slices.DeleteFunc([]string{look.css, look.template}, func(path string) bool { return path == "" }),
 			Log:        a.stderr,
+			Ready:      func() { fmt.Fprintf(a.stdout, "serving on http://%s/ until Ctrl-C\n", listener.Addr()) },
 		})
 	}
 	return command

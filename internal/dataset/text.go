@@ -8,12 +8,11 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"mkreport/internal/source"
 )
 
 // sampleRows is how many rows decide the separator and the header.
@@ -57,31 +56,16 @@ func openText(_ context.Context, source Source, options Options) (*grid, error) 
 }
 
 // decode returns the source as UTF-8, without a copy if it is that already.
-func decode(source Source, name string) ([]byte, error) {
-	fallback := encoding.UTF8Validator
+func decode(file Source, name string) (text []byte, err error) {
+	var named encoding.Encoding
 	if name != "" {
-		named, err := htmlindex.Get(name)
-		if err != nil {
+		if named, err = htmlindex.Get(name); err != nil {
 			return nil, fmt.Errorf("there is no encoding %q; common ones are windows-1252, macintosh, utf-16le and shift_jis", name)
 		}
-		fallback = named.NewDecoder()
 	}
-	text := bytes.TrimPrefix(source.Bytes, []byte("\ufeff"))
-	bad := -1
-	if name != "" || !utf8.Valid(text) {
-		var err error
-		if text, _, err = transform.Bytes(unicode.BOMOverride(fallback), source.Bytes); err != nil {
-			bad = len(text)
-		} else if !utf8.Valid(text) { // after a UTF-8 mark, BOMOverride checks nothing
-			bad = bytes.IndexRune(text, utf8.RuneError)
-		}
-	}
-	if bad < 0 {
-		bad = bytes.IndexByte(text, 0)
-	}
-	if bad >= 0 {
-		line := bytes.Count(text[:bad], []byte("\n")) + 1
-		return nil, source.at(line).Errorf("this is not UTF-8 text; save the file as UTF-8, or name its encoding, as in `encoding: windows-1252`")
+	text, badLine := source.Decode(file.Bytes, named)
+	if badLine > 0 {
+		return nil, file.at(badLine).Errorf("this is not UTF-8 text; save the file as UTF-8, or name its encoding, as in `encoding: windows-1252`")
 	}
 	return text, nil
 }

@@ -3,6 +3,7 @@ package scaffold
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -59,22 +60,19 @@ func titleOf(name string) string {
 
 // fit reads the data, plans analyses for them, and returns the file as the study will have it.
 func (p *plan) fit(ctx context.Context, dir, from string) (source.File, error) {
-	folder, err := source.Open(filepath.Dir(from), p.Options.Limits)
+	file, err := readData(from, p.Options.Limits)
 	if err != nil {
-		return source.File{}, err
+		return file, diag.Position{File: from}.Wrap(err)
 	}
-	file, err := folder.ReadNamed(filepath.Base(from), limits.Data)
-	if err != nil {
-		return file, err
-	}
-	table, err := dataset.Read(ctx, dataset.Source{Name: file.Name, Bytes: file.Bytes}, p.Options)
+	table, err := dataset.Read(ctx, dataset.Source{Name: from, Bytes: file.Bytes}, p.Options)
 	if err != nil {
 		return file, diag.Position{File: from}.Wrap(err)
 	}
 	p.choose(table)
 	// A file that is in the study's folder already stays where it is.
 	file.Name = strings.TrimLeft(filepath.Base(from), ".")
-	if absolute, err := filepath.Abs(from); err == nil {
+	info, _ := os.Lstat(from) // a link may lead where the study cannot follow
+	if absolute, err := filepath.Abs(from); err == nil && info != nil && info.Mode().IsRegular() {
 		if relative, err := filepath.Rel(dir, absolute); err == nil && !strings.Contains("/"+filepath.ToSlash(relative), "/.") {
 			file.Name = relative
 		}
@@ -83,17 +81,39 @@ func (p *plan) fit(ctx context.Context, dir, from string) (source.File, error) {
 	return file, nil
 }
 
+// readData reads a file that the user named, wherever a link leads.
+func readData(from string, bounds limits.Set) (source.File, error) {
+	target, err := filepath.EvalSymlinks(from)
+	if err != nil {
+		return source.File{}, cmp.Or(errors.Unwrap(err), err)
+	}
+	folder, err := source.Open(filepath.Dir(target), bounds)
+	if err != nil {
+		return source.File{}, err
+	}
+	return folder.ReadNamed(filepath.Base(target), limits.Data)
+}
+
+// isCopy reports whether the file is there already, as it would be written.
+func isCopy(file source.File, info fs.FileInfo) bool {
+	if !info.Mode().IsRegular() || info.Size() != int64(len(file.Bytes)) {
+		return false
+	}
+	existing, err := os.ReadFile(file.Name)
+	return err == nil && bytes.Equal(existing, file.Bytes)
+}
+
 func create(dir string, files []source.File) (written []string, err error) {
 	var absent []source.File
 	for i, file := range files {
 		file.Name = filepath.Join(dir, file.Name)
-		existing, err := os.ReadFile(file.Name)
+		info, err := os.Lstat(file.Name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			absent = append(absent, file)
 		case err != nil:
 			return nil, err
-		case i == 0 || !bytes.Equal(existing, file.Bytes):
+		case i == 0 || !isCopy(file, info):
 			return nil, fmt.Errorf("%s exists, and init replaces nothing; choose another folder", file.Name)
 		}
 	}

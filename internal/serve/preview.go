@@ -3,8 +3,10 @@ package serve
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,10 +39,10 @@ type preview struct {
 
 func newPreview(config Config) (*preview, error) {
 	if _, err := os.Stat(config.Path); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", config.Path, errors.Unwrap(err))
 	}
 	watcher, err := fsnotify.NewWatcher()
-	p := &preview{Config: config, watcher: watcher}
+	p := &preview{Config: config, watcher: watcher, studies: map[string]*pipeline.Study{}}
 	p.current.Store(&snapshot{superseded: make(chan struct{})})
 	return p, err
 }
@@ -122,7 +124,8 @@ func (p *preview) watch(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-p.watcher.Errors: // events were lost, so anything may have changed
-			p.studies, settled = nil, time.After(settling)
+			clear(p.studies)
+			settled = time.After(settling)
 		case event := <-p.watcher.Events:
 			if p.matters(event) {
 				changed, settled = append(changed, event.Name), time.After(settling)
@@ -159,23 +162,21 @@ func (p *preview) rebuild(ctx context.Context, changed []string) {
 
 // build runs the studies that are new, broken or changed, and fills next.
 func (p *preview) build(ctx context.Context, changed []string, next *snapshot) error {
+	maps.DeleteFunc(p.studies, func(_ string, study *pipeline.Study) bool { return !isCurrent(study, changed) })
 	selection, err := pipeline.Find([]string{p.Path}, p.Options.Limits)
 	if err != nil {
 		return err
 	}
-	stale := slices.DeleteFunc(slices.Clone(selection.Targets), func(t pipeline.Target) bool { return isCurrent(p.studies[t.Path], changed) })
+	stale := slices.DeleteFunc(slices.Clone(selection.Targets), func(t pipeline.Target) bool { return p.studies[t.Path] != nil })
 	fresh, _ := pipeline.RunAll(ctx, stale, p.Options) // its errors are gathered below, with any clash of names
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	s := site.Site{Title: selection.Title, Format: site.HTML}
-	earlier := p.studies
-	p.studies = map[string]*pipeline.Study{}
 	for _, study := range fresh {
 		p.studies[study.Path] = study
 	}
+	s := site.Site{Title: selection.Title, Format: site.HTML}
 	for _, target := range selection.Targets {
-		p.studies[target.Path] = cmp.Or(p.studies[target.Path], earlier[target.Path])
 		s.Studies = append(s.Studies, p.studies[target.Path])
 	}
 	s.Frame, err = p.Frame()
@@ -195,7 +196,7 @@ func (p *preview) build(ctx context.Context, changed []string, next *snapshot) e
 }
 
 func isCurrent(study *pipeline.Study, changed []string) bool {
-	if study == nil || study.Err != nil {
+	if study.Err != nil {
 		return false
 	}
 	for _, input := range study.Inputs() {

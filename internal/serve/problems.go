@@ -41,9 +41,12 @@ func excerpt(at diag.Position) (lines []line) {
 		return nil
 	}
 	content, _ := os.ReadFile(at.File)
-	text, _ := source.File{Bytes: content}.Text()
+	text, err := source.File{Bytes: content}.Text()
+	if err != nil {
+		return nil
+	}
 	for i, text := range strings.Split(strings.TrimSuffix(text, "\n"), "\n") {
-		if number := i + 1; text != "" && at.Line-linesAround <= number && number <= at.Line+linesAround {
+		if number := i + 1; at.Line-linesAround <= number && number <= at.Line+linesAround {
 			lines = append(lines, line{number, text, number == at.Line})
 		}
 	}

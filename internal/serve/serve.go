@@ -33,6 +33,8 @@ type Config struct {
 	Frame      func() (render.Frame, error)
 	FrameFiles []string
 	Log        io.Writer
+	// Ready is called once the path is known to exist, before the first build.
+	Ready func()
 }
 
 // snapshot is what the server shows at one moment.
@@ -61,6 +63,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 		return err
 	}
 	defer p.watcher.Close()
+	config.Ready()
 	p.rebuild(ctx, nil)
 
 	group, ctx := errgroup.WithContext(ctx)

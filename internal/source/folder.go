@@ -37,6 +37,7 @@ type Folder struct {
 	limits limits.Set
 
 	mutex sync.Mutex
+	named string            // the file that the user named, by its path from the root
 	read  map[string][]byte // by path from the root; nil for a file that was sought in vain
 }
 
@@ -89,18 +90,14 @@ func (f *Folder) Read(name string, limit limits.Limit) (File, error) {
 	return File{filepath.Join(f.shown, filepath.FromSlash(slashed)), data}, nil
 }
 
-// ReadNamed reads a file in the spec's folder that the user named, and which is
-// therefore trusted wherever it leads.
+// ReadNamed reads a file in the spec's folder that the user named. Its own name
+// may start with a dot, but as a link it must still stay below the root.
 func (f *Folder) ReadNamed(name string, limit limits.Limit) (File, error) {
-	shown := filepath.Join(f.shown, name)
-	file, err := os.Open(shown)
-	if err != nil {
-		return File{}, err
-	}
-	defer file.Close()
-	data, err := f.readAll(file, limit)
-	f.remember(path.Join(f.Dir, name), data)
-	return File{shown, data}, err
+	f.mutex.Lock()
+	f.named = path.Join(f.Dir, name)
+	f.mutex.Unlock()
+	data, err := f.load(path.Join(f.Dir, name), limit)
+	return File{filepath.Join(f.shown, name), data}, err
 }
 
 // Open implements [fs.FS], for the images of a report.
@@ -146,28 +143,36 @@ func (f *Folder) admit(name string) error {
 	if name == ".." || strings.HasPrefix(name, "../") {
 		return errOutside
 	}
-	if strings.Contains("/"+strings.TrimPrefix(name, f.Dir+"/"), "/.") {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if name != f.named && name != f.Dir && name != "." && strings.Contains("/"+strings.TrimPrefix(name, f.Dir+"/"), "/.") {
 		return errHidden
 	}
 	return nil
 }
 
-func (f *Folder) open(name string) (*os.File, error) {
+// resolve follows the links in a path from the root, and admits both of its ends.
+func (f *Folder) resolve(name string) (string, error) {
 	if err := f.admit(name); err != nil {
-		return nil, err
+		return "", err
 	}
 	target, err := filepath.EvalSymlinks(filepath.Join(f.root, filepath.FromSlash(name)))
+	if err != nil {
+		return "", withoutPath(err)
+	}
+	if target, err = filepath.Rel(f.root, target); err != nil {
+		return "", errOutside // on another drive
+	}
+	return target, f.admit(filepath.ToSlash(target))
+}
+
+func (f *Folder) open(name string) (*os.File, error) {
+	target, err := f.resolve(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, notFound{f.advice(name)}
-	}
-	if err == nil {
-		target, err = filepath.Rel(f.root, target)
-	}
-	if err == nil {
-		err = f.admit(filepath.ToSlash(target))
+		err = f.explainAbsence(name)
 	}
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, err
 	}
 	// Opening a pipe would wait for ever.
 	if info, err := os.Stat(filepath.Join(f.root, target)); err == nil && !info.Mode().IsRegular() {
@@ -190,23 +195,29 @@ func (e notFound) Error() string { return "there is no such file" + e.advice }
 
 func (notFound) Is(target error) bool { return target == fs.ErrNotExist }
 
-func (f *Folder) advice(name string) string {
-	root, err := os.OpenRoot(f.root)
-	if err != nil {
-		return ""
+// explainAbsence tells nothing of a folder that the study may not read.
+func (f *Folder) explainAbsence(name string) error {
+	dir, err := f.resolve(path.Dir(name))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	defer root.Close()
-	entries, _ := fs.ReadDir(root.FS(), path.Dir(name)) // with no listing there is no advice
+	var entries []fs.DirEntry
+	if err == nil {
+		entries, _ = os.ReadDir(filepath.Join(f.root, dir)) // with no listing there is no advice
+	}
 	var names []string
 	for _, entry := range entries {
+		if entry.Name() == path.Base(name) {
+			return errors.New("it is a link that leads nowhere")
+		}
 		if !strings.HasPrefix(entry.Name(), ".") {
 			names = append(names, entry.Name())
 		}
 	}
 	if meant, ok := nearest.Find(path.Base(name), names); ok {
-		return fmt.Sprintf("; did you mean %q?", meant)
+		return notFound{fmt.Sprintf("; did you mean %q?", meant)}
 	}
-	return "; a path starts from the spec's folder"
+	return notFound{"; a path starts from the spec's folder"}
 }
 
 func (f *Folder) readAll(file *os.File, limit limits.Limit) ([]byte, error) {

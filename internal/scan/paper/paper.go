@@ -15,11 +15,10 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"mkreport/internal/diag"
 	"mkreport/internal/limits"
+	"mkreport/internal/source"
 )
 
 // Paper is the text of a file. A blank line parts its paragraphs.
@@ -143,16 +142,12 @@ func readAll(r io.Reader, size int64, set limits.Set, limit limits.Limit) ([]byt
 }
 
 func decode(path string, data []byte, named encoding.Encoding) (string, error) {
-	fallback := encoding.UTF8Validator
-	if named != nil {
-		fallback = named.NewDecoder()
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(fallback), data)
-	if binary := bytes.IndexByte(text, 0); binary >= 0 {
+	text, badLine := source.Decode(data, named)
+	if bytes.IndexByte(text, 0) >= 0 {
 		return "", errors.New("this is not text; save it as DOCX, PDF, HTML or plain text")
 	}
-	if err != nil {
-		place := diag.Position{File: path, Line: bytes.Count(text, []byte("\n")) + 1}
+	if badLine > 0 {
+		place := diag.Position{File: path, Line: badLine}
 		return "", place.Errorf("this is not UTF-8 text; save it as UTF-8, or name its encoding, as in --encoding windows-1252")
 	}
 	return string(text), nil
