@@ -68,6 +68,8 @@ func (g gammaPoint) tails() tails {
 	case x < 1e-300:
 		log := g.a*g.x.Log() - special.LogRising(1, g.a)
 		return tails{wide.Exp(log), wide.New(-math.Expm1(log))}
+	case g.a == 0.5 && x < 100: // χ² on one degree of freedom, for which gonum is slow
+		return tails{wide.New(math.Erf(math.Sqrt(x))), wide.New(math.Erfc(math.Sqrt(x)))}
 	case g.a < largeShape:
 		if t, ok := gonumGammaTails(g.a, x); ok {
 			return t
