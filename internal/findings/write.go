@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -15,6 +16,7 @@ import (
 	"mkreport/internal/diag"
 	"mkreport/internal/verdict"
 	"mkreport/stats/wide"
+	"mkreport/stats/work"
 )
 
 // WriteText writes a table of the entries, then the working of each that needs
@@ -24,12 +26,8 @@ func WriteText(w io.Writer, r Report) error {
 	if len(r.Entries) > 0 {
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "  verdict\tplace\tprinted\tcomputed\twhat")
-		for i := range r.Entries {
-			e, mark := &r.Entries[i], " "
-			if e.Unexpected {
-				mark = "!"
-			}
-			fmt.Fprintf(table, "%s %s\t%s\t%s\t%s\t%s\n", mark, e.Verdict, Harmless(e.Where()), Harmless(e.Printed), Harmless(e.Recomputed()), Harmless(e.title()))
+		for _, rows := range tableRows(r.Entries) {
+			fmt.Fprint(table, rows)
 		}
 		if err := table.Flush(); err != nil {
 			return err
@@ -46,6 +44,25 @@ func WriteText(w io.Writer, r Report) error {
 	}
 	fmt.Fprintln(out, r.Summary())
 	return out.Flush()
+}
+
+// tableRows returns the lines of the table in batches, which are made in parallel.
+func tableRows(entries []Entry) []string {
+	parts := slices.Collect(slices.Chunk(entries, 256))
+	batches := make([]string, len(parts))
+	_ = work.Each(len(parts), func(part int) error { // never fails
+		var rows strings.Builder
+		for i := range parts[part] {
+			e, mark := &parts[part][i], " "
+			if e.Unexpected {
+				mark = "!"
+			}
+			fmt.Fprintf(&rows, "%s %s\t%s\t%s\t%s\t%s\n", mark, e.Verdict, Harmless(e.Where()), Harmless(e.Printed), Harmless(e.Recomputed()), Harmless(e.title()))
+		}
+		batches[part] = rows.String()
+		return nil
+	})
+	return batches
 }
 
 func (e *Entry) needsAttention() bool {
