@@ -12,6 +12,7 @@ import (
 	_ "embed" // for the subsets
 	"encoding/base64"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -38,13 +39,32 @@ func Faces(mathml string) string {
 	if !strings.Contains(mathml, "<math") {
 		return ""
 	}
-	face := common
 	if needsFull(mathml) {
-		face = full
+		return fullCSS()
 	}
-	return `/* A subset of STIX Two Math, © 2001-2021 The STIX Fonts Project Authors, under the SIL Open Font License 1.1 */` + "\n" +
-		`@font-face{font-family:"` + Family + `";src:url(data:font/woff2;base64,` + base64.StdEncoding.EncodeToString(face) + `) format("woff2")}` + "\n" +
-		`math{font-family:"` + Family + `",math}` + "\n"
+	return commonCSS()
+}
+
+// Each is encoded once for all the pages of a site.
+var (
+	commonCSS = sync.OnceValue(func() string { return css(common) })
+	fullCSS   = sync.OnceValue(func() string { return css(full) })
+)
+
+func css(face []byte) string {
+	const (
+		before = `/* A subset of STIX Two Math, © 2001-2021 The STIX Fonts Project Authors, under the SIL Open Font License 1.1 */` + "\n" +
+			`@font-face{font-family:"` + Family + `";src:url(data:font/woff2;base64,`
+		after = `) format("woff2")}` + "\n" + `math{font-family:"` + Family + `",math}` + "\n"
+	)
+	var text strings.Builder
+	text.Grow(len(before) + base64.StdEncoding.EncodedLen(len(face)) + len(after))
+	text.WriteString(before)
+	encoder := base64.NewEncoder(base64.StdEncoding, &text)
+	_, _ = encoder.Write(face) // a Builder never fails
+	_ = encoder.Close()
+	text.WriteString(after)
+	return text.String()
 }
 
 func needsFull(mathml string) bool {
