@@ -28,7 +28,7 @@ func (d *draft) checkAmounts(c *census) {
 		if sign := currencyOf(w.text); currency == "" {
 			currency = sign
 		} else if sign != "" && sign != currency {
-			d.doubtf(w.first, "is in another currency than the %s above it; convert it, or write `text: [%s]`", currency, d.name)
+			d.doubtf(w.first, "is in another currency than the %s above it; convert it, or write `text: [%s]`", currency, d.yamlName())
 		}
 		inner, isEnclosed := enclosed(strings.Replace(w.text, currency, "", 1))
 		decorated = decorated || strings.ContainsAny(inner, "(*†-−")

@@ -200,7 +200,7 @@ func (d *draft) doubtStray(row int, kind result.Kind) {
 	text := d.Text(row)
 	if kind == result.KindNumber && looksNumeric(text) {
 		if n, err := d.notation.parse(text); err == nil && n.Relation != printed.Equal {
-			d.doubtf(row, "is a bound, not a number; say what it stands for with `recode: {%s: {%q: VALUE}}`, or write `text: [%[1]s]`", d.name, text)
+			d.doubtf(row, "is a bound, not a number; say what it stands for with `recode: {%s: {%q: VALUE}}`, or write `text: [%[1]s]`", d.yamlName(), text)
 		} else {
 			d.doubtf(row, "has another decimal mark than the rest; correct it, or set `decimal` to the right one")
 		}
@@ -209,7 +209,7 @@ func (d *draft) doubtStray(row int, kind result.Kind) {
 	if line := d.grid.line(d.records[row]); row <= 1 && !strings.ContainsFunc(text, isDigit) && !slices.ContainsFunc(d.grid.cells(d.records[row]), looksMeasured) {
 		advice = fmt.Sprintf(", `header: %d` if this row names the columns, `skip: [%[1]d]` if it gives their units", line)
 	}
-	d.doubtf(row, "is not %v, as the rest are; correct it, or write `missing: [%q]` if it means no value%s, or `text: [%s]` if the column holds labels", kind, text, advice, d.name)
+	d.doubtf(row, "is not %v, as the rest are; correct it, or write `missing: [%q]` if it means no value%s, or `text: [%s]` if the column holds labels", kind, text, advice, d.yamlName())
 }
 
 // blankMissingNumbers applies codes such as -99, however they are spelled.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
@@ -52,6 +54,14 @@ func (d *draft) doubtf(row int, format string, args ...any) {
 	if d.doubt == nil {
 		d.doubt = d.Locate(row, fmt.Errorf("%q in column %q %s", d.Text(row), d.name, fmt.Sprintf(format, args...)))
 	}
+}
+
+// yamlName spells the column's name for advice that is pasted into a spec.
+func (d *draft) yamlName() string {
+	if strings.ContainsAny(d.name, "?:,[]{}#&*!|>'\"%@`") {
+		return strconv.Quote(d.name)
+	}
+	return d.name
 }
 
 func (d *draft) notef(format string, args ...any) {

@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"archive/zip"
 	"bytes"
+	"context"
 	"errors"
 	"html"
 	"io"
@@ -14,6 +16,10 @@ import (
 // elements walks the XML of a sheet or of the shared strings, which is too long
 // for encoding/xml. It gathers the text of the v and t elements.
 type elements struct {
+	part    string
+	pieces  chan []byte // closed at the end, or once failure is set
+	failure error
+	stop    context.CancelFunc
 	lexer   *xml.Lexer
 	name    []byte // of the latest start tag
 	keep    bool   // whether text belongs to a value
@@ -30,8 +36,49 @@ const (
 	closed
 )
 
-func newElements(content []byte) *elements {
-	return &elements{lexer: xml.NewLexer(parse.NewInputBytes(content))}
+// newElements starts to unpack a part, on another core. The caller must call close.
+func newElements(ctx context.Context, file *zip.File) *elements {
+	e := &elements{part: file.Name, pieces: make(chan []byte, 4), lexer: xml.NewLexer(parse.NewInputBytes(nil))}
+	ctx, e.stop = context.WithCancel(ctx)
+	go func() {
+		defer close(e.pieces)
+		e.failure = unpack(ctx, file, e.pieces)
+	}()
+	return e
+}
+
+const pieceSize = 128 << 10
+
+// unpack sends the XML of a file in pieces that each start at a tag.
+func unpack(ctx context.Context, file *zip.File, pieces chan<- []byte) error {
+	reader, err := file.Open()
+	if err != nil {
+		return errDamaged(file.Name, err)
+	}
+	defer reader.Close()
+	var rest []byte
+	for more := true; more; {
+		size := max(pieceSize, len(rest))
+		buffer := bytes.NewBuffer(append(make([]byte, 0, len(rest)+size+bytes.MinRead), rest...))
+		_, err := io.CopyN(buffer, reader, int64(size))
+		if more = err == nil; !more && !errors.Is(err, io.EOF) {
+			return errDamaged(file.Name, err)
+		}
+		piece := buffer.Bytes()
+		if more {
+			cut := max(bytes.LastIndexByte(piece, '<'), 0)
+			if bytes.IndexByte(piece, '!') >= 0 && bytes.Contains(piece, []byte("<!")) { // in a comment or CDATA, < starts no tag
+				cut = 0
+			}
+			piece, rest = piece[:cut], bytes.Clone(piece[cut:])
+		}
+		select {
+		case pieces <- piece:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
 }
 
 func localName(name []byte) []byte {
@@ -46,7 +93,14 @@ func (e *elements) next() (event, []byte) {
 	for {
 		switch kind, _ := e.lexer.Next(); kind {
 		case xml.ErrorToken:
-			return finished, nil
+			if !errors.Is(e.lexer.Err(), io.EOF) {
+				return finished, nil
+			}
+			piece, more := <-e.pieces
+			if !more {
+				return finished, nil
+			}
+			e.lexer = xml.NewLexer(parse.NewInputBytes(piece))
 		case xml.StartTagToken:
 			e.name = localName(e.lexer.Text())
 			e.reading = e.reading || string(e.name) == "rPh"
@@ -79,11 +133,15 @@ func (e *elements) value() []byte {
 	return nil
 }
 
-func (e *elements) err(part string) error {
-	if err := e.lexer.Err(); !errors.Is(err, io.EOF) {
-		return errDamaged(part, errors.New("it is not XML in UTF-8"))
+// close ends the walk. If that was not cut short, it tells what was wrong with the part.
+func (e *elements) close() error {
+	e.stop()
+	for range e.pieces { //nolint:revive // waits for the unpacking to end
 	}
-	return nil
+	if err := e.lexer.Err(); !errors.Is(err, io.EOF) {
+		return errDamaged(e.part, errors.New("it is not XML in UTF-8"))
+	}
+	return e.failure
 }
 
 // oneLine fits the text of a cell for a grid.

@@ -5,11 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/tdewolff/parse/v2"
+	lexer "github.com/tdewolff/parse/v2/json"
+
+	"mkreport/internal/diag"
 	"mkreport/internal/limits"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
@@ -26,17 +30,28 @@ func Import(source Source, bounds limits.Set) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := importer{Decoder: json.NewDecoder(bytes.NewReader(text)), bounds: bounds}
-	in.UseNumber()
-	value, err := in.value("table", 0)
-	if err == nil {
-		if _, end := in.Token(); !errors.Is(end, io.EOF) {
-			err = errors.New("there is more after the end of the JSON value; put all results in one object")
+	lineAt := func(offset int) diag.Position { return source.at(bytes.Count(text[:offset], []byte("\n")) + 1) }
+	// encoding/json checks the syntax, and a lexer that is several times faster than its Decoder.Token walks it.
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	var whole json.RawMessage
+	if err := decoder.Decode(&whole); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			if strings.HasSuffix(syntax.Error(), "exceeded max depth") {
+				err = bounds.Exceeded(limits.Nesting)
+			}
+			return nil, lineAt(max(int(syntax.Offset)-1, 0)).Wrap(err)
 		}
+		return nil, lineAt(len(bytes.TrimRight(text, " \t\r\n"))).Errorf("the JSON ends too early; is the file complete?")
 	}
+	end := int(decoder.InputOffset())
+	if rest := bytes.TrimLeft(text[end:], " \t\r\n"); len(rest) > 0 {
+		return nil, lineAt(len(text) - len(rest)).Errorf("there is more after the end of the JSON value; put all results in one object")
+	}
+	input := parse.NewInputBytes(whole)
+	in := importer{parser: lexer.NewParser(input), bounds: bounds, cellsLeft: bounds.Of(limits.Cells), deepest: int(bounds.Of(limits.Nesting))}
+	in.advance()
+	value, err := in.value("table", 0)
 	switch {
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		err = errors.New("the JSON ends too early; is the file complete?")
 	case err != nil:
 	case value.Table() != nil:
 		return new(result.Result).Add("table", value), nil
@@ -45,40 +60,70 @@ func Import(source Source, bounds limits.Set) (*result.Result, error) {
 	default:
 		err = errors.New(`the results must be a JSON object, such as {"estimate": 1.2}`)
 	}
-	return nil, source.at(bytes.Count(text[:in.InputOffset()], []byte("\n")) + 1).Wrap(err)
+	return nil, lineAt(min(end-len(whole)+input.Offset(), end)).Wrap(err)
 }
 
+// importer walks valid JSON.
 type importer struct {
-	*json.Decoder
-	bounds limits.Set
-	cells  float64
+	parser *lexer.Parser
+	kind   lexer.GrammarType // of the current token
+	token  []byte
+
+	bounds    limits.Set
+	cellsLeft int64
+	deepest   int
+}
+
+// advance goes to the next token, and reports whether it is not the end of an object or array.
+func (in *importer) advance() bool {
+	in.kind, in.token = in.parser.Next()
+	return in.kind != lexer.EndObjectGrammar && in.kind != lexer.EndArrayGrammar && in.kind != lexer.ErrorGrammar
+}
+
+// text returns the current token, which is a string.
+func (in *importer) text() string {
+	if bytes.IndexByte(in.token, '\\') < 0 {
+		return string(in.token[1 : len(in.token)-1])
+	}
+	return unescaped(in.token)
+}
+
+func unescaped(quoted []byte) (text string) {
+	_ = json.Unmarshal(quoted, &text) // it has been checked
+	return text
 }
 
 func (in *importer) spend(cells int) error {
-	in.cells += float64(cells)
-	return in.bounds.Check(limits.Cells, in.cells)
+	if in.cellsLeft -= int64(cells); in.cellsLeft < 0 {
+		return in.bounds.Exceeded(limits.Cells)
+	}
+	return nil
 }
 
+// value reads the value that starts at the current token.
 func (in *importer) value(name string, depth int) (result.Value, error) {
-	if err := errors.Join(in.bounds.Check(limits.Nesting, float64(depth)), in.spend(1)); err != nil {
+	if depth > in.deepest {
+		return result.Value{}, in.bounds.Exceeded(limits.Nesting)
+	}
+	if err := in.spend(1); err != nil {
 		return result.Value{}, err
 	}
-	token, err := in.Token()
-	switch token := token.(type) {
-	case json.Delim:
-		if token == '{' {
-			return in.object(depth)
-		}
+	switch {
+	case in.kind == lexer.StartObjectGrammar:
+		return in.object(depth)
+	case in.kind == lexer.StartArrayGrammar:
 		return in.array(name, depth)
-	case json.Number:
-		x, err := wide.Parse(string(token))
+	case in.kind == lexer.StringGrammar:
+		return importedText(in.text()), nil
+	case in.kind == lexer.NumberGrammar:
+		x, err := wide.Parse(string(in.token))
 		return result.Number(x), err
-	case bool:
-		return result.Bool(token), nil
-	case string:
-		return importedText(token), nil
+	case in.kind != lexer.LiteralGrammar:
+		return result.Value{}, fmt.Errorf("this JSON cannot be read: %w", in.parser.Err())
+	case string(in.token) == "null":
+		return result.Value{}, nil
 	}
-	return result.Value{}, err
+	return result.Bool(string(in.token) == "true"), nil
 }
 
 // importedText reads the numbers that JSON can only hold as strings.
@@ -91,6 +136,9 @@ func importedText(text string) result.Value {
 	case "-Inf":
 		return result.Float(math.Inf(-1))
 	}
+	if text == "" || isLetter(text[0]) {
+		return result.Text(text)
+	}
 	if x, err := wide.Parse(text); err == nil && !x.FitsFloat() {
 		return result.Number(x)
 	}
@@ -98,38 +146,31 @@ func importedText(text string) result.Value {
 }
 
 func (in *importer) object(depth int) (result.Value, error) {
-	object, seen := &result.Result{}, map[string]bool{}
-	for in.More() {
-		key, err := in.Token()
-		if err != nil {
-			return result.Value{}, err
-		}
-		name := tidy(fmt.Sprint(key))
+	object, seen := &result.Result{Fields: make([]result.Field, 0, 4)}, map[string]bool{}
+	for in.advance() {
+		name := tidy(in.text())
 		if seen[name] {
 			return result.Value{}, fmt.Errorf("the key %q appears twice; remove one", name)
 		}
 		seen[name] = true
+		in.advance()
 		value, err := in.value(name, depth+1)
 		if err != nil {
 			return result.Value{}, err
 		}
 		object.Add(name, value)
 	}
-	_, err := in.Token()
-	return object.Value(), err
+	return object.Value(), nil
 }
 
 func (in *importer) array(name string, depth int) (result.Value, error) {
 	var items []result.Value
-	for in.More() {
+	for in.advance() {
 		item, err := in.value(name, depth+1)
 		if err != nil {
 			return result.Value{}, err
 		}
 		items = append(items, item)
-	}
-	if _, err := in.Token(); err != nil {
-		return result.Value{}, err
 	}
 	switch {
 	case slices.ContainsFunc(items, func(v result.Value) bool { return !v.IsScalar() }):

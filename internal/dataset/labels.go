@@ -33,7 +33,7 @@ func (d *draft) labels(c *census) *result.Column {
 		d.codes[row] = codes[code]
 	}
 	if c.count[identifier] > 0 && c.count[label] == 0 {
-		d.notef("the digits are kept as text, since some have leading zeros or are too many for a quantity; `numbers: [%s]` reads them as numbers", d.name)
+		d.notef("the digits are kept as text, since some have leading zeros or are too many for a quantity; `numbers: [%s]` reads them as numbers", d.yamlName())
 	}
 	if text := c.first[marker].text; text != "" {
 		d.notef("%q is a category like any other; `missing: [%[1]q]` would make it a missing value", text)
@@ -63,7 +63,7 @@ func (d *draft) checkNumbersAmongLabels(c *census) {
 	case numbers > words && c.count[number] > 1:
 		d.doubtStray(first, result.KindNumber)
 	default:
-		d.notef("there are numbers among the words (%s), and all are read as labels; `missing` or `recode` deals with words among quantities, and `text: [%s]` confirms labels", plural(numbers, "cell"), d.name)
+		d.notef("there are numbers among the words (%s), and all are read as labels; `missing` or `recode` deals with words among quantities, and `text: [%s]` confirms labels", plural(numbers, "cell"), d.yamlName())
 	}
 }
 
@@ -87,7 +87,7 @@ func (d *draft) checkSpellings(c *census) {
 		if d.occurrences(i) > d.occurrences(j) {
 			rare, usual = usual, rare
 		}
-		d.doubtf(rare.first, "is nearly the same as %q; write `recode: {%s: {%q: %[1]q}}` if they are one category, or `text: [%[2]s]` if not", usual.text, d.name, rare.text)
+		d.doubtf(rare.first, "is nearly the same as %q; write `recode: {%s: {%q: %[1]q}}` if they are one category, or `text: [%[2]s]` if not", usual.text, d.yamlName(), rare.text)
 		return
 	}
 }

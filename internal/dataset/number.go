@@ -211,7 +211,7 @@ func (l *layout) chooseNotations(drafts []*draft) {
 		case sure[i] == comma:
 			d.notation.decimalComma = true
 			if l.separator == ',' && elsewhere&point != 0 {
-				d.doubtAt(comma, "has a decimal comma, but other columns have points; write `text: [%s]` if it is not a number, or correct the file", d.name)
+				d.doubtAt(comma, "has a decimal comma, but other columns have points; write `text: [%s]` if it is not a number, or correct the file", d.yamlName())
 			}
 		case sure[i] != 0 || unsure[i] == 0:
 		case elsewhere == comma && (unsure[i] == comma || l.separator == ';'):

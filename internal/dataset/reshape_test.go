@@ -126,7 +126,8 @@ func TestImportRefusals(t *testing.T) {
 		`3`:                       "JSON object",
 		`{"t": [{"a": {}}]}`:      "single value",
 		`{"t": [{"a": 1}, 2]}`:    "must be an object",
-		strings.Repeat("[", 1000): "--limit nesting",
+		strings.Repeat("[", 1000) + strings.Repeat("]", 1000): "--limit nesting",
+		strings.Repeat("[", 100_000):                          "--limit nesting",
 	} {
 		_, err := importJSON(text)
 		wantError(t, err, message)

@@ -1,7 +1,7 @@
 package dataset
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,33 +71,18 @@ func columnLetters(column int) string {
 	return letters
 }
 
-func (b *workbook) readStrings(part string) error {
-	content, err := b.unpack(part)
+func (b *workbook) readStrings(ctx context.Context, part string) error {
+	file, err := b.find(part)
 	if err != nil {
 		return err
 	}
-	e := newElements(content)
+	e := newElements(ctx, file)
 	for event, name := e.next(); event != finished; event, name = e.next() {
 		if event == closed && string(name) == "si" {
 			b.strings, e.text = append(b.strings, oneLine(e.text)), e.text[:0]
 		}
 	}
-	return e.err(part)
-}
-
-// tallMerges returns the last row of each range that is merged down a column,
-// by its first column and row. The ranges follow the cells in a sheet.
-func tallMerges(content []byte) map[[2]int]int {
-	bottoms := map[[2]int]int{}
-	e := newElements(content[max(bytes.LastIndex(content, []byte("sheetData")), 0):])
-	for event, name := e.next(); event != finished; event, name = e.next() {
-		if event == attribute && string(name) == "ref" && string(e.name) == "mergeCell" {
-			if merged, err := parseRange(string(e.value())); err == nil && merged.bottom > merged.top {
-				bottoms[[2]int{merged.left, merged.top}] = merged.bottom
-			}
-		}
-	}
-	return bottoms
+	return e.close()
 }
 
 // sheetWriter writes the cells of a sheet as a grid, one line for each row.
@@ -105,7 +90,9 @@ type sheetWriter struct {
 	*grid
 	book   *workbook
 	window area
-	merges map[[2]int]int
+	// merges gives the last row of each range that is merged down a column, by its first column and row.
+	merges  map[[2]int]int
+	longest int // that the text may be
 	// carried holds, for each field, the text of a merged cell that reaches down to a row.
 	carried []mergedCell
 
@@ -126,18 +113,41 @@ type sheetCell struct {
 }
 
 func (b *workbook) readSheet(ctx context.Context, part string, window area, g *grid) error {
-	content, err := b.unpack(part)
+	file, err := b.find(part)
 	if err != nil {
 		return err
 	}
-	w := &sheetWriter{grid: g, book: b, window: window, merges: tallMerges(content), row: 1}
+	// Merged ranges follow the cells, so a sheet that has some is read twice.
+	merges := map[[2]int]int{}
+	var w *sheetWriter
+	for pass := 0; pass == 0 || pass == 1 && len(merges) > 0; pass++ {
+		g.text = g.text[:0]
+		w = &sheetWriter{grid: g, book: b, window: window, merges: merges, longest: int(b.options.Limits.Of(limits.Unpacked)), row: 1}
+		e := newElements(ctx, file)
+		if err := cmp.Or(w.writeAll(e), e.close()); err != nil {
+			return err
+		}
+	}
+	if w.hidden > 0 {
+		g.notes = append(g.notes, fmt.Sprintf("Hidden or filtered rows are read like the others: %d in all.", w.hidden))
+	}
+	if w.copied > 0 {
+		g.notes = append(g.notes, "A cell that is merged down a column counts in each of its rows.")
+	}
+	return nil
+}
+
+func (w *sheetWriter) writeAll(e *elements) (err error) {
 	var cell sheetCell
-	e := newElements(content)
 	for event, name := e.next(); event != finished && err == nil; event, name = e.next() {
 		switch {
 		case event == attribute && (string(e.name) == "c" || string(e.name) == "row"):
 			if !w.setAttribute(&cell, name, e.value()) {
-				err = errDamaged(part, fmt.Errorf("%q is not the address of a cell", e.value()))
+				err = errDamaged(e.part, fmt.Errorf("%q is not the address of a cell", e.value()))
+			}
+		case event == attribute && string(name) == "ref" && string(e.name) == "mergeCell":
+			if merged, err := parseRange(string(e.value())); err == nil && merged.bottom > merged.top {
+				w.merges[[2]int{merged.left, merged.top}] = merged.bottom
 			}
 		case event == opened && string(name) == "row":
 			cell.column, cell.row = -1, cell.row+1
@@ -151,19 +161,9 @@ func (b *workbook) readSheet(ctx context.Context, part string, window area, g *g
 			if cell.row == w.row && w.field < len(w.carried) {
 				w.moveTo(cell.row, len(w.carried))
 			}
-			err = ctx.Err()
 		}
 	}
-	if err != nil {
-		return err
-	}
-	if w.hidden > 0 {
-		g.notes = append(g.notes, fmt.Sprintf("Hidden or filtered rows are read like the others: %d in all.", w.hidden))
-	}
-	if w.copied > 0 {
-		g.notes = append(g.notes, "A cell that is merged down a column counts in each of its rows.")
-	}
-	return e.err(part)
+	return err
 }
 
 // setAttribute applies an attribute of a row or cell, and reports whether it is valid.
@@ -222,5 +222,8 @@ func (w *sheetWriter) write(cell sheetCell, value []byte) error {
 		return w.source.at(cell.row).Errorf("cell %s%d of sheet %q: %w", columnLetters(cell.column), cell.row, w.sheet, problem)
 	}
 	// Shared strings and far columns can make the text longer than the sheet.
-	return w.book.options.Limits.Check(limits.Unpacked, float64(len(w.text)))
+	if len(w.text) > w.longest {
+		return w.book.options.Limits.Exceeded(limits.Unpacked)
+	}
+	return nil
 }

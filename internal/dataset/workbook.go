@@ -56,7 +56,7 @@ func openWorkbook(ctx context.Context, source Source, options Options) (*grid, e
 		return nil, err
 	}
 	book := &workbook{options: options}
-	if err := book.open(source.Bytes); err != nil {
+	if err := book.open(ctx, source.Bytes); err != nil {
 		return nil, source.whole().Wrap(err)
 	}
 	var names []string
@@ -128,7 +128,7 @@ func likeness(g *grid) int {
 	return min(len(sample), 1)
 }
 
-func (b *workbook) open(content []byte) error {
+func (b *workbook) open(ctx context.Context, content []byte) error {
 	var err error
 	if bytes.HasPrefix(content, []byte(legacySignature)) {
 		return errors.New("this is an old XLS workbook, or one with a password; save it as XLSX without a password, or as CSV")
@@ -170,7 +170,7 @@ func (b *workbook) open(content []byte) error {
 		b.formats = styles.formats()
 	}
 	if part := related.ofType("sharedStrings"); part != "" {
-		return b.readStrings(part)
+		return b.readStrings(ctx, part)
 	}
 	return nil
 }
@@ -211,26 +211,13 @@ func errDamaged(part string, cause error) error {
 	return fmt.Errorf("the workbook is damaged or is not XLSX (%s: %w); save it again as XLSX or CSV", part, cause)
 }
 
-// unpack returns a part. archive/zip fails if it is longer than it declares.
-func (b *workbook) unpack(part string) ([]byte, error) {
+// find returns a part, and counts its size. archive/zip fails if it is longer than it declares.
+func (b *workbook) find(part string) (*zip.File, error) {
 	at := slices.IndexFunc(b.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, part) })
 	if at < 0 {
 		return nil, errDamaged(part, errors.New("no such part"))
 	}
-	file := b.archive.File[at]
-	if err := b.spend(float64(file.UncompressedSize64)); err != nil {
-		return nil, err
-	}
-	reader, err := file.Open()
-	if err != nil {
-		return nil, errDamaged(part, err)
-	}
-	defer reader.Close()
-	content := bytes.NewBuffer(make([]byte, 0, file.UncompressedSize64+bytes.MinRead))
-	if _, err := io.Copy(content, reader); err != nil {
-		return nil, errDamaged(part, err)
-	}
-	return content.Bytes(), nil
+	return b.archive.File[at], b.spend(float64(b.archive.File[at].UncompressedSize64))
 }
 
 func (b *workbook) spend(size float64) error {
@@ -241,14 +228,23 @@ func (b *workbook) spend(size float64) error {
 // unmarshal decodes one of the small parts that describe the workbook.
 func (b *workbook) unmarshal(part string, into any) error {
 	const cost = 16 // encoding/xml is that much slower and hungrier than the lexer of the sheets
-	content, err := b.unpack(part)
+	file, err := b.find(part)
 	if err == nil {
-		err = b.spend(cost * float64(len(content)))
+		err = b.spend(cost * float64(file.UncompressedSize64))
 	}
 	if err != nil {
 		return err
 	}
-	if err := xml.Unmarshal(content, into); err != nil {
+	reader, err := file.Open()
+	if err != nil {
+		return errDamaged(part, err)
+	}
+	defer reader.Close()
+	content, err := io.ReadAll(reader) // to the end, where the checksum is tested
+	if err == nil {
+		err = xml.Unmarshal(content, into)
+	}
+	if err != nil {
 		return errDamaged(part, err)
 	}
 	return nil

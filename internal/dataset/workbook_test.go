@@ -152,3 +152,26 @@ func FuzzSheet(f *testing.F) {
 		}
 	})
 }
+
+func TestSheetsLongerThanAPieceAreReadWhole(t *testing.T) {
+	const rows = 6000
+	for _, last := range []string{"<t>a&lt;b</t>", "<t><![CDATA[a<b]]></t>"} {
+		var sheet strings.Builder
+		sheet.WriteString(strings.TrimSuffix(sheetOf("n|text"), "</sheetData>"))
+		for row := range rows {
+			fmt.Fprintf(&sheet, `<row><c><v>%d</v></c><c t="inlineStr"><is>%s</is></c></row>`, row, last)
+		}
+		if sheet.Len() < 3*pieceSize {
+			t.Fatal("the sheet is too short for this test")
+		}
+		table, err := readBook(testBook(t, "", sheet.String()+"</sheetData>"), Options{})
+		if err != nil || table.Len() != rows {
+			t.Fatalf("%s: got the error %v, or not %d rows", last, err, rows)
+		}
+		for row := range rows {
+			if n, text := table.Columns[0].At(row).String(), table.Columns[1].At(row).String(); n != fmt.Sprint(row) || text != "a<b" {
+				t.Fatalf("%s: row %d is %s, %s", last, row, n, text)
+			}
+		}
+	}
+}
