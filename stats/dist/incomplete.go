@@ -134,25 +134,27 @@ func (p betaPoint) kernel() wide.Number {
 }
 
 // tails returns the regularised incomplete beta function and its complement.
-func (p betaPoint) tails() tails {
+func (p betaPoint) tails() tails { return p.tailsGiven(p.kernel()) }
+
+func (p betaPoint) tailsGiven(kernel wide.Number) tails {
 	// Work on the side where the continued fraction converges: x < (a + 1)/(a + b + 2).
 	if p.shortfall+p.y.Float()-p.x.Float() < 0 {
-		return p.mirrored().lowSideTails().swapped()
+		return p.mirrored().lowSideTails(kernel).swapped()
 	}
-	return p.lowSideTails()
+	return p.lowSideTails(kernel)
 }
 
-func (p betaPoint) lowSideTails() tails {
+func (p betaPoint) lowSideTails(kernel wide.Number) tails {
 	x, y, n := p.x.Float(), p.y.Float(), p.a+p.b
 	switch variance := n * x * y; {
 	case p.a < 0.01:
 		return p.tinyShapeTails()
 	case min(p.a, p.b) >= largeShape && p.shortfall*p.shortfall < 9*variance:
-		return fromLower(p.kernel().Scale(decayIntegral(p.shortfall, variance, func(s float64) float64 {
+		return fromLower(kernel.Scale(decayIntegral(p.shortfall, variance, func(s float64) float64 {
 			return p.shortfall*s + n*math.Log1p(y*special.ExpRest(x*s)+x*special.ExpRest(-y*s))
 		})))
 	}
-	return fromLower(p.kernel().Scale(p.continuedFraction()))
+	return fromLower(kernel.Scale(p.continuedFraction()))
 }
 
 // continuedFraction returns the lower tail over the kernel, in DiDonato and

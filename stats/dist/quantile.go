@@ -15,10 +15,11 @@ func (t tails) score() float64 {
 }
 
 // invert returns the x > 0 at which a law has the target's tails. The law gives
-// its tails and the density of log X; spread is roughly that of log X, and
-// centre roughly its middle. Every such law here is log-concave in log x, so
-// Newton's method on the logarithm of the smaller tail converges from anywhere.
-func invert(target tails, centre, spread float64, law func(x wide.Number) (tails, wide.Number)) wide.Number {
+// its tails, the density of log X, and the slope of that density's logarithm;
+// spread is roughly that of log X, and centre roughly its middle. Every such law
+// here is log-concave in log x, so Newton's method on the logarithm of the smaller
+// tail converges from anywhere. Near the answer it takes Halley's correction.
+func invert(target tails, centre, spread float64, law func(x wide.Number) (tails, wide.Number, float64)) wide.Number {
 	switch {
 	case target.lower.IsZero():
 		return wide.Number{}
@@ -34,11 +35,19 @@ func invert(target tails, centre, spread float64, law func(x wide.Number) (tails
 	const beyondFloat = 1e4 // a stride in log x after which any caller's answer is 0 or infinite
 	stride := 1.0
 	for range 200 {
-		at, density := law(x)
+		at, density, slope := law(x)
 		if side < 0 {
 			at = at.swapped()
 		}
-		step := target.lower.Div(at.lower).Log() * at.lower.Div(density).Float()
+		gap := target.lower.Div(at.lower).Log()
+		step := gap * at.lower.Div(density).Float()
+		bend, tolerance := (side*slope*step-gap)/2, 1e-8 // the next step would be this one's square
+		if math.Abs(bend) < 0.5 {
+			step /= 1 + bend
+		}
+		if math.Abs(bend) < 1e-5 {
+			tolerance = 2e-6 // or its cube
+		}
 		if !(math.Abs(step) <= stride) {
 			// Far from the answer, stride towards it: longer each time, shorter after a tail of 0.
 			if at.lower.IsZero() {
@@ -48,7 +57,7 @@ func invert(target tails, centre, spread float64, law func(x wide.Number) (tails
 			stride *= 2
 		}
 		x = x.Mul(wide.Exp(side * step))
-		settled := math.Abs(step) < max(1e-8*min(spread, 1), 2e-16) // the next step would be its square
+		settled := math.Abs(step) < max(tolerance*min(spread, 1), 2e-16)
 		if settled || stride > beyondFloat {
 			break
 		}
@@ -58,8 +67,9 @@ func invert(target tails, centre, spread float64, law func(x wide.Number) (tails
 
 // ratioQuantile returns the quantile of (X/a)/(Y/b) for gamma variables of shapes a and b.
 func ratioQuantile(a, b float64, target tails) wide.Number {
-	return invert(target, 1, math.Sqrt(1/a+1/b), func(ratio wide.Number) (tails, wide.Number) {
+	return invert(target, 1, math.Sqrt(1/a+1/b), func(ratio wide.Number) (tails, wide.Number, float64) {
 		point := betaAtRatio(a, b, ratio)
-		return point.tails(), point.kernel()
+		kernel := point.kernel()
+		return point.tailsGiven(kernel), kernel, point.shortfall
 	})
 }
