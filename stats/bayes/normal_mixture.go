@@ -21,7 +21,8 @@ type NormalMixture struct {
 }
 
 // Mixture averages over a prior density on σ > 0, given up to a constant.
-func (m Normal) Mixture(prior solve.Func) (NormalMixture, error) {
+// The landmarks are values of σ near which it may have a narrow peak.
+func (m Normal) Mixture(prior solve.Func, landmarks ...float64) (NormalMixture, error) {
 	peak, _ := m.Maximum()
 	// Each integral is shown where the likelihood and the prior are greatest.
 	mode, height := peak, wide.Number{}
@@ -35,7 +36,7 @@ func (m Normal) Mixture(prior solve.Func) (NormalMixture, error) {
 				mode, height = sigma, mass
 			}
 			return density.Mul(weight(sigma)), err
-		}, 0, math.Inf(1), peak, mode)
+		}, 0, math.Inf(1), append([]float64{peak, mode}, landmarks...)...)
 	}
 	total, err := integrate(func(float64) wide.Number { return wide.One })
 	switch {
