@@ -90,7 +90,11 @@ func (s *scale) tickChoices(low, high float64) iter.Seq[[]plot.Tick] {
 		case s.dates && s.unit == 0 && max(-low, high) < maxDays:
 			dateChoices(low, high, yield)
 		case s.Log && high-low < 1:
-			// Within a decade, round values serve better than powers.
+			// Within a decade, round values serve better than powers, but even steps
+			// leave the lower half of a wide range bare.
+			if high-low > 0.7 && !yield(logTicks(low, high, 1, 2, 3, 5)) {
+				return
+			}
 			unit := math.Floor(low)
 			from, to := math.Pow(10, low-unit), math.Pow(10, high-unit)
 			for step := range roundSteps((to - from) / finest) {

@@ -95,6 +95,9 @@ type Analysis struct {
 	// result as its dot: "*t*({{.df}}) = {{fixed 2 .t}}, {{pvalue .p}}".
 	// It is empty for a sweep, whose value is a table.
 	Inline string
+	// RowInline is the same for one row of the first of Tables, such as a
+	// model's term. It may be empty.
+	RowInline string
 	// Labels gives the display text of outputs, as Markdown: "$\\chi^2$".
 	// For an output that is a table, it is the default caption.
 	Labels map[string]string

@@ -63,7 +63,7 @@ func declareFunctions() map[string]function {
 		"pvalue":  {1, 1, `{{pvalue .fit.p}}`, call.pvalue},
 		"printf":  {1, many, `{{printf "%.2f for %s" .x .name}}`, call.printf},
 
-		"inline":   {1, 1, `{{inline "fit"}}`, call.inline},
+		"inline":   {1, 2, `{{inline "fit"}}`, call.inline},
 		"section":  {1, 1, `{{section "fit"}}`, call.section},
 		"notes":    {0, many, `{{notes "fit"}}`, call.notes},
 		"table":    {1, many, `{{table "fit.expected" (digits 3)}}`, call.table},
@@ -88,6 +88,9 @@ func declareFunctions() map[string]function {
 func (c *composer) unknownFunction(name string) error {
 	if _, isName := c.named[name]; isName {
 		return fmt.Errorf("there is no function %q; a name of the study's takes a dot, as in {{.%[1]s}}", name)
+	}
+	if name == "round" || name == "signif" {
+		return fmt.Errorf("there is no function %q; write {{fixed 2 .x}} for decimals, or {{sig 3 .x}} for digits", name)
 	}
 	// The first of equals wins, and the examples of options sort last: "tabel" is not "label".
 	known := slices.SortedFunc(maps.Keys(functions()), func(a, b string) int { return strings.Compare(functions()[b].example, functions()[a].example) })

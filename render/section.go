@@ -14,12 +14,17 @@ import (
 
 // analysis returns the analysis that a call names.
 func (c call) analysis() (shown, error) {
-	name, err := c.texts(c.args)
+	name, err := c.texts(c.args[:1])
 	if err != nil {
 		return shown{}, err
 	}
 	found := c.analyses[name[0]]
 	if found == nil {
+		if _, isName := c.named[name[0]]; isName {
+			if value := c.lookup(c.at, name[0]); value.failed {
+				return shown{term: value}, nil // its own error says why
+			}
+		}
 		var known []string
 		for _, analysis := range c.doc.Analyses {
 			known = append(known, analysis.Name)
@@ -31,13 +36,30 @@ func (c call) analysis() (shown, error) {
 
 func (c call) inline() (*term, error) {
 	whole, err := c.analysis()
-	if err != nil {
-		return nil, err
+	if err != nil || whole.failed {
+		return whole.term, err
+	}
+	if len(c.args) > 1 {
+		return c.inlineRow(whole)
 	}
 	if whole.analysis.Inline == "" {
 		return nil, fmt.Errorf("%q has no one-line form; show it with {{table %[1]q}}", whole.name)
 	}
 	return &term{build: func() ast.Node { return c.inlineForm(whole) }}, nil
+}
+
+// inlineRow gives the one-line form of a row of the analysis's main table.
+func (c call) inlineRow(whole shown) (*term, error) {
+	tables := c.defaultTables(whole)
+	if whole.analysis.RowInline == "" || tables == nil {
+		return nil, fmt.Errorf("%q has no terms; write {{inline %[1]q}}", whole.name)
+	}
+	c.args = []*term{tables[0].term, c.args[1]}
+	row, err := c.index()
+	if err != nil {
+		return nil, err
+	}
+	return &term{build: func() ast.Node { return c.line(builtIn(c.at, whole.analysis.RowInline), row) }}, nil
 }
 
 func (c call) inlineForm(whole shown) ast.Node {

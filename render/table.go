@@ -121,7 +121,9 @@ func (c call) headingOf(name, text string, analysis *Analysis, chosen presentati
 }
 
 func (c call) fillGrid(g *grid, subject shown, table *result.Table, chosen presentation) {
-	columns := table.Columns
+	columns := slices.DeleteFunc(slices.Clone(table.Columns), func(column *result.Column) bool {
+		return column.Secondary && !slices.Contains(chosen.named, column.Name)
+	})
 	if chosen.columns != nil {
 		columns = nil
 		for _, name := range chosen.columns {

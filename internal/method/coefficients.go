@@ -57,6 +57,10 @@ func countColumn[T any](name, label string, items []T, count func(T) int) *resul
 
 const coefficientsDoc = "term, estimate, se, statistic, p, low, high; and ratio, ratio_low, ratio_high, their exponentials, on a log or logit scale"
 
+// coefficientInline is the one-call form of a row of a [coefficientTable].
+const coefficientInline = `{{if has . "ratio"}}{{sig 3 .ratio}} \[{{sig 3 .ratio_low}}, {{sig 3 .ratio_high}}\]` +
+	`{{else}}{{sig 3 .estimate}} \[{{sig 3 .low}}, {{sig 3 .high}}\]{{end}}, {{pvalue .p}}`
+
 // coefficientTable lays out coefficients. Statistic and ratio are headings;
 // with no ratio, the exponentials are left out.
 func coefficientTable(coefficients []linear.Coefficient, statistic, ratio string) result.Value {
@@ -70,12 +74,13 @@ func coefficientTable(coefficients []linear.Coefficient, statistic, ratio string
 	add("se", "SE", func(c coefficient) result.Value { return result.Float(c.SE) })
 	add("statistic", statistic, func(c coefficient) result.Value { return result.Float(c.Statistic) })
 	add("p", "p", func(c coefficient) result.Value { return result.PValue(c.P) })
-	add("low", "Low", func(c coefficient) result.Value { return result.Float(c.Low) })
-	add("high", "High", func(c coefficient) result.Value { return result.Float(c.High) })
+	add("low", "Lower limit", func(c coefficient) result.Value { return result.Float(c.Low) })
+	add("high", "Upper limit", func(c coefficient) result.Value { return result.Float(c.High) })
 	if ratio != "" {
+		table.Get("low").Secondary, table.Get("high").Secondary = true, true
 		add("ratio", ratio, func(c coefficient) result.Value { return result.Number(wide.Exp(c.Estimate)) })
-		add("ratio_low", "Ratio low", func(c coefficient) result.Value { return result.Number(wide.Exp(c.Low)) })
-		add("ratio_high", "Ratio high", func(c coefficient) result.Value { return result.Number(wide.Exp(c.High)) })
+		add("ratio_low", "Lower limit", func(c coefficient) result.Value { return result.Number(wide.Exp(c.Low)) })
+		add("ratio_high", "Upper limit", func(c coefficient) result.Value { return result.Number(wide.Exp(c.High)) })
 	}
 	return table.Value()
 }

@@ -47,10 +47,11 @@ func init() {
 			{Name: "wald_p", Label: "*p* of the Wald test"},
 			{Name: "coefficients", Label: "Log hazard ratios, with Wald tests and intervals", Doc: coefficientsDoc, Table: true},
 		},
-		Inline:  `χ²({{.df}}, *N* = {{.n}}) = {{fixed 2 .chi2}}, {{pvalue .p}}`,
-		Tables:  []string{"coefficients"},
-		Figures: []Figure{forestFigure()},
-		Run:     runCox,
+		Inline:    `χ²({{.df}}, *N* = {{.n}}) = {{fixed 2 .chi2}}, {{pvalue .p}}`,
+		RowInline: coefficientInline,
+		Tables:    []string{"coefficients"},
+		Figures:   []Figure{forestFigure()},
+		Run:       runCox,
 	})
 	register(Method{
 		Name:    "cox_small_sample",

@@ -30,6 +30,8 @@ type Method struct {
 	// Inline is the one-call form for prose, written like a report with the
 	// result as its dot.
 	Inline string
+	// RowInline is the same for one row of the first of Tables, if that has one.
+	RowInline string
 	// Tables lists the outputs that the default section shows, after the
 	// scalars. The first is what {{table "NAME"}} shows.
 	Tables  []string

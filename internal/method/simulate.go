@@ -1,6 +1,8 @@
 package method
 
 import (
+	"slices"
+
 	"mkreport/figures"
 	"mkreport/internal/limits"
 	"mkreport/stats/montecarlo"
@@ -89,6 +91,9 @@ func simulated(draws *result.Table, names []string, summaries []sample.DrawSumma
 		table.Columns = append(table.Columns,
 			result.Collect(s[0], summaries, func(d sample.DrawSummary) result.Value { return statistic(pick(d)[i]) }).Labelled(s[1]),
 			result.Collect(s[0]+"_se", summaries, func(d sample.DrawSummary) result.Value { return statistic(d.Errors[i]) }).Labelled("±"))
+	}
+	for _, column := range table.Columns {
+		column.Secondary = !slices.Contains([]string{"name", "mean", "mean_se", "sd", "sd_se", "q025", "median", "q975"}, column.Name)
 	}
 	return new(result.Result).Add("n", result.Count(draws.Len())).Add("summary", table.Value()).Add("draws", draws.Value())
 }

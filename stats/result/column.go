@@ -16,6 +16,8 @@ type Column struct {
 	Name  string
 	Label string // heading for display; empty stands for Name
 	Style Style
+	// Secondary marks a column that a page shows only where an author asks for it.
+	Secondary bool
 	// Levels, if set, orders the categories, and makes a numeric column a
 	// factor. Every cell that is not missing has the [Value.Key] of one of them.
 	Levels []string

@@ -12,6 +12,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -92,8 +93,10 @@ func build(version, platform string) (string, []byte, error) {
 	}
 	folder := fmt.Sprintf("mkreport-%s-%s-%s", version, system, arch)
 	files := []file{{folder + "/" + program, 0o755, binary}, {folder + "/NOTICES", 0o644, licences}}
-	for _, name := range []string{"LICENSE", "README.md"} {
-		content, err := os.ReadFile(filepath.Join(root, name))
+	manual, _ := fs.Glob(os.DirFS(root), "docs/*.*") // only a bad pattern fails
+	methods, _ := fs.Glob(os.DirFS(root), "docs/methods/*")
+	for _, name := range slices.Concat([]string{"LICENSE", "README.md"}, manual, methods) {
+		content, err := os.ReadFile(filepath.Join(root, filepath.FromSlash(name)))
 		if err != nil {
 			return "", nil, err
 		}

@@ -124,6 +124,8 @@ func syntaxError(text string, err error) error {
 		message = "an {{if}}, {{with}} or {{range}} is still open at the end; add its {{end}}"
 	case has("unclosed action"):
 		message = "this {{ has no }}; to print the braces, write {{\"{{\"}}"
+	case strings.Contains(typed, `calc "`) && strings.Contains(typed, `["`):
+		message = "a formula that holds quotes goes in back quotes, as in {{calc `fit.expected[\"Brown\"].Black`}}"
 	case has("'['") || has(`"["`):
 		message = `an action cannot hold brackets; look up a key with calc, as in {{calc "table1[0.04].theta"}}`
 	case has("invalid syntax"):
