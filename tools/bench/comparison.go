@@ -5,10 +5,9 @@ const (
 	allColumns = "X1 X2 X3 X4 X5 X6 X7 X8 arm y time event"
 	allTerms   = "X1 + X2 + X3 + X4 + X5 + X6 + X7 + X8 + arm"
 	withData   = "data: {d: {file: data.csv}}\n"
-	// Using every column keeps a lazy reader from skipping any.
-	useAll = `values: {sum: sum(d.X1) + sum(d.X2) + sum(d.X3) + sum(d.X4) + sum(d.X5) + sum(d.X6) + sum(d.X7) + sum(d.X8) +
-  count(d.arm) + sum(d.y) + sum(d.time) + sum(d.event)}`
-	fread = `d <- fread("data.csv")`
+	// The reader types every column, whichever are used.
+	useOne = "values: {events: sum(d.event)}"
+	fread  = `d <- fread("data.csv")`
 )
 
 // comparison lists the jobs that have targets.
@@ -23,7 +22,7 @@ func comparison() []job {
 			},
 		},
 		{
-			name: "Read a million rows", sizes: []int{million}, inputs: big, study: withData + useAll,
+			name: "Read a million rows", sizes: []int{million}, inputs: big, study: withData + useOne,
 			peers: []peer{
 				{name: "`read.csv`", target: 5, code: `read.csv("data.csv")`},
 				{name: "`fread`", library: "data.table", code: "setDTthreads(0); " + fread},

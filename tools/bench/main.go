@@ -20,7 +20,6 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"strings"
 )
 
 // bench holds the settings of a run.
@@ -29,7 +28,7 @@ type bench struct {
 	dir      string // holds the program and the inputs
 	keep     bool   // leave the inputs there
 	mkreport string
-	quarto   []string
+	quarto   []string // the command
 	peers    bool
 	cpu      bool
 }
@@ -49,14 +48,14 @@ func run(ctx context.Context, args []string, out, log io.Writer) error {
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	wide := flags.Bool("wide", false, "time every method, reader, figure and command at three sizes")
 	pattern := flags.String("run", "", "run only the jobs whose names match this `regexp`")
-	quarto := flags.String("quarto", "quarto", "the `command` that runs Quarto")
+	conda := flags.String("conda", "", "take Quarto from this conda environment's `folder`, and not from the PATH")
 	flags.BoolVar(&b.peers, "peers", true, "time the peers too")
 	flags.BoolVar(&b.cpu, "cpu", false, "report CPU time, which is steadier on a busy machine")
 	flags.StringVar(&b.dir, "keep", "", "make the inputs in this `folder` and leave them there")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	b.quarto, b.keep = strings.Fields(*quarto), b.dir != ""
+	b.keep = b.dir != ""
 
 	chosen, err := regexp.Compile("(?i)" + *pattern)
 	if err != nil {
@@ -71,6 +70,9 @@ func run(ctx context.Context, args []string, out, log io.Writer) error {
 		return fmt.Errorf("no job's name matches %q", *pattern)
 	}
 
+	if b.quarto, err = quartoIn(ctx, *conda); err != nil {
+		return err
+	}
 	if !b.keep {
 		if b.dir, err = os.MkdirTemp("", "mkreport-bench"); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -23,6 +24,22 @@ taken <- c(best(quote({%s})), best(quote({%s})))
 sink()
 cat(taken)
 `
+
+// quartoIn returns the command for Quarto. A conda environment is activated
+// here, once, so that this is no part of Quarto's time.
+func quartoIn(ctx context.Context, environment string) ([]string, error) {
+	if environment == "" {
+		return []string{"quarto"}, nil
+	}
+	settings, err := exec.CommandContext(ctx, "micromamba", "run", "-p", environment, "env", "-0").Output()
+	if err != nil {
+		return nil, fmt.Errorf("activating %s with micromamba: %w", environment, err)
+	}
+	changed := slices.DeleteFunc(strings.Split(string(settings), "\x00"), func(setting string) bool {
+		return !strings.Contains(setting, "=") || slices.Contains(os.Environ(), setting)
+	})
+	return slices.Concat([]string{"env"}, changed, []string{"quarto"}), nil
+}
 
 func (b *bench) timePeer(ctx context.Context, dir string, p peer, n int) (u usage, err error) {
 	argv := p.command

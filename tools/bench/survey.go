@@ -30,7 +30,7 @@ const readRecords = `d <- read.csv("data.csv")`
 
 func readers() []job {
 	text := func(name, separator, code string) job {
-		return job{name: name, unit: "rows", sizes: upTo(million), inputs: []input{records("data.csv", separator, allColumns)}, study: withData + useAll, peers: inR("", "", code)}
+		return job{name: name, unit: "rows", sizes: upTo(million), inputs: []input{records("data.csv", separator, allColumns)}, study: withData + useOne, peers: inR("", "", code)}
 	}
 	return []job{
 		text("read: CSV", ",", readRecords),
@@ -41,7 +41,7 @@ func readers() []job {
 		onRecords("read: grouped numbers", "amount y", "values: {n: sum(d.amount)}", inR("", readRecords, `as.numeric(gsub(",", "", d$amount))`)),
 		onRecords("read: quoted text", "remark y", "values: {n: count(d.remark)}", inR("", "", readRecords)),
 		{name: "read: XLSX", unit: "rows", sizes: upTo(100_000), inputs: []input{workbook("data.xlsx", allColumns)},
-			study: "data: {d: {file: data.xlsx}}\n" + useAll, peers: inR("readxl", "", `read_xlsx("data.xlsx")`)},
+			study: "data: {d: {file: data.xlsx}}\n" + useOne, peers: inR("readxl", "", `read_xlsx("data.xlsx")`)},
 		{name: "read: where and derive", unit: "rows", sizes: upTo(million), inputs: []input{records("data.csv", ",", "X1 X2 arm")},
 			study: "data: {d: {file: data.csv, where: X1 > 0 and arm != 'b', derive: {z: exp(X1) / (1 + X2^2)}}}\nvalues: {m: median(d.z)}",
 			peers: inR("", readRecords, `median(transform(subset(d, X1 > 0 & arm != "b"), z = exp(X1) / (1 + X2^2))$z)`)},
@@ -108,7 +108,7 @@ func otherMethods() []job {
 			`x <- seq(1, 2, length.out = {N}); write.csv(data.frame(x, y = pchisq(10 * x, 4, lower.tail = FALSE)), nullfile())`},
 		{"formula of quantiles", "points", upTo(100_000), `, define: {t: "t_quantile(x / 3, 7)", g: "gamma_quantile(x / 3, 2.5, 1)", b: "beta_quantile(x / 3, 4, 9)"}` + sweep,
 			`x <- seq(1, 2, length.out = {N}); write.csv(data.frame(x, qt(x / 3, 7), qgamma(x / 3, 2.5), qbeta(x / 3, 4, 9)), nullfile())`},
-		{"formula of integrals", "points", upTo(10_000), `, define: {y: "integrate(u, 0, inf, exp(-x * u^2))"}` + sweep,
+		{"formula of integrals", "points", upTo(1000), `, define: {y: "integrate(u, 0, inf, exp(-x * u^2))"}` + sweep,
 			`sapply(seq(1, 2, length.out = {N}), function(x) integrate(function(u) exp(-x * u^2), 0, Inf, rel.tol = 1e-10)$value)`},
 		{"normal_bayes_factor swept", "points", upTo(100_000), ", n: 529, df: 9, chi2: 138.29, sigma: x" + sweep, ""},
 		{"t_test_summary swept", "points", upTo(10_000), groups + ", level: x / 3" + sweep, ""},

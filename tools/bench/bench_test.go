@@ -1,0 +1,61 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"mkreport/figures"
+	"mkreport/internal/method"
+	"mkreport/internal/scan"
+)
+
+func TestTheSurveyHasEveryMethodAndFigure(t *testing.T) {
+	var wanted []string
+	for _, m := range method.All() {
+		wanted = append(wanted, "method: "+m.Name)
+	}
+	for _, info := range figures.Kinds {
+		wanted = append(wanted, "figure: "+string(info.Kind))
+	}
+	jobs := survey()
+	for _, name := range wanted {
+		if !slices.ContainsFunc(jobs, func(j job) bool { return strings.HasPrefix(j.name+" ", name+" ") }) {
+			t.Errorf("there is no job %q; add a row to survey.go", name)
+		}
+	}
+}
+
+func TestThePaperHoldsAsManyResultsAsItsSize(t *testing.T) {
+	dir := t.TempDir()
+	write := paper("paper.txt", "", "%s\n\n", "")
+	var texts [2][]byte
+	for i := range texts {
+		err := write(dir, 50)
+		if texts[i], _ = os.ReadFile(filepath.Join(dir, "paper.txt")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if found, unchecked := scan.Text(string(texts[0]), scan.DefaultAlpha); len(found) != 50 || unchecked != 0 {
+		t.Errorf("got %d results and %d unchecked, want 50 and 0", len(found), unchecked)
+	}
+	if !bytes.Equal(texts[0], texts[1]) {
+		t.Error("one seed gave two papers")
+	}
+}
+
+func TestAnAbsentPeerIsToldApartFromAFailure(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	b := bench{quarto: []string{"quarto"}}
+	for _, j := range comparison() {
+		for _, p := range j.peers {
+			if _, err := b.timePeer(t.Context(), t.TempDir(), p, 1); !errors.Is(err, errAbsent) {
+				t.Errorf("%s: got %v", p.name, err)
+			}
+		}
+	}
+}
