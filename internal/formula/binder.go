@@ -24,9 +24,9 @@ type binder struct {
 
 var binders = []binder{
 	{"sum", "k", "the total of body for each whole k; either end may be infinite", solve.Sum, 100},
-	{"integrate", "x", "the integral of body; either end may be infinite", solve.Integrate, 600},
-	{"solve", "x", "an x at which body is 0, or at which an equation a == b holds", widened(solve.Root), 600},
-	{"maximize", "x", "the x at which body is greatest", widened(solve.Maximize), 600},
+	{"integrate", "x", "the integral of body; either end may be infinite", solve.Integrate, 400},
+	{"solve", "x", "an x at which body is 0, or at which an equation a == b holds", widened(solve.Root), 400},
+	{"maximize", "x", "the x at which body is greatest", widened(solve.Maximize), 400},
 }
 
 func findBinder(name string) *binder {

@@ -56,7 +56,7 @@ func Quote(name string) string {
 	if isNameStart(first) && !isKeyword(name) && !strings.ContainsFunc(name, func(r rune) bool { return !isNamePart(r) }) {
 		return name
 	}
-	return "`" + name + "`"
+	return "`" + strings.NewReplacer("`", "\\`", `\`, `\\`).Replace(name) + "`"
 }
 
 // lex reads the token that starts at or after offset.

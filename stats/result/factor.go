@@ -50,7 +50,11 @@ func (c *Column) Factor() (Factor, error) {
 func (c *Column) distinct() (codes []int32, values []Value) {
 	switch {
 	case c.cells != nil:
-		return numberCells(c, c.cells, func(v Value) bool { return v.kind == KindUndefined })
+		plain := make([]Value, len(c.cells)) // a style makes no other category
+		for row, cell := range c.cells {
+			plain[row] = cell.Styled(StylePlain)
+		}
+		return numberCells(c, plain, func(v Value) bool { return v.kind == KindUndefined })
 	case c.codes != nil:
 		return numberCells(c, c.codes, func(code int32) bool { return code < 0 })
 	}

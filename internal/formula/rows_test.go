@@ -1,0 +1,118 @@
+package formula
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"mkreport/stats/result"
+)
+
+func randomFormula(r *rand.Rand, depth int) string {
+	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
+	if depth == 0 {
+		return pick("a", "b", "a", "b", "0", "1", "-2", "0.3", "1e200", "1e-200", "mean(a)")
+	}
+	form := pick("(%s + %s)", "(%s - %s)", "(%s * %s)", "(%s / %s)", "(%s < %s)", "(%s == %s)", "(%s and %s)", "(%s or not %s)", "(a ? %s : %s)",
+		"max(%s, -%s)", "(abs(%s)^min(%s, 3))", "atan(1 / %s) + missing(%s)", "sqrt(abs(%s)) * floor(%s)", "(%s >= %s ? b : true)")
+	return fmt.Sprintf(form, randomFormula(r, r.IntN(depth)), randomFormula(r, depth-1))
+}
+
+func TestBlocksAgreeWithRows(t *testing.T) {
+	const rows = 3
+	r := rand.New(rand.NewPCG(1, 2))
+	cells := []float64{0, 1, -1, 2.5, -0.1, 7, 3, 1e300, -1e-300, 5e-324, math.Inf(1), math.NaN()}
+	column := func(name string) *result.Column {
+		return result.Collect(name, make([]int, rows), func(int) result.Value { return result.Float(cells[r.IntN(1+r.IntN(len(cells)))]) })
+	}
+	inBlocks := 0
+	for range 20_000 {
+		source, table := randomFormula(r, 1+r.IntN(3)), result.NewTable(column("a"), column("b"))
+		program, err := compile(source, Scope{Env: WithColumns(study(), table)})
+		if err != nil {
+			t.Fatal(source, err)
+		}
+		f, out := NewFrame(t.Context()), make([]float64, rows)
+		f.row, f.rows = 0, rows
+		kind, ok := program.root.block(f, out)
+		if !ok {
+			continue
+		}
+		inBlocks++
+		alone, err := program.oneByOne(f, rows)
+		for row := range rows {
+			if got := result.Measures("", kind, out).At(row); err != nil || got != alone.At(row) {
+				t.Fatalf("%s over %s: row %d is %v in a block, but not alone (%v)", source, table.Value().AppendJSON(nil, ""), row, got, err)
+			}
+		}
+	}
+	if inBlocks < 5000 {
+		t.Errorf("only %d formulas ran in blocks", inBlocks)
+	}
+}
+
+func draw(t *testing.T, source string, workers int) []float64 {
+	t.Helper()
+	program, err := compile(source, Scope{Env: study(), Random: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := NewFrame(t.Context())
+	f.Workers = workers
+	column, err := program.Column(f, 3*blockSize+5, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	draws, err := column.Floats()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return draws
+}
+
+func TestDrawsDoNotDependOnCores(t *testing.T) {
+	const source = "normal_random(0, 1) + sum(k, 1, 2, poisson_random(k))"
+	if one := draw(t, source, 1); !slices.Equal(one, draw(t, source, 3)) || one[0] == one[1] || one[0] == one[blockSize] {
+		t.Error("the draws differ between runs, or repeat within one")
+	}
+}
+
+// A block that overflows float64 is done again. Fresh draws would then replace
+// just those blocks that hold an extreme one.
+func TestOverflowKeepsTheDraws(t *testing.T) {
+	plain, through := draw(t, "normal_random(0, 220)", 0), draw(t, "log(exp(normal_random(0, 220)))", 0)
+	if slices.Max(plain) < 710 {
+		t.Fatal("no draw overflows")
+	}
+	if !slices.EqualFunc(plain, through, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
+		t.Error("the draws have changed")
+	}
+}
+
+func TestColumnsOfRecordsStayPrivate(t *testing.T) {
+	env := study()
+	people, _ := env.Get("people")
+	people.Table().Private = true
+	for source, want := range map[string]bool{"people.age": true, "people.age + 1": true, "short.x + mean(people.age)": false, "people[people.name].age": true} {
+		program, err := compile(source, Scope{Env: env})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if value, err := program.Eval(NewFrame(t.Context())); err != nil || value.IsPrivate() != want {
+			t.Errorf("%s: private is %v, %v", source, value.IsPrivate(), err)
+		}
+	}
+}
+
+func TestSummariesLeaveTheColumnAlone(t *testing.T) {
+	cells := []float64{3, 1, 2}
+	program, err := compile("median(x) + quantile(x, 0.2) + sd(x)", Scope{Env: WithColumns(study(), result.NewTable(result.Floats("x", cells)))})
+	if err == nil {
+		_, err = program.Eval(NewFrame(t.Context()))
+	}
+	if err != nil || !slices.Equal(cells, []float64{3, 1, 2}) {
+		t.Errorf("the cells are now %v, %v", cells, err)
+	}
+}
