@@ -1,156 +1,116 @@
 package scaffold
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
-	"text/template"
-	"unicode"
-
-	"gopkg.in/yaml.v3"
 
 	"mkreport/internal/dataset"
-	"mkreport/internal/findings"
-	"mkreport/internal/formula"
 	"mkreport/stats/result"
 )
 
-// plan is what the template writes. Its fields name columns.
+// plan is what the template writes.
 type plan struct {
 	Title, Schema, File string
 	Options             dataset.Options
 
-	Columns   []column
-	Doubts    []string
-	Counts    bool // the file is a table of counts, and not records
-	Described []string
-	Group     string
-	TwoGroups bool
+	Columns, Doubtful, Described []*column
+	// Counts says that the file is a table of counts, and not records.
+	Counts bool
+	// Count, if set, holds the size of each combination of Group and Category.
+	Count *column
 	// Outcome is a measurement, Category a second grouping, and Predictor a second measurement.
-	Outcome, Category, Predictor string
-	Time, Event                  string
+	Group, Outcome, Category, Predictor *column
+	Time, Event                         *column
 }
 
-type column struct{ Name, Holds string }
+// fewestRecords is how many rows it takes for a summary not to be the records themselves.
+const fewestRecords = 3
 
-const (
-	mostGroups       = 6
-	mostCountedLines = 6 // a longer file of whole numbers is more likely records
-)
-
-// named reports whether any word of a column's name is one of these.
-func named(name string, words ...string) bool {
-	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(words, part) })
-}
-
-// prefer returns the first name that has one of the words, else otherwise.
-func prefer(names []string, otherwise string, words ...string) string {
-	if i := slices.IndexFunc(names, func(name string) bool { return named(name, words...) }); i >= 0 {
-		return names[i]
-	}
-	return otherwise
-}
+// TwoGroups chooses between a t test and an analysis of variance.
+func (p *plan) TwoGroups() bool { return len(p.Group.factor.Levels) == 2 }
 
 func (p *plan) choose(table *result.Table) {
-	first := table.Columns[0]
-	if _, err := dataset.Counts(table); err == nil && table.Len() <= mostCountedLines && first.Kind() == result.KindText && !isIdentifier(first) {
-		if factor, err := first.Factor(); err == nil && len(factor.Levels) == table.Len() {
-			p.Counts = true
-			return
-		}
-	}
-	var measures, groups, events []string
-	levels := map[string]int{}
 	for _, c := range table.Columns {
-		factor, err := c.Factor()
-		count, holds := len(factor.Levels), "numbers"
-		few := 2 <= count && count <= mostGroups && smallestGroup(factor) >= 2
-		switch {
-		case err != nil:
-			p.Doubts, holds = append(p.Doubts, findings.Harmless(err.Error())), "unclear: see below"
-		case count == 0:
-			holds = "nothing"
-		case isIdentifier(c):
-			holds = "identifiers"
-		case c.Kind() == result.KindDate:
-			holds = "dates"
-		case c.Kind() == result.KindText && 2*count > table.Len():
-			holds = "text"
-		case c.Kind() != result.KindNumber || few && named(c.Name, groupWords...):
-			if holds, p.Described = "categories", append(p.Described, c.Name); few {
-				groups = append(groups, c.Name)
-			}
-		default:
-			if p.Described = append(p.Described, c.Name); count > 2 {
-				measures = append(measures, c.Name)
-			}
-		}
-		if c.Kind() == result.KindBool || slices.Equal(factor.Levels, []string{"0", "1"}) {
-			events = append(events, c.Name)
-		}
-		levels[c.Name], p.Columns = count, append(p.Columns, column{c.Name, holds})
+		p.Columns = append(p.Columns, describe(c))
 	}
-	p.pick(measures, groups, events)
-	p.TwoGroups = levels[p.Group] == 2
-	if p.Time != "" {
-		if times, _ := table.Get(p.Time).Floats(); slices.ContainsFunc(times, math.Signbit) {
-			p.Time = ""
-		}
-	}
-}
-
-var groupWords = []string{"arm", "group", "treatment", "condition", "trt"}
-
-func (p *plan) pick(measures, groups, events []string) {
-	take := func(names *[]string, name string) string {
-		*names = slices.DeleteFunc(*names, func(other string) bool { return other == name })
-		return name
-	}
-	head := func(names []string) string { return append(slices.Clip(names), "")[0] }
-	p.Event = prefer(events, "", "event", "status", "died", "death", "dead", "relapsed", "relapse", "failed")
-	if p.Event != "" {
-		p.Time = take(&measures, prefer(measures, "", "time", "days", "weeks", "months", "survival", "followup", "futime"))
-		take(&groups, p.Event)
-	}
-	p.Group = take(&groups, prefer(groups, head(groups), groupWords...))
-	p.Described = slices.DeleteFunc(p.Described, func(name string) bool { return name == p.Group })
-	if p.Time != "" {
+	if p.Counts = p.isTableOfCounts(table); p.Counts {
+		p.Columns = nil
 		return
 	}
-	if len(measures) > 0 {
-		p.Outcome = take(&measures, prefer(measures, measures[len(measures)-1], "outcome", "score", "response", "result", "change", "y"))
+	p.Doubtful = only(p.Columns, func(c *column) bool { return c.Holds == unclear })
+	if table.Len() < fewestRecords {
+		return
 	}
-	p.Category, p.Predictor = prefer(groups, head(groups), "outcome", "response", "result"), head(measures)
+	p.Described = only(p.Columns, func(c *column) bool { return c.Holds == categories || c.Holds == numbers })
+	if !p.chooseCounted() {
+		p.chooseComparison()
+	}
 }
 
-func isIdentifier(c *result.Column) bool {
-	if named(c.Name, "id", "name", "subject", "patient", "participant", "respondent", "email", "phone") && !named(c.Name, groupWords...) {
-		factor, _ := c.Factor()
-		return len(factor.Levels) > mostGroups && c.Kind() == result.KindText || named(c.Name, "id") || len(factor.Levels) == c.Len() && len(strings.Fields(c.Name)) == 1
+// isTableOfCounts leans to no, because the page would show each row.
+func (p *plan) isTableOfCounts(table *result.Table) bool {
+	const mostRows = 6
+	labels, cells := p.Columns[0], p.Columns[1:]
+	if labels.Kind() != result.KindText || labels.Holds == identifiers || len(labels.factor.Levels) != table.Len() {
+		return false
 	}
-	numbers, ok := c.Raw()
-	for row, x := range numbers {
-		ok = ok && x == float64(row+1)
+	if table.Len() > mostRows && (find(cells, []string{"yes"}) == nil || find(cells, []string{"no"}) == nil) || find(cells, measureWords) != nil {
+		return false
 	}
-	return ok && len(numbers) > mostGroups
+	_, err := dataset.Counts(table)
+	return err == nil
 }
 
-func smallestGroup(factor result.Factor) int {
-	sizes := make([]int, len(factor.Levels))
-	for _, code := range factor.Codes {
-		if code >= 0 {
-			sizes[code]++
-		}
+// chooseCounted recognises rows that each stand for so many cases.
+func (p *plan) chooseCounted() bool {
+	counts := only(p.Described, func(c *column) bool { return c.Holds == numbers })
+	groups := only(p.Described, func(c *column) bool {
+		return c.Holds == categories && len(c.factor.Levels) > 1 && c.pairs(c) == c.Len()
+	})
+	isCount := func(x float64) bool { return x >= 0 && x == math.Trunc(x) }
+	if len(counts) != 1 || len(groups) < 2 || !slices.Contains(countWords, strings.ToLower(counts[0].Name)) || !counts[0].holdsOnly(isCount) {
+		return false
 	}
-	return slices.Min(sizes)
+	p.Count, p.Group, p.Category, p.Described = counts[0], groups[0], groups[1], nil
+	return true
 }
 
-func templateFuncs() template.FuncMap {
-	// Names come from the data, so the library quotes them, for any context.
-	quote := func(text string) (string, error) {
-		list, err := yaml.Marshal(&yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}}})
-		return strings.TrimSuffix(strings.TrimPrefix(string(list), "["), "]\n"), err
+func (p *plan) chooseComparison() {
+	measures := only(p.Described, func(c *column) bool { return c.Holds == numbers && len(c.factor.Levels) > 2 })
+	p.Event = find(only(p.Described, (*column).isBinary), eventWords)
+	groups := only(p.Described, func(c *column) bool { return c != p.Event && c.isGrouping() })
+	labelled := only(groups, func(c *column) bool { return !c.isBinary() })
+	if len(p.Described) > 1 {
+		p.Group = cmp.Or(find(groups, groupWords), first(labelled))
 	}
-	return template.FuncMap{"yaml": quote, "formula": formula.Quote, "comment": findings.Harmless}
+	if p.Group != nil {
+		p.Described = only(p.Described, func(c *column) bool { return c != p.Group })
+		measures = only(measures, func(c *column) bool { return c.fills(p.Group) })
+		groups = only(p.Described, func(c *column) bool { return c.isGrouping() && c.fills(p.Group) && p.Group.fills(c) })
+		p.Category = cmp.Or(find(groups, outcomeWords), first(groups))
+	}
+	if p.Event != nil {
+		p.Time = find(only(measures, func(c *column) bool {
+			return c.holdsOnly(func(x float64) bool { return !(x < 0) }) && c.pairs(p.Event) == c.pairs(c)
+		}), timeWords)
+	}
+	if p.Time != nil || len(measures) == 0 {
+		return
+	}
+	p.Outcome = cmp.Or(find(measures, outcomeWords), measures[len(measures)-1])
+	p.Predictor = first(only(measures, func(c *column) bool { return c != p.Outcome && c.pairs(p.Outcome) > fewestRecords }))
+}
+
+func only(columns []*column, keep func(*column) bool) []*column {
+	return slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !keep(c) })
+}
+
+// first returns nil if there is none.
+func first(columns []*column) *column { return cmp.Or(columns...) }
+
+// find returns the first column whose name has one of the words, or nil.
+func find(columns []*column, words []string) *column {
+	return first(only(columns, func(c *column) bool { return c.named(words) }))
 }

@@ -14,8 +14,12 @@ import (
 	"strings"
 	"text/template"
 
+	"gopkg.in/yaml.v3"
+
 	"mkreport/internal/dataset"
 	"mkreport/internal/diag"
+	"mkreport/internal/findings"
+	"mkreport/internal/formula"
 	"mkreport/internal/limits"
 	"mkreport/internal/pipeline"
 	"mkreport/internal/source"
@@ -45,12 +49,19 @@ func Write(ctx context.Context, dir, from string, options dataset.Options) (writ
 		name, files = "data.yaml.tmpl", append(files, data)
 	}
 	var spec bytes.Buffer
-	t := template.Must(template.New(name).Delims("«", "»").Funcs(templateFuncs()).ParseFS(templates, name))
-	if err := t.Execute(&spec, p); err != nil {
+	funcs := template.FuncMap{"yaml": quote, "formula": formula.Quote, "comment": findings.Harmless}
+	t := template.Must(template.New(name).Delims("«", "»").Funcs(funcs).ParseFS(templates, name))
+	if err := t.Execute(&spec, &p); err != nil {
 		return nil, err
 	}
 	files[0].Bytes = spec.Bytes()
 	return create(dir, files)
+}
+
+// quote spells a name from the data for any place in YAML.
+func quote(text string) (string, error) {
+	list, err := yaml.Marshal(&yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}}})
+	return strings.TrimSuffix(strings.TrimPrefix(string(list), "["), "]\n"), err
 }
 
 func titleOf(name string) string {
