@@ -7,14 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"mkreport/internal/diag"
 	"mkreport/internal/findings"
 	"mkreport/internal/scan/paper"
+	"mkreport/stats/work"
 )
 
 // Options say how to scan files.
@@ -78,20 +76,15 @@ func Find(paths []string) []string {
 // It fails only if ctx is cancelled.
 func Files(ctx context.Context, paths []string, options Options) ([]File, error) {
 	files := make([]File, len(paths))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		workers.Go(func() error {
-			if ctx.Err() == nil {
-				files[i] = scanFile(ctx, path, options)
-			}
-			if options.Progress != nil {
-				options.Progress()
-			}
-			return ctx.Err()
-		})
-	}
-	return files, workers.Wait()
+	return files, work.Each(len(paths), func(i int) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if files[i] = scanFile(ctx, paths[i], options); options.Progress != nil {
+			options.Progress()
+		}
+		return ctx.Err()
+	})
 }
 
 func scanFile(ctx context.Context, path string, options Options) File {

@@ -12,13 +12,11 @@ package scan
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"mkreport/internal/findings"
+	"mkreport/stats/work"
 )
 
 // DefaultAlpha is the customary level of significance.
@@ -43,24 +41,18 @@ func Text(text string, alpha float64) (found []Finding, unchecked int) {
 // something of all tests.
 func search(ctx context.Context, text string, alpha float64) (found []Finding, unchecked int) {
 	sections := sectionsOf(text)
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	start := func(s *section, general remarks) {
-		workers.Go(func() error { s.scan(ctx, text, alpha, general); return nil })
-	}
-	for i := range sections {
-		start(&sections[i], 0)
-	}
-	_ = workers.Wait() // a section cannot fail
+	var again []*section
+	_ = work.Each(len(sections), func(i int) error { return sections[i].scan(ctx, text, alpha) }) // the caller looks at ctx
 	var general remarks
 	for i := range sections {
-		said := sections[i].general
-		if general != 0 {
-			start(&sections[i], general)
+		s := &sections[i]
+		said := s.general
+		if s.general = general; general != 0 {
+			again = append(again, s)
 		}
 		general |= said
 	}
-	_ = workers.Wait()
+	_ = work.Each(len(again), func(i int) error { return again[i].scan(ctx, text, alpha) })
 	parts := make([][]Finding, len(sections))
 	for i, s := range sections {
 		parts[i], unchecked = s.found, unchecked+s.unchecked
@@ -68,35 +60,46 @@ func search(ctx context.Context, text string, alpha float64) (found []Finding, u
 	return slices.Concat(parts...), unchecked
 }
 
-// section is a stretch of whole paragraphs, and what was found in it.
+// section is a stretch of whole sentences, and what was found in it.
 type section struct {
 	start, end int
 	found      []Finding
 	unchecked  int
-	general    remarks // what it says of all tests
+	general    remarks // what is said of all tests, before it or in it
 }
 
-// sectionsOf cuts a text where a sentence and a paragraph end together.
+// sectionsOf cuts a text between sentences.
 func sectionsOf(text string) (sections []section) {
-	const size, cut = 128 << 10, ".\n\n"
+	const size = 64 << 10
 	for start := 0; start < len(text); {
-		end := min(start+size, len(text))
-		if i := strings.Index(text[end:], cut); i >= 0 {
-			end += i + len(cut)
-		} else {
-			end = len(text)
-		}
+		end := nextSentence(text, start+size)
 		sections, start = append(sections, section{start: start, end: end}), end
 	}
 	return sections
 }
 
-func (s *section) scan(ctx context.Context, text string, alpha float64, general remarks) {
-	if ctx.Err() != nil {
-		return
+// nextSentence returns a place after from where a sentence surely starts, or the
+// end of the text. It wants a number or a long word, a stop, space, and a capital.
+func nextSentence(text string, from int) int {
+	for c := (cursor{text, from}); c.at < len(text); c.at++ {
+		if text[c.at] != '.' {
+			continue
+		}
+		word := 0
+		for word < 5 && c.ahead(-1-word)-'a' < 26 {
+			word++
+		}
+		next := len(text) - len(strings.TrimLeft(text[c.at+1:], " \r\n"))
+		if (word == 5 || isDigit(c.ahead(-1)) || c.ahead(-1) == ')') && next > c.at+1 && next < len(text) && text[next]-'A' < 26 {
+			return next
+		}
 	}
+	return len(text)
+}
+
+func (s *section) scan(ctx context.Context, text string, alpha float64) error {
 	text = text[s.start:s.end]
-	s.found, s.unchecked, s.general = s.found[:0], 0, general
+	s.found, s.unchecked = s.found[:0], 0
 	cleaned := clean(text)
 	parse(string(cleaned.text), func(each sentence) {
 		s.general |= each.generalRemarks()
@@ -117,6 +120,7 @@ func (s *section) scan(ctx context.Context, text string, alpha float64, general 
 			}
 		}
 	})
+	return ctx.Err()
 }
 
 func (t *term) looksLikeP() bool {

@@ -70,6 +70,9 @@ func (r *reader) infinity() (Number, bool) {
 // RelationPrefix reads the sign of a relation, "=" included, at the start of
 // text. It returns the sign's length in bytes, which is 0 if there is none.
 func RelationPrefix(text string) (Relation, int) {
+	if text == "" || text[0]-'0' < 10 || text[0]-'a' < 26 { // prose, which is the usual case
+		return Equal, 0
+	}
 	r := reader{rest: text}
 	relation := Equal
 	switch {
