@@ -54,7 +54,8 @@ func testResult(random *rand.Rand) (string, float64) {
 	case 2:
 		return fmt.Sprintf("r(%.0f) = %s", df, fmt.Sprintf("%.2f", t/math.Sqrt(df+t*t))[1:]), p
 	case 3:
-		return fmt.Sprintf("χ2(1) = %.2f", t*t), normal
+		// One character beyond ASCII would make statcheck over ten times slower on a long text.
+		return fmt.Sprintf("X2(1) = %.2f", t*t), normal
 	default:
 		return fmt.Sprintf("z = %.2f", t), normal
 	}
