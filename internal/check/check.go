@@ -61,9 +61,6 @@ func New(ctx context.Context, limit int64) *Checker {
 	return &Checker{ctx, work.WithBudget(ctx, limit/2), work.WithBudget(ctx, limit/2)}
 }
 
-// mostErrors ends the search for errors, since suggesting a name takes time.
-const mostErrors = 100
-
 // Run judges every claim of a study that has been computed. A claim with an
 // error is returned without checks.
 func (k *Checker) Run(e *engine.Evaluator) ([]*Claim, error) {
@@ -72,7 +69,7 @@ func (k *Checker) Run(e *engine.Evaluator) ([]*Claim, error) {
 	j := judge{Checker: k, base: e}
 	for _, spec := range e.Spec().Claims {
 		claim := &Claim{Source: spec.Source, spec: spec}
-		if claims = append(claims, claim); len(errs) > mostErrors {
+		if claims = append(claims, claim); len(errs) > engine.MostErrors {
 			continue
 		}
 		err := spec.Err

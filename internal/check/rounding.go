@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -155,27 +156,36 @@ func (in inputs) bands() (bands [][]int) {
 func (in inputs) slack(bands [][]int, f verdict.Func, x wide.Number) (slack wide.Number, active []int, err error) {
 	const probes, caution = 3, 2
 	random := rand.New(rand.NewPCG(1, 1))
+	probe := func(down, up []int) wide.Number {
+		values := in.values()
+		for _, i := range down {
+			values[i] = in.ranges[i].Low
+		}
+		for _, i := range up {
+			values[i] = in.ranges[i].High
+		}
+		y, failure := f(values)
+		if failure != nil {
+			y, err = wide.New(math.Inf(1)), cmp.Or(err, fatalOnly(failure))
+		}
+		return y
+	}
 	for _, band := range bands {
+		// Where half a band does just what all of it does, as to a maximum or a
+		// median, nothing more is to be had.
+		known := []wide.Number{x, probe(band, nil), probe(nil, band)}
 		var largest wide.Number
 		for range probes {
-			values := in.values()
-			for k, place := range random.Perm(len(band)) {
-				switch i := band[place]; {
-				case k%2 == 1:
-					values[i] = in.ranges[i].Low
-				case k+1 < len(band) || k == 0: // the odd one out stays
-					values[i] = in.ranges[i].High
-				}
+			random.Shuffle(len(band), func(i, j int) { band[i], band[j] = band[j], band[i] })
+			half := len(band) / 2
+			if y := probe(band[:half], band[half:2*half]); !y.IsFinite() || !slices.Contains(known, y) {
+				largest = wide.Max(largest, y.Sub(x).Abs())
 			}
-			y, err := f(values)
-			if engine.IsFatal(err) {
-				return slack, nil, err
-			} else if err != nil {
-				y = wide.New(math.Inf(1))
-			}
-			largest = wide.Max(largest, y.Sub(x).Abs())
 		}
-		if slack = slack.Add(largest.Scale(caution * math.Sqrt(float64(len(band))))); !largest.IsZero() {
+		if err != nil {
+			return slack, nil, err
+		}
+		if slack = slack.Add(largest.Scale(caution * math.Sqrt(float64(len(band))))); !largest.IsZero() || known[1] != known[2] {
 			active = append(active, band...)
 		}
 	}

@@ -44,7 +44,7 @@ func (claim *Claim) expandTable(ctx context.Context, e *engine.Evaluator) error 
 	}
 	t.indexRows()
 	t.rows = make([]int, t.paper.Len())
-	for row := 0; row < len(t.rows) && len(errs) <= mostErrors; row++ {
+	for row := 0; row < len(t.rows) && len(errs) <= engine.MostErrors; row++ {
 		t.rows[row] = -1
 		if slices.ContainsFunc(t.columns, func(p pairing) bool { return !isBlank(p.printed, row) }) && !errs.Add(t.findRow(row)) {
 			for j := range t.columns {

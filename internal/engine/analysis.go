@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"mkreport/internal/diag"
 	"mkreport/internal/formula"
@@ -45,10 +46,13 @@ type plan struct {
 	inputs []binding
 	seed   montecarlo.Seed
 	wants  func(string) bool
+	keep   atomic.Pointer[compiledKeep]
+}
 
-	keepMutex sync.Mutex
-	keepNames []string // the outputs that keep was compiled for
-	keep      *program
+// compiledKeep is `keep`, compiled for these outputs. Some rows of a sweep may have others.
+type compiledKeep struct {
+	*program
+	outputs []string
 }
 
 // run is the state of one goroutine's runs of a plan.
@@ -57,6 +61,7 @@ type run struct {
 	// typed gives the column and row that a swept value came from.
 	typed   func(slot int) (*result.Column, int)
 	args    method.Args
+	visible []result.Field                  // the inputs that keep may name
 	defined map[*study.Input]*method.Detail // made once, since a sweep may run a million times
 }
 
@@ -107,10 +112,10 @@ func (p *plan) run(r *run) (*result.Result, error) {
 	if err != nil || p.entry.Analysis.Keep == nil {
 		return outputs, p.entry.Wrap(err)
 	}
-	inputs := p.visibleInputs(&r.args)
-	kept, err := p.withKept(outputs, inputs, r.Frame)
+	r.visible = p.appendInputs(r.visible[:0], &r.args)
+	kept, err := p.withKept(outputs, r.visible, r.Frame)
 	if err == nil && outputs.Batch != nil {
-		swept := slices.Clone(r.Locals)
+		swept, inputs := slices.Clone(r.Locals), slices.Clone(r.visible)
 		kept.Batch = func(index int) *result.Result {
 			batch := outputs.Batch(index)
 			if kept, err := p.withKept(batch, inputs, p.frame(slices.Clone(swept)...)); err == nil {
@@ -135,9 +140,9 @@ func (r *run) evaluate(inputs []binding, args *method.Args) error {
 	return errs.Err()
 }
 
-// visibleInputs returns the numeric inputs that keep may name: those whose
+// appendInputs appends the numeric inputs that keep may name: those whose
 // names mean nothing else.
-func (p *plan) visibleInputs(args *method.Args) (inputs []result.Field) {
+func (p *plan) appendInputs(inputs []result.Field, args *method.Args) []result.Field {
 	for _, arg := range args.Given {
 		if arg.Value.Kind() == result.KindNumber && p.spec.Find(arg.Name) == nil && !slices.Contains(p.scope.Locals, arg.Name) {
 			inputs = append(inputs, result.Field{Name: arg.Name, Value: arg.Value})
@@ -148,35 +153,35 @@ func (p *plan) visibleInputs(args *method.Args) (inputs []result.Field) {
 
 // withKept returns the outputs and, after them, those of `keep`.
 func (p *plan) withKept(outputs *result.Result, inputs []result.Field, frame *formula.Frame) (*result.Result, error) {
-	visible := slices.Concat(inputs, outputs.Fields)
-	keep, err := p.compiledKeep(visible, outputs)
+	keep, err := p.compiledKeep(inputs, outputs)
 	if err != nil {
 		return nil, err
 	}
 	swept := len(frame.Locals)
-	for _, field := range visible {
-		frame.Locals = append(frame.Locals, field.Value)
+	for _, fields := range [...][]result.Field{inputs, outputs.Fields} {
+		for i := range fields {
+			frame.Locals = append(frame.Locals, fields[i].Value)
+		}
 	}
 	kept, err := keep.values(frame)
 	frame.Locals = frame.Locals[:swept]
-	return &result.Result{Fields: slices.Concat(outputs.Fields, kept), Notes: outputs.Notes}, err
+	return &result.Result{Fields: append(outputs.Fields, kept...), Notes: outputs.Notes}, err
 }
 
-func (p *plan) compiledKeep(visible []result.Field, outputs *result.Result) (*program, error) {
-	p.keepMutex.Lock()
-	defer p.keepMutex.Unlock()
-	if p.keep != nil && slices.EqualFunc(p.keepNames, visible, func(name string, f result.Field) bool { return name == f.Name }) {
-		return p.keep, nil
+func (p *plan) compiledKeep(inputs []result.Field, outputs *result.Result) (*program, error) {
+	named := func(name string, f result.Field) bool { return name == f.Name }
+	if last := p.keep.Load(); last != nil && slices.EqualFunc(last.outputs, outputs.Fields, named) {
+		return last.program, nil
 	}
 	for _, d := range p.entry.Analysis.Keep {
 		if outputs.Has(d.Name) || slices.Contains(p.scope.Locals, d.Name) {
 			return nil, d.Errorf("the analysis has an output %q already; keep this under another name", d.Name)
 		}
 	}
-	names := (&result.Result{Fields: visible}).Names()
-	keep, err := p.program(p.entry.Analysis.Keep, formula.Scope{Env: p.scope.Env, Locals: slices.Concat(p.scope.Locals, names)})
+	names := (&result.Result{Fields: inputs}).Names()
+	keep, err := p.program(p.entry.Analysis.Keep, formula.Scope{Env: p.scope.Env, Locals: slices.Concat(p.scope.Locals, names, outputs.Names())})
 	if err == nil {
-		p.keep, p.keepNames = keep, names
+		p.keep.Store(&compiledKeep{keep, outputs.Names()})
 	}
 	return keep, err
 }

@@ -77,7 +77,7 @@ func (e *Evaluator) program(definitions []study.Definition, scope formula.Scope)
 	errs.Add(err)
 	for _, i := range order {
 		compiled, err := e.compile(definitions[i].Expr, scope)
-		if errs.Add(err); len(errs) > mostErrors {
+		if errs.Add(err); len(errs) > MostErrors {
 			break
 		}
 		p.programs, scope.Locals = append(p.programs, compiled), append(scope.Locals, definitions[i].Name)

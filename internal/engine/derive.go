@@ -47,7 +47,7 @@ func (r *reshaping) derive(definitions []study.Definition, order []int) error {
 	failed := map[string]bool{}
 	for _, i := range order {
 		d := definitions[i]
-		if errs != nil && (len(errs) > mostErrors || slices.ContainsFunc(d.Names(), func(name string) bool { return failed[name] })) {
+		if errs != nil && (len(errs) > MostErrors || slices.ContainsFunc(d.Names(), func(name string) bool { return failed[name] })) {
 			failed[d.Name] = true
 			continue
 		}

@@ -50,13 +50,15 @@ type Evaluator struct {
 // shared is what an evaluator and all its variants have in common.
 type shared struct {
 	Options
-	spec    *study.Spec
-	users   map[*study.Entry][]*study.Entry
-	tables  map[*study.Entry]*result.Table // as read
-	cells   float64                        // held so far
-	recipes map[part]*recipe
-	numbers map[Source][]*printed.Number // of rounded columns, by row
-	rounded entrySet                     // the entries that rest on a rounded input
+	spec      *study.Spec
+	users     map[*study.Entry][]*study.Entry
+	tables    map[*study.Entry]*result.Table // as read
+	cells     float64                        // held so far
+	recipes   map[part]*recipe
+	numbers   map[Source][]*printed.Number // of rounded columns, by row
+	groupings map[*study.Formula]grouping
+	bound     map[[2]*study.Entry]bool // a user, and what it did ask for
+	rounded   entrySet                 // the entries that rest on a rounded input
 }
 
 // outcome is a computed entry.
@@ -76,7 +78,9 @@ type outcome struct {
 func New(ctx context.Context, spec *study.Spec, options Options) *Evaluator {
 	s := &shared{
 		Options: options, spec: spec, users: map[*study.Entry][]*study.Entry{},
-		tables: map[*study.Entry]*result.Table{}, recipes: map[part]*recipe{}, numbers: map[Source][]*printed.Number{},
+		tables:    map[*study.Entry]*result.Table{},
+		groupings: map[*study.Formula]grouping{}, bound: map[[2]*study.Entry]bool{},
+		recipes: map[part]*recipe{}, numbers: map[Source][]*printed.Number{},
 	}
 	for _, entry := range spec.Entries {
 		for _, used := range entry.Uses {
@@ -89,8 +93,8 @@ func New(ctx context.Context, spec *study.Spec, options Options) *Evaluator {
 // Spec returns the study.
 func (e *Evaluator) Spec() *study.Spec { return e.spec }
 
-// mostErrors ends the search for errors, since suggesting a name takes time.
-const mostErrors = 100
+// MostErrors ends the search for errors, since suggesting a name takes time.
+const MostErrors = 100
 
 // All computes every name, and returns those that succeed and the errors of the rest.
 func (e *Evaluator) All() (*result.Result, error) {
@@ -104,7 +108,7 @@ func (e *Evaluator) All() (*result.Result, error) {
 		}
 		if !errs.Add(err) {
 			all.Add(entry.Name, o.value)
-		} else if errs = distinct(errs); IsFatal(err) || len(errs) > mostErrors {
+		} else if errs = distinct(errs); IsFatal(err) || len(errs) > MostErrors {
 			break
 		}
 	}
@@ -113,7 +117,7 @@ func (e *Evaluator) All() (*result.Result, error) {
 
 // distinct drops the repeats that arise as an error is passed on to all that uses it.
 func distinct(errs diag.List) (kept diag.List) {
-	if len(errs) <= mostErrors {
+	if len(errs) <= MostErrors {
 		return errs
 	}
 	kept.Add(errs.Err())
@@ -138,6 +142,7 @@ func (e *Evaluator) Bind(name string) (formula.Source, error) {
 	case e.lazy && e.affects(entry) && entry.Value == nil:
 		return e.cellwise(entry), nil
 	}
+	e.use(entry)
 	o := e.outcome(entry)
 	return formula.Known(o.value), o.err
 }

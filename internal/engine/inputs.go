@@ -123,9 +123,13 @@ func (p *plan) scalar(in *study.Input) (filler, error) {
 }
 
 func (p *plan) function(in *study.Input) filler {
+	compile := func(variables ...string) (*formula.Program, error) {
+		return p.compile(in.Formula.Expr, formula.Scope{Env: p.scope.Env, Locals: slices.Concat(p.scope.Locals, variables)})
+	}
 	return func(r *run, _ *method.Args, arg *method.Arg) error {
-		arg.Detail = &method.Detail{Function: func(variables []string) (method.Func, error) {
-			program, err := p.compile(in.Formula.Expr, formula.Scope{Env: p.scope.Env, Locals: slices.Concat(p.scope.Locals, variables)})
+		arg.Detail = new(method.Detail)
+		arg.Function = func(variables []string) (method.Func, error) {
+			program, err := compile(variables...)
 			frame, swept := p.frame(slices.Clone(r.Locals)...).Probing(), len(r.Locals)
 			return func(values ...float64) (wide.Number, error) {
 				frame.Locals = frame.Locals[:swept]
@@ -134,7 +138,14 @@ func (p *plan) function(in *study.Input) filler {
 				}
 				return program.Number(frame)
 			}, err
-		}}
+		}
+		arg.Landmarks = func(variable string) []float64 {
+			program, err := compile(variable)
+			if err != nil {
+				return nil // Function tells the error
+			}
+			return program.Landmarks(p.frame(slices.Clone(r.Locals)...).Probing())
+		}
 		return nil
 	}
 }

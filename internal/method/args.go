@@ -42,6 +42,7 @@ type Detail struct {
 	Columns     []*result.Column // Column, Columns, and the variables of a Model
 	Model       regression.Model
 	Function    func(variables []string) (Func, error)
+	Landmarks   func(variable string) []float64
 	Definitions Defined
 	Lists       []List
 	Groups      []*Args
@@ -160,6 +161,10 @@ func (a *Args) Model(name string) (regression.Model, []*result.Column) {
 func (a *Args) Function(name string, variables ...string) (Func, error) {
 	return a.detail(name).Function(variables)
 }
+
+// Landmarks returns the places where a Function input of one variable may have
+// a narrow feature, for a solver to look at.
+func (a *Args) Landmarks(name, variable string) []float64 { return a.detail(name).Landmarks(variable) }
 
 // Definitions returns a Definitions input.
 func (a *Args) Definitions(name string) Defined { return a.detail(name).Definitions }

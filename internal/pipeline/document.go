@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"strings"
@@ -16,16 +17,17 @@ import (
 	"mkreport/render"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
+	"mkreport/stats/work"
 )
 
 // document gathers what package render needs for one page.
-func (s *Study) document(e *engine.Evaluator, page *Page, options Options) (render.Document, error) {
+func (s *Study) document(ctx context.Context, e *engine.Evaluator, page *Page, options Options) (render.Document, error) {
 	spec := s.spec
 	doc := render.Document{
 		Name: page.Name, Title: prose(spec.Title), Subtitle: prose(spec.Subtitle), Abstract: prose(spec.Abstract), Date: spec.Date,
 		NumericCitations: spec.NumericCitations, Seed: spec.Seed, Version: options.Version,
 		Files: s.folder, ImageDir: path.Join(s.folder.Dir, path.Dir(strings.ReplaceAll(spec.Report.Value, `\`, "/"))),
-		Study: namespace{e, options.Limits},
+		Study: namespace{e, options.Limits, map[*study.Entry]bool{}},
 		Inputs: func() (inputs []render.Input) {
 			for _, digest := range s.folder.Digests() {
 				inputs = append(inputs, render.Input(digest))
@@ -57,15 +59,15 @@ func (s *Study) document(e *engine.Evaluator, page *Page, options Options) (rend
 			continue
 		}
 		if value, err := doc.Study.Lookup(entry.Name); err == nil {
-			doc.Analyses = append(doc.Analyses, analysis(entry, value))
+			doc.Analyses = append(doc.Analyses, analysis(ctx, entry, value))
 		} else {
-			doc.Figures = append(doc.Figures, lostFigures(entry)...)
+			doc.Analyses = append(doc.Analyses, failedAnalysis(entry))
 		}
 	}
 	for _, f := range spec.Figures {
 		figure, err := e.Figure(f)
 		errs.Add(err)
-		doc.Figures = append(doc.Figures, authorsFigure(f, figure, err == nil && f.Layers != nil))
+		doc.Figures = append(doc.Figures, authorsFigure(ctx, f, figure, err == nil && f.Layers != nil))
 	}
 	for _, claim := range page.Claims {
 		doc.Claims = append(doc.Claims, shownClaim(claim))
@@ -77,7 +79,7 @@ func prose(text study.Text) render.Source {
 	return render.Source{File: text.File, Line: text.Line, Text: text.Value}
 }
 
-func analysis(entry *study.Entry, value result.Value) render.Analysis {
+func analysis(ctx context.Context, entry *study.Entry, value result.Value) render.Analysis {
 	m := entry.Analysis.Method
 	a := render.Analysis{Name: entry.Name, Title: m.Title, Labels: map[string]string{}}
 	for _, output := range m.Outputs {
@@ -87,7 +89,7 @@ func analysis(entry *study.Entry, value result.Value) render.Analysis {
 	if r == nil {
 		return a // a sweep
 	}
-	a.Inline, a.Tables = m.Inline, m.Tables
+	a.Inline, a.RowInline, a.Tables = m.Inline, m.RowInline, m.Tables
 	if m.Open {
 		for _, field := range r.Fields {
 			if field.Value.Table() != nil && !field.Value.IsPrivate() {
@@ -103,15 +105,18 @@ func analysis(entry *study.Entry, value result.Value) render.Analysis {
 		shown := render.Figure{
 			Name: strings.TrimSuffix(entry.Name+"."+declared.Name, "."), Private: declared.Private,
 			Caption: render.Source{File: entry.File, Line: entry.Line, Text: declared.Caption},
-			Tables:  []string{formula.Quote(entry.Name)}, Draw: drawing(figure, entry.Position),
+			Tables:  []string{formula.Quote(entry.Name)}, Draw: drawing(ctx, figure, entry.Position),
 		}
 		a.Figures = append(a.Figures, shown)
 	}
 	return a
 }
 
-func drawing(figure figures.Figure, at diag.Position) func(string) (figures.Drawing, error) {
+func drawing(ctx context.Context, figure figures.Figure, at diag.Position) func(string) (figures.Drawing, error) {
 	return func(id string) (figures.Drawing, error) {
+		if err := work.Spend(ctx, figure.Steps()); err != nil {
+			return figures.Drawing{}, at.Wrap(err)
+		}
 		drawing, err := figures.Draw(id, figure)
 		return drawing, at.Wrap(err)
 	}
@@ -119,8 +124,8 @@ func drawing(figure figures.Figure, at diag.Position) func(string) (figures.Draw
 
 // authorsFigure keeps the name of a figure that is not sound, whose errors are
 // told already, so that references to it add no more.
-func authorsFigure(f *study.Figure, figure figures.Figure, sound bool) render.Figure {
-	shown := render.Figure{Name: f.Name, Caption: prose(f.Caption), Draw: drawing(figure, f.Position)}
+func authorsFigure(ctx context.Context, f *study.Figure, figure figures.Figure, sound bool) render.Figure {
+	shown := render.Figure{Name: f.Name, Caption: prose(f.Caption), Draw: drawing(ctx, figure, f.Position)}
 	if !sound {
 		shown.Draw = blank
 	}
@@ -134,17 +139,17 @@ func authorsFigure(f *study.Figure, figure figures.Figure, sound bool) render.Fi
 
 func blank(string) (figures.Drawing, error) { return figures.Drawing{}, nil }
 
-// lostFigures does the same for the figures of an analysis that failed.
-func lostFigures(entry *study.Entry) []render.Figure {
-	lost := []render.Figure{{Name: entry.Name, Draw: blank}}
+// failedAnalysis does the same for an analysis.
+func failedAnalysis(entry *study.Entry) render.Analysis {
+	a := render.Analysis{Name: entry.Name, Inline: "…", Figures: []render.Figure{{Name: entry.Name, Draw: blank}}}
 	if m := entry.Analysis.Method; m != nil {
 		for _, declared := range m.Figures {
 			if declared.Name != "" {
-				lost = append(lost, render.Figure{Name: entry.Name + "." + declared.Name, Draw: blank})
+				a.Figures = append(a.Figures, render.Figure{Name: entry.Name + "." + declared.Name, Draw: blank})
 			}
 		}
 	}
-	return lost
+	return a
 }
 
 func shownClaim(claim *check.Claim) render.Claim {

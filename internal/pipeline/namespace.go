@@ -18,6 +18,9 @@ import (
 type namespace struct {
 	*engine.Evaluator
 	limits limits.Set
+	// traced is what the page has been told of. It gathers the definitions, so
+	// a long chain need not be listed again for each of its links.
+	traced map[*study.Entry]bool
 }
 
 func (n namespace) Lookup(name string) (result.Value, error) {
@@ -41,19 +44,19 @@ func (n namespace) Trace(text string) (definitions []render.Definition) {
 	if err != nil {
 		return nil
 	}
-	for _, entry := range n.Spec().Behind(expr.Names()) {
-		definitions = append(definitions, definition(entry, entry == n.Spec().Each))
+	for _, entry := range n.Behind(expr.Names(), n.traced) {
+		definitions = append(definitions, n.definition(entry))
 	}
 	return definitions
 }
 
-func definition(entry *study.Entry, each bool) render.Definition {
+func (n namespace) definition(entry *study.Entry) render.Definition {
 	d := render.Definition{Name: entry.Name, Kind: "value", Text: strings.Join(entry.Typed, ", ")}
-	for _, used := range entry.Uses {
+	for _, used := range n.Uses(entry) {
 		d.Uses = append(d.Uses, used.Name)
 	}
 	switch {
-	case each:
+	case entry == n.Spec().Each:
 		d.Text = "this page’s own" // the list would name the other pages
 	case entry.Analysis != nil && entry.Analysis.Method != nil:
 		d.Kind, d.Text, d.Inputs = "analysis", entry.Analysis.Method.Name, without(entry.Typed, "method: ")

@@ -176,12 +176,12 @@ func (s *Study) addPage(ctx context.Context, e engine.Page, name string, options
 	s.Pages = append(s.Pages, page)
 	var errs diag.List
 	page.Values, err = e.All()
-	if errs.Add(err); options.ComputeOnly || engine.IsFatal(err) || ctx.Err() != nil {
+	if errs.Add(err); options.ComputeOnly || engine.IsFatal(err) || len(errs) > engine.MostErrors || ctx.Err() != nil {
 		return errs.Err()
 	}
 	page.Claims, err = s.checker.Run(e.Evaluator)
 	errs.Add(err)
-	document, err := s.document(e.Evaluator, page, options)
+	document, err := s.document(ctx, e.Evaluator, page, options)
 	errs.Add(err)
 	// If a claim's source is mistyped or lost, the report's mention of it would be a false error.
 	if !slices.ContainsFunc(s.spec.Claims, func(c *study.Claim) bool { return c.Err != nil && c.Source == "" }) || !s.mentions("claims \"") {

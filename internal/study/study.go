@@ -45,26 +45,6 @@ func (s *Spec) Names() []string {
 	return names
 }
 
-// Behind returns the entries with these names, and then all that they rest on.
-func (s *Spec) Behind(names []string) []*Entry {
-	var entries []*Entry
-	seen := map[*Entry]bool{nil: true}
-	add := func(entry *Entry) {
-		if !seen[entry] {
-			seen[entry], entries = true, append(entries, entry)
-		}
-	}
-	for _, name := range names {
-		add(s.byName[name])
-	}
-	for i := 0; i < len(entries); i++ {
-		for _, used := range entries[i].Uses {
-			add(used)
-		}
-	}
-	return entries
-}
-
 // Text is a string with its place.
 type Text struct {
 	Value string
