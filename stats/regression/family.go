@@ -92,17 +92,25 @@ func (f Family) weigh(block linear.Block, y, prior []float64) float64 {
 			weight = math.Exp(eta)
 			residual, loss = y-weight, weight
 			if y > 0 {
-				loss = y * special.ExpRest(eta-math.Log(y))
+				loss = y * expRest(eta-math.Log(y), weight/y)
 			}
 		default:
 			gap := math.Log(y) - eta
-			loss, weight = special.ExpRest(gap), math.Exp(gap)
-			residual = weight - 1
+			weight = math.Exp(gap)
+			residual, loss = weight-1, expRest(gap, weight)
 		}
 		total -= prior[i] * loss
 		block.Residual[i], block.Weight[i] = prior[i]*residual, prior[i]*weight
 	}
 	return total
+}
+
+// expRest is [special.ExpRest], given e^x, which serves unless the terms cancel.
+func expRest(x, exp float64) float64 {
+	if math.Abs(x) < 0.125 {
+		return special.ExpRest(x)
+	}
+	return exp - 1 - x
 }
 
 // weighBinomial works with the odds of the rarer outcome, which cannot overflow.

@@ -3,6 +3,8 @@ package sample
 import (
 	"math"
 	"slices"
+
+	"mkreport/stats/internal/radix"
 )
 
 // Quantiles returns the quantiles of x at the given probabilities, by R's
@@ -36,12 +38,6 @@ func Quantiles(x []float64, probabilities ...float64) []float64 {
 	return quantiles
 }
 
-// orderKey maps a float64 to an integer of the same order.
-func orderKey(x float64) uint64 {
-	bits := math.Float64bits(x)
-	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
-}
-
 // orderStatistics returns the values that sorting x would put at the ascending
 // ranks, or nil if x holds a NaN.
 func orderStatistics(x []float64, ranks []int) []float64 {
@@ -58,7 +54,7 @@ func countDigits(x []float64, shift uint, mask uint64) (counts []int, ok bool) {
 		if math.IsNaN(v) {
 			return nil, false
 		}
-		counts[orderKey(v)>>(shift&63)&mask]++
+		counts[radix.Key(v)>>(shift&63)&mask]++
 	}
 	return counts, true
 }
@@ -118,7 +114,7 @@ func selectByDigit(x []float64, ranks []int, bits int) []float64 {
 		bucketOf[digit] = i + 1
 	}
 	for _, v := range x {
-		if b := bucketOf[orderKey(v)>>shift&mask]; b != 0 {
+		if b := bucketOf[radix.Key(v)>>shift&mask]; b != 0 {
 			buckets[b].values = append(buckets[b].values, v)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mkreport/stats/dist"
+	"mkreport/stats/internal/radix"
 	"mkreport/stats/wide"
 )
 
@@ -13,58 +14,20 @@ import (
 // values, and Σ(t³ − t) over the runs of t equal values.
 func Ranks(x []float64) (ranks []float64, ties float64) {
 	ranks = make([]float64, len(x))
-	sorted := sortedWithPlaces(x)
+	sorted := radix.Sorted(x)
 	for start := 0; start < len(sorted); {
 		end := start + 1
-		for end < len(sorted) && sorted[end].key == sorted[start].key {
+		for end < len(sorted) && sorted[end].Key == sorted[start].Key {
 			end++
 		}
 		for _, item := range sorted[start:end] {
-			ranks[item.place] = float64(start+end+1) / 2
+			ranks[item.Row] = float64(start+end+1) / 2
 		}
 		t := float64(end - start)
 		ties += t*t*t - t
 		start = end
 	}
 	return ranks, ties
-}
-
-type placed struct {
-	key   uint64
-	place int
-}
-
-// sortedWithPlaces sorts by radix, which on a million values is several times
-// faster than slices.SortFunc, and is what makes the rank tests faster than R's.
-func sortedWithPlaces(x []float64) []placed {
-	const digitBits, mask = 11, 1<<11 - 1
-	items, spare := make([]placed, len(x)), make([]placed, len(x))
-	for i, v := range x {
-		if v == 0 {
-			v = 0 // -0 has another key
-		}
-		items[i] = placed{orderKey(v), i}
-	}
-	for shift := 0; shift < 64 && len(x) > 1; shift += digitBits {
-		var starts [mask + 1]int
-		for _, item := range items {
-			starts[item.key>>shift&mask]++
-		}
-		if starts[items[0].key>>shift&mask] == len(x) {
-			continue
-		}
-		total := 0
-		for digit, count := range starts {
-			starts[digit], total = total, total+count
-		}
-		for _, item := range items {
-			next := &starts[item.key>>shift&mask]
-			spare[*next] = item
-			*next++
-		}
-		items, spare = spare, items
-	}
-	return items
 }
 
 // RankTest is the outcome of [Wilcoxon] or [KruskalWallis].

@@ -2,8 +2,8 @@ package survival
 
 import (
 	"context"
-	"math"
 
+	"mkreport/stats/internal/radix"
 	"mkreport/stats/work"
 )
 
@@ -42,21 +42,13 @@ func (p partial) concordance(ctx context.Context, beta []float64) (float64, erro
 
 // rank numbers the distinct values from 0, in order.
 func rank(values []float64) []int32 {
-	entries := make([]entry, len(values))
-	for row, x := range values {
-		key := math.Float64bits(x) | 1<<63 // keys must sort as the values do
-		if x < 0 {
-			key = ^key
-		}
-		entries[row] = entry{key, row}
-	}
-	entries = sortByKey(entries)
+	entries := radix.Sorted(values)
 	ranks, next := make([]int32, len(values)), int32(0)
 	for i, e := range entries {
-		if i > 0 && e.key != entries[i-1].key {
+		if i > 0 && e.Key != entries[i-1].Key {
 			next++
 		}
-		ranks[e.row] = next
+		ranks[e.Row] = next
 	}
 	return ranks
 }

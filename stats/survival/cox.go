@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"mkreport/stats/dist"
+	"mkreport/stats/internal/radix"
 	"mkreport/stats/regression/linear"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
@@ -190,13 +191,13 @@ func readStrata(reader *linear.Reader, columns []*result.Column) (strata []uint6
 
 // groupStrata brings each stratum's part of a timeline together.
 func groupStrata(rows []int, times []float64, strata []uint64) ([]int, []float64) {
-	entries := make([]entry, len(rows))
+	entries := make([]radix.Entry, len(rows))
 	for i, row := range rows {
-		entries[i] = entry{strata[row], i}
+		entries[i] = radix.Entry{Key: strata[row], Row: i}
 	}
 	groupedRows, groupedTimes := make([]int, len(rows)), make([]float64, len(rows))
-	for i, e := range sortByKey(entries) {
-		groupedRows[i], groupedTimes[i] = rows[e.row], times[e.row]
+	for i, e := range radix.Sort(entries) {
+		groupedRows[i], groupedTimes[i] = rows[e.Row], times[e.Row]
 	}
 	return groupedRows, groupedTimes
 }

@@ -6,13 +6,13 @@
 package survival
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"mkreport/stats/internal/radix"
 	"mkreport/stats/regression/linear"
 	"mkreport/stats/result"
 	"mkreport/stats/work"
@@ -54,12 +54,6 @@ func readOutcome(reader *linear.Reader, time, event *result.Column) (times, even
 	return times, events, notes
 }
 
-// entry is a row with its sorting key.
-type entry struct {
-	key uint64
-	row int
-}
-
 // timeline orders the rows backwards in time, in which direction a risk set
 // only grows. Among equal times the censored rows come first, since they
 // count as at risk. It returns the rows with their times, in which those that
@@ -68,15 +62,15 @@ func timeline(ctx context.Context, times, events []float64) (rows []int, tidied 
 	if err := work.Spend(ctx, 80*float64(len(times))); err != nil {
 		return nil, nil, err
 	}
-	entries := make([]entry, len(times))
+	entries := make([]radix.Entry, len(times))
 	for row, time := range times {
-		entries[row] = entry{^math.Float64bits(math.Abs(time)), row}
+		entries[row] = radix.Entry{Key: ^math.Float64bits(math.Abs(time)), Row: row}
 	}
-	entries = sortByKey(entries)
-	timeOf := func(i int) float64 { return math.Float64frombits(^entries[i].key) }
+	entries = radix.Sort(entries)
+	timeOf := func(i int) float64 { return math.Float64frombits(^entries[i].Key) }
 	sum, distinct := 0.0, 0.0
 	for i := range entries {
-		if i == 0 || entries[i].key != entries[i-1].key {
+		if i == 0 || entries[i].Key != entries[i-1].Key {
 			sum, distinct = sum+timeOf(i), distinct+1
 		}
 	}
@@ -88,45 +82,11 @@ func timeline(ctx context.Context, times, events []float64) (rows []int, tidied 
 		}
 		for event := range 2 {
 			for _, e := range entries[from:to] {
-				if events[e.row] == float64(event) {
-					tidied[len(rows)], rows = timeOf(to-1), append(rows, e.row)
+				if events[e.Row] == float64(event) {
+					tidied[len(rows)], rows = timeOf(to-1), append(rows, e.Row)
 				}
 			}
 		}
 	}
 	return rows, tidied, nil
-}
-
-// sortByKey is stable. On a million rows, its radix sort is several times
-// faster than sorting by comparisons.
-func sortByKey(entries []entry) []entry {
-	const bits, mask = 11, 1<<11 - 1
-	if len(entries) < mask/4 {
-		slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
-		return entries
-	}
-	var varying uint64
-	for _, e := range entries {
-		varying |= e.key ^ entries[0].key
-	}
-	spare := make([]entry, len(entries))
-	for shift := 0; shift < 64; shift += bits {
-		if varying>>shift&mask == 0 {
-			continue
-		}
-		var next [mask + 2]int
-		for _, e := range entries {
-			next[e.key>>shift&mask+1]++
-		}
-		for digit := range mask {
-			next[digit+1] += next[digit]
-		}
-		for _, e := range entries {
-			digit := e.key >> shift & mask
-			spare[next[digit]] = e
-			next[digit]++
-		}
-		entries, spare = spare, entries
-	}
-	return entries
 }

@@ -2,10 +2,8 @@ package linear
 
 import (
 	"context"
-	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 
 	"mkreport/stats/work"
@@ -63,12 +61,7 @@ func inParallel(count int, large bool, do func(int)) {
 		}
 		return
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range count {
-		group.Go(func() error { do(i); return nil })
-	}
-	_ = group.Wait() // nothing fails
+	_ = work.Each(count, func(i int) error { do(i); return nil }) // nothing fails
 }
 
 // shares returns how many shares the rows are cut into. It does not depend on
