@@ -55,11 +55,24 @@ type chunk struct {
 	codeOf map[string]int32
 	words  []word
 	texts  strings.Builder // holds the words, so that each is no allocation of its own
+	recent [128]int32       // codes by a crude hash, which spares most categories the map
 	// distinct is set once nearly all cells differ. Repeats are then left for merge to find.
 	distinct bool
 }
 
 func (c *chunk) code(text []byte, row int) int32 {
+	hash := uint(len(text))
+	for _, b := range text[max(len(text)-4, 0):] {
+		hash = 11*hash + uint(b)
+	}
+	recent := &c.recent[hash%uint(len(c.recent))]
+	if *recent == 0 || c.words[*recent-1].text != string(text) {
+		*recent = c.lookUp(text, row)
+	}
+	return *recent
+}
+
+func (c *chunk) lookUp(text []byte, row int) int32 {
 	const manyWords = 1024
 	if code, ok := c.codeOf[string(text)]; ok {
 		return code
