@@ -51,6 +51,9 @@ func (t *comparison) pairColumns() error {
 			return t.spec.Printed.Errorf("the column %q is computed, so it has no printed precision; `printed` names the table that was typed or read", name)
 		case p.computed != nil:
 			t.columns, t.Columns = append(t.columns, p), append(t.Columns, p.printed.Heading())
+			if p.isCopy() {
+				t.notef("The column %q of %s is the printed one itself, so its matches check nothing; list the others under `only`.", name, t.spec.Table.Source)
+			}
 		case t.spec.Columns != nil && t.spec.Only == nil:
 			t.notef("The printed column %q has no counterpart in %s, and is not checked.", name, t.spec.Table.Source)
 		default:
@@ -58,6 +61,13 @@ func (t *comparison) pairColumns() error {
 		}
 	}
 	return nil
+}
+
+// isCopy reports whether the two columns share their cells, as after `from`.
+func (p pairing) isCopy() bool {
+	a, _ := p.printed.Raw()
+	b, _ := p.computed.Raw()
+	return len(a) > 0 && len(b) > 0 && &a[0] == &b[0]
 }
 
 // keyCount returns how many leading columns it takes to tell the rows apart.

@@ -178,8 +178,14 @@ func (in inputs) slack(bands [][]int, f verdict.Func, x wide.Number) (slack wide
 		for range probes {
 			random.Shuffle(len(band), func(i, j int) { band[i], band[j] = band[j], band[i] })
 			half := len(band) / 2
-			if y := probe(band[:half], band[half:2*half]); !y.IsFinite() || !slices.Contains(known, y) {
-				largest = wide.Max(largest, y.Sub(x).Abs())
+			y, opposite := probe(band[:half], band[half:2*half]), probe(band[half:2*half], band[:half])
+			switch {
+			case !y.IsFinite() || !opposite.IsFinite():
+				largest = wide.New(math.Inf(1))
+			case !slices.Contains(known, y) || !slices.Contains(known, opposite):
+				// What both moves do alike is curvature, which does not grow with √m.
+				curvature := y.Add(opposite).Scale(0.5).Sub(x).Abs().Scale(1 / math.Sqrt(float64(len(band))))
+				largest = wide.Max(largest, y.Sub(opposite).Abs().Scale(0.5).Add(curvature))
 			}
 		}
 		if err != nil {

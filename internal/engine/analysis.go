@@ -134,7 +134,7 @@ func (r *run) evaluate(inputs []binding, args *method.Args) error {
 		args.Given = append(args.Given, method.Arg{Name: in.Name, Position: in.Position})
 		if err := in.fill(r, args, &args.Given[i]); err != nil {
 			args.Given[i].Value = result.Value{}
-			errs.Add(in.Position.Wrap(err))
+			errs.Add(in.Wrap(err))
 		}
 	}
 	return errs.Err()

@@ -37,9 +37,12 @@ func (a *Args) counts() (dataset.CountTable, *result.Result, error) {
 
 // cellTable lays out one value for each cell, under the labels of counts.
 func cellTable[T any](counts dataset.CountTable, cells [][]T, cell func(T) result.Value) result.Value {
-	table := result.NewTable(result.Texts(counts.RowHeading, counts.Rows))
+	labels := result.Texts(counts.RowHeading, counts.Rows)
+	labels.LevelLabels = counts.RowLabels
+	table := result.NewTable(labels)
 	for j, name := range counts.Columns {
-		table.Columns = append(table.Columns, result.Collect(name, cells, func(row []T) result.Value { return cell(row[j]) }))
+		column := result.Collect(name, cells, func(row []T) result.Value { return cell(row[j]) })
+		table.Columns = append(table.Columns, column.Labelled(counts.ColumnLabels[name]))
 	}
 	return table.Value()
 }

@@ -73,7 +73,7 @@ func runNormalModel(args *Args) (*result.Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		mixture, err := model.Mixture(func(sigma float64) (wide.Number, error) { return prior(sigma) })
+		mixture, err := model.Mixture(func(sigma float64) (wide.Number, error) { return prior(sigma) }, args.Landmarks("prior", "sigma")...)
 		if err != nil {
 			return nil, args.Wrap("prior", err)
 		}

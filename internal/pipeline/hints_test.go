@@ -61,7 +61,7 @@ var slipFormulas = []struct {
 
 // hinted makes so many lone claims, each on two values of three digits, and
 // returns the share of those that differ which get an input hint.
-func hinted(t *testing.T, count int, rounded bool, print func(*rand.Rand, func(a float64) float64, int) string) float64 {
+func hinted(t *testing.T, count int, rounded bool, printed func(*rand.Rand, func(a float64) float64, int) string) float64 {
 	t.Helper()
 	random := rand.New(rand.NewPCG(5, 6))
 	var values, claims strings.Builder
@@ -73,7 +73,7 @@ func hinted(t *testing.T, count int, rounded bool, print func(*rand.Rand, func(a
 		}
 		fmt.Fprintf(&values, "  a%d: %d\n  b%[1]d: %[3]s\n", i, a, typed)
 		text := strings.NewReplacer("a", fmt.Sprint("a", i), "b", fmt.Sprint("b", i)).Replace(formula.text)
-		fmt.Fprintf(&claims, "  - {value: %s, printed: %s}\n", text, print(random, func(a float64) float64 { return formula.f(a, b) }, a))
+		fmt.Fprintf(&claims, "  - {value: %s, printed: %s}\n", text, printed(random, func(a float64) float64 { return formula.f(a, b) }, a))
 	}
 	var differing, explained float64
 	for _, c := range checksOf(t, "values:\n"+values.String()+"claims:\n"+claims.String()) {

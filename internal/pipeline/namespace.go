@@ -19,7 +19,7 @@ type namespace struct {
 	*engine.Evaluator
 	limits limits.Set
 	// traced is what the page has been told of. It gathers the definitions, so
-	// a long chain need not be listed again for each of its links.
+	// in a large study a chain need not be listed again for each of its links.
 	traced map[*study.Entry]bool
 }
 
@@ -39,10 +39,16 @@ func (n namespace) Calc(text string) (result.Value, error) {
 	return n.Eval(expr)
 }
 
+// fullyTraced is the number of entries up to which each trace is complete.
+const fullyTraced = 1000
+
 func (n namespace) Trace(text string) (definitions []render.Definition) {
 	expr, err := formula.Parse(text, n.limits)
 	if err != nil {
 		return nil
+	}
+	if len(n.Spec().Entries) <= fullyTraced {
+		clear(n.traced)
 	}
 	for _, entry := range n.Behind(expr.Names(), n.traced) {
 		definitions = append(definitions, n.definition(entry))

@@ -64,7 +64,10 @@ func TestValues(t *testing.T) {
 		"split":                {"data:\n  p: {csv: \"term,m\\nage,0.04** (0.02)\", split: {m: [b, se]}}", `p["age"].b / p["age"].se == 2`},
 		"counts from records":  {"data: {d: d.csv}\nanalyses:\n  f: {method: independence, data: d, rows: arm, columns: dose}" + people, `f.observed["a"][2] == 2`, `f.observed["a"]["0.5"] == 1`},
 		"numbers as they look": {"values: {a: 010, b: 1e-400, c: .inf, d: 1.9}", "a == 10", "near(log10(b), -400)", "c == inf", "d == 1.9"},
-		"merged keys":          {"analyses:\n  a: &a {method: normal_bayes_factor, n: 100, df: 4, chi2: 16, sigma: 0.1}\n  b: {<<: *a, n: 300}", "near(b.theta, 0.25)"},
+		"a spike in the prior": {"analyses:\n  m: {method: normal_bayes_factor, n: 100, df: 4, chi2: 16, sigma: 3, prior: 'exp(-sigma) + normal_pdf(sigma, 3, 1e-4)'}\n" +
+			"  b: {method: normal_bayes_factor, n: 100, df: 4, chi2: 16, prior: exp(-sigma)}",
+			"abs(2 * m.mixture_bayes_factor / (b.mixture_bayes_factor + m.bayes_factor) - 1) < 1e-6"},
+		"merged keys": {"analyses:\n  a: &a {method: normal_bayes_factor, n: 100, df: 4, chi2: 16, sigma: 0.1}\n  b: {<<: *a, n: 300}", "near(b.theta, 0.25)"},
 		"levels": {"data:\n  d: {file: d.csv, levels: {arm: [b, a], dose: [2, 1, 0.5]}}\nanalyses:\n  t: {method: t_test, data: d, value: age, by: arm}\n  m: {method: glm, data: d, model: age ~ dose}" + people,
 			"t.difference == 17.5", `near(m.coefficients["intercept"].estimate, 34.5)`},
 	} {

@@ -143,12 +143,12 @@ func TestLongRoundedColumn(t *testing.T) {
 		fmt.Fprintf(&table, "%.1f,%v\n", x, sign)
 		up, spread, signed = append(up, x+0.045), append(spread, x+math.Copysign(0.04, x)), append(signed, (x+0.045*sign)*sign)
 	}
-	print := func(x float64) string { return fmt.Sprintf("%.4f", x) }
+	typed := func(x float64) string { return fmt.Sprintf("%.4f", x) }
 	median := sample.Quantiles(up, 0.5)[0]
 	study := "data: {d: {file: d.csv, rounded: x}}\n" + claimsOn(
-		"mean(d.x)", print(sample.Mean(up)), "mean(d.x)", print(sample.Mean(up)+0.01),
-		"sd(d.x)", print(math.Sqrt(sample.Variance(spread))), "median(d.x)", print(median), "median(d.x)", print(median+0.02),
-		"mean(d.x * d.s)", print(sample.Mean(signed)), "mean(d.x * d.s)", print(sample.Mean(signed)+0.01),
+		"mean(d.x)", typed(sample.Mean(up)), "mean(d.x)", typed(sample.Mean(up)+0.01),
+		"sd(d.x)", typed(math.Sqrt(sample.Variance(spread))), "median(d.x)", typed(median), "median(d.x)", typed(median+0.02),
+		"mean(d.x * d.s)", typed(sample.Mean(signed)), "mean(d.x * d.s)", typed(sample.Mean(signed)+0.01),
 	) + "-- d.csv --\nx,s\n" + table.String()
 	if got, want := letters(checksOf(t, study)), "cDccDcD"; got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -59,7 +59,7 @@ func SummariseDraws(ctx context.Context, draws []float64, event bool) (DrawSumma
 }
 
 func describeDraws(draws []float64) (statistics DrawStatistics) {
-	mean, variance := Mean(draws), Variance(draws)
+	mean, variance := MeanVariance(draws)
 	if math.IsNaN(mean) && (len(draws) == 0 || slices.ContainsFunc(draws, math.IsNaN)) {
 		for i := range statistics {
 			statistics[i] = math.NaN()
