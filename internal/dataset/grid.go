@@ -141,10 +141,14 @@ func (g *grid) endsRow(end int) bool { return end == len(g.text) || g.text[end] 
 
 // cells returns the tidied cells of a row.
 func (g *grid) cells(row offset) []string {
-	var cells []string
+	line := g.text[row:g.rowEnd(int(row))]
+	cells := make([]string, 0, bytes.Count(line, []byte{g.separator})+1)
+	var texts strings.Builder // one allocation for a row of any width
+	texts.Grow(len(line))
 	for i := int(row); ; {
 		content, end := g.cell(i)
-		if cells = append(cells, tidy(string(content))); g.endsRow(end) {
+		texts.Write(content)
+		if cells = append(cells, tidy(texts.String()[texts.Len()-len(content):])); g.endsRow(end) {
 			if g.sheet != "" { // a sheet's rows have no length of their own
 				return append(cells, make([]string, max(g.width-len(cells), 0))...)[:g.width]
 			}

@@ -1,8 +1,8 @@
 package dataset
 
 import (
+	"bytes"
 	"strconv"
-	"strings"
 
 	"mkreport/stats/wide"
 )
@@ -24,7 +24,7 @@ const exactDigits = 15
 
 var powersOfTen = [exactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
-// plainNumber reads a number such as -12.5 or 3e-04 at the start of text. Its
+// plainNumber reads a number such as -12.5, .5 or 3e-04 at the start of text. Its
 // length is 0 if there is none, or if it might be an identifier, as 007 and
 // integers too long for a float64 might.
 func plainNumber(text []byte, allowed marks) (x float64, length int, seen markSeen) {
@@ -41,7 +41,7 @@ func plainNumber(text []byte, allowed marks) (x float64, length int, seen markSe
 		digits = digits*10 + uint64(text[i]-'0')
 	}
 	whole, decimals := i-start, 0
-	if whole == 0 || whole > exactDigits || whole > 1 && text[start] == '0' {
+	if whole == 0 && (i == len(text) || text[i] != '.') || whole > exactDigits || whole > 1 && text[start] == '0' {
 		return 0, 0, 0
 	}
 	if i+1 < len(text) && text[i+1]-'0' < 10 {
@@ -57,12 +57,14 @@ func plainNumber(text []byte, allowed marks) (x float64, length int, seen markSe
 			digits = digits*10 + uint64(text[i]-'0')
 		}
 		decimals = i - start - whole - 1
+	} else if whole == 0 {
+		return 0, 0, 0
 	}
 	if whole+decimals > exactDigits || i < len(text) && text[i]|0x20 == 'e' {
 		x, length = longNumber(text, i)
 		return x, length, seen
 	}
-	if decimals == 3 && whole <= 3 && text[start] != '0' {
+	if decimals == 3 && whole <= 3 && text[start] > '0' {
 		seen <<= unsureShift
 	}
 	// Both operands are exact, so the quotient is correctly rounded.
@@ -79,7 +81,11 @@ func longNumber(text []byte, end int) (float64, int) {
 			end++
 		}
 	}
-	x, err := strconv.ParseFloat(strings.Replace(string(text[:end]), ",", ".", 1), 64)
+	spelled := append(make([]byte, 0, 32), text[:end]...)
+	if mark := bytes.IndexByte(spelled, ','); mark >= 0 {
+		spelled[mark] = '.'
+	}
+	x, err := strconv.ParseFloat(string(spelled), 64)
 	if err != nil || !wide.IsNormal(x) {
 		return 0, 0
 	}

@@ -90,6 +90,13 @@ func TestNumbersDoNotBecomeLabelsSilently(t *testing.T) {
 	}
 }
 
+func TestNumbersWithoutALeadingZero(t *testing.T) {
+	const want = "x=0.125,-0.5,,50"
+	if got := dump(mustRead(t, "x;y\n.125;1\n-.5;1\n.;1\n.5e2;1\n", Options{})); !strings.HasPrefix(got, want) {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestRepeatsAmongManyDistinctWordsShareALevel(t *testing.T) {
 	const rows, distinct = 40_000, 15_000
 	var text strings.Builder
