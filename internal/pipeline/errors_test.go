@@ -42,6 +42,7 @@ func TestErrors(t *testing.T) {
 			`2:36 "kg"`, `2:54 "age"`, `3:7 "file"`, "5:27 needs a condition"},
 		"claims": {"values: {a: 1}\nclaims:\n  - value: a\n  - {value: a, printed: one}\n  - {that: a}\n  - {value: a, printed: 1, known: true}",
 			"3:5 needs `printed`", "4:25 not a printed number", "5:12 needs a statement", "6:35 in words"},
+		"words in rows":      {"data:\n  r: {rows: [{k: a, v: very high}]}", "2:24 text: [v]"},
 		"a list to sweep":    {"analyses:\n  g: {method: formula, define: {y: x}, sweep: [1, 2]}", "2:47 sweep: {x: [1, 2, 3]}"},
 		"dots for a range":   {sweepOf("x", "x: 1..10"), "2:53 {from: 1"},
 		"step":               {sweepOf("x", "x: {from: 0, to: 1, step: 0.1}"), `2:70 "by"`},

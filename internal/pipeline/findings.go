@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"mkreport/internal/findings"
@@ -46,7 +47,9 @@ func (s *Study) notes(page *Page) (notes []findings.Note) {
 		case entry.Value != nil: // any notes are those of what it names
 		case which == "" && page != s.Pages[0]: // they are told already
 		case field.Value.Kind() == result.KindTable:
-			texts = field.Value.Table().Notes
+			if texts = field.Value.Table().Notes; entry.Analysis != nil && field.Value.IsPrivate() {
+				texts = append(slices.Clip(texts), "It has a row for nearly every record, so it is published only where the report names it; `public: true` on the dataset lifts that.")
+			}
 		default:
 			texts = field.Value.Result().Notes
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 
@@ -71,6 +73,8 @@ func (d *decoder) cell(p pair, label bool, x *Data) Item {
 	item := Item{Text: d.text(p.value)}
 	switch {
 	case slices.Contains(x.Options.Text, p.name):
+	case !label && d.isWords(p.value):
+		d.errorf(p.value, "%s names nothing in the study; correct it or, if it is text, add text: [%s] to the dataset", describe(p.value), p.name)
 	case !label:
 		item.Formula = d.formula(p.value)
 	default:
@@ -85,4 +89,10 @@ func (d *decoder) cell(p pair, label bool, x *Data) Item {
 		}
 	}
 	return item
+}
+
+// isWords reports whether a cell is only letters and spaces, and names nothing.
+func (d *decoder) isWords(n *yaml.Node) bool {
+	other := func(r rune) bool { return r != ' ' && !unicode.IsLetter(r) }
+	return n.Kind == yaml.ScalarNode && !strings.ContainsFunc(n.Value, other) && d.formulaOrText(n) == nil
 }
