@@ -21,6 +21,7 @@ type job struct {
 	args   string // default: "results study.yaml"
 	study  string // the text of study.yaml, if any
 	inputs []input
+	needs  string // a program that mkreport calls
 	status int    // the exit status to expect
 	page   string // a file whose size is reported
 	peers  []peer

@@ -185,14 +185,17 @@ func commands() []job {
 		return job{name: name, unit: "cells", sizes: upTo(10_000), study: claim, inputs: []input{file("data.csv", printedTable)}, args: args, status: 1}
 	}
 	small := fixed("study.yaml", analysis("independence, table: [[{N}, 20], [15, 31]]")+"claims: [{value: a.df, printed: 1}]")
+	pdf := report("build: PDF", "build study.yaml --format pdf", 500)
+	pdf.needs = "chromium"
 	return []job{
 		report("build: HTML", "build study.yaml", 5000),
 		report("build: Markdown", "build study.yaml --format md", 5000),
+		pdf,
 		{name: "build: citations", unit: "works", sizes: upTo(5000), study: "bibliography: refs.bib", args: "build study.yaml", inputs: []input{
 			repeated("report.md", "", "As @k{N} shows [see @k1, p. 2].\n\n", ""),
 			repeated("refs.bib", "", "@article{k{N}, author = {M{\\\"u}ller{N}, A. and Li, B.}, title = {On {B}ayes {N}}, journal = {J}, year = 1990}\n", "")}},
 		{name: "build: a long table", unit: "rows", sizes: upTo(10_000), study: withData, args: "build study.yaml",
-			inputs: []input{records("data.csv", ",", allColumns), fixed("report.md", `{{table "d"}}`)}},
+			inputs: []input{records("data.csv", ",", allColumns), fixed("report.md", `{{table "d" (rows "all")}}`)}},
 		{name: "build: values and claims", unit: "values", sizes: upTo(10_000), args: "build study.yaml",
 			inputs: []input{repeated("study.yaml", "values:\n", "  v{N}: sqrt({N})\n", "claims: [{value: v1, printed: 1}]\n")}},
 		{name: "build: a site", unit: "studies", sizes: upTo(1000), inputs: []input{folders(10, small)}, args: "build"},
@@ -219,6 +222,7 @@ func scans() []job {
 		scan("HTML", "paper.html", paper("paper.html", "<!doctype html>", "<p><i>Results.</i> %s</p>\n", "")),
 		scan("JATS", "paper.xml", paper("paper.xml", "<article><body>", "<p><italic>Results.</italic> %s</p>\n", "</body></article>")),
 		scan("DOCX", "paper.docx", wordPaper("paper.docx")),
+		{name: "scan: PDF", unit: "results", sizes: upTo(2000), inputs: []input{file("paper.pdf", pdfPaper)}, args: "scan paper.pdf", status: 1, needs: "pdftotext"},
 		scan("to JSON", "paper.txt --format json", text),
 		scan("to CSV", "paper.txt --format csv", text),
 		scan("to annotations", "paper.txt --format github", text),

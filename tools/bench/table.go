@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -41,6 +42,10 @@ func (b *bench) survey(ctx context.Context, jobs []job) error {
 	b.head("Job", "Sizes", "Small", "Usual", "Large", "Growth", "R, large", "Ratio")
 	var failures error
 	for _, j := range jobs {
+		if _, err := exec.LookPath(j.needs); j.needs != "" && err != nil {
+			fmt.Fprintf(b.log, "skipping %s: %s is %v\n", j.name, j.needs, errAbsent)
+			continue
+		}
 		cells, err := b.surveyed(ctx, j)
 		if ctx.Err() != nil {
 			return ctx.Err()
