@@ -28,6 +28,12 @@ type plan struct {
 // fewestRecords is how many rows it takes for a summary not to be the records themselves.
 const fewestRecords = 3
 
+// Keys returns the options for reading that are texts.
+func (p *plan) Keys() map[string]string {
+	o := p.Options
+	return map[string]string{"sheet": o.Sheet, "range": o.Range, "separator": o.Separator, "totals": o.Totals, "encoding": o.Encoding}
+}
+
 // TwoGroups chooses between a t test and an analysis of variance.
 func (p *plan) TwoGroups() bool { return len(p.Group.factor.Levels) == 2 }
 

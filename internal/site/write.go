@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -105,18 +104,8 @@ func (w *writer) mayReplace(name string) error {
 		return nil
 	case w.earlier[name] != nil:
 		return errors.New("this has changed since mkreport wrote it, and will not be replaced; " + advice)
-	case w.looksOurs(name):
-		return nil
 	}
 	return errors.New("mkreport did not write this, and will not replace it; " + advice)
-}
-
-// looksOurs recognises a page and its JSON in a site that has lost its manifest,
-// as when it is copied without its dot-files.
-func (w *writer) looksOurs(name string) bool {
-	extension := path.Ext(name)
-	page, err := w.read(strings.TrimSuffix(name, extension) + ".html")
-	return (extension == ".html" || extension == ".json") && err == nil && bytes.Contains(page, []byte(`<meta name="generator" content="mkreport`))
 }
 
 func (w *writer) commit() error {
