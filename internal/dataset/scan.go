@@ -55,7 +55,7 @@ type chunk struct {
 	codeOf map[string]int32
 	words  []word
 	texts  strings.Builder // holds the words, so that each is no allocation of its own
-	recent [128]int32       // codes by a crude hash, which spares most categories the map
+	recent [128]int32      // codes by a crude hash, which spares most categories the map
 	// distinct is set once nearly all cells differ. Repeats are then left for merge to find.
 	distinct bool
 }

@@ -54,7 +54,7 @@ type network struct {
 	// splits and nodes count the ways to split the rows between the halves, in
 	// all and up to order. They let one list's size predict the whole cost.
 	splits, nodes int
-	done          int // splits that have been added up
+	done          int     // splits that have been added up
 	buckets       []int32 // scratch
 }
 

@@ -12,7 +12,7 @@ const (
 
 // comparison lists the jobs that have targets.
 func comparison() []job {
-	big := []input{records("data.csv", ",", allColumns)}
+	big := []input{records(",", allColumns)}
 	return []job{
 		{
 			name: "Report of two tables", sizes: []int{1}, inputs: []input{twoTables}, args: "build two-tables", page: "site/two-tables.html",

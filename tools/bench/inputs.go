@@ -136,9 +136,9 @@ func record(names []string, i int, random *rand.Rand) []string {
 	return cells
 }
 
-// records is a file of n rows. One parted by semicolons has decimal commas.
-func records(name, separator, columns string) input {
-	return file(name, func(w io.Writer, n int, random *rand.Rand) {
+// records is data.csv, of n rows. If semicolons part it, it has decimal commas.
+func records(separator, columns string) input {
+	return file("data.csv", func(w io.Writer, n int, random *rand.Rand) {
 		names := strings.Fields(columns)
 		fmt.Fprintln(w, strings.Join(names, separator))
 		for i := range n {

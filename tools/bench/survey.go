@@ -23,14 +23,14 @@ func survey() []job {
 
 // onRecords is a job on up to a million rows of these columns.
 func onRecords(name, columns, study string, peers []peer) job {
-	return job{name: name, unit: "rows", sizes: upTo(million), inputs: []input{records("data.csv", ",", columns)}, study: withData + study, peers: peers}
+	return job{name: name, unit: "rows", sizes: upTo(million), inputs: []input{records(",", columns)}, study: withData + study, peers: peers}
 }
 
 const readRecords = `d <- read.csv("data.csv")`
 
 func readers() []job {
 	text := func(name, separator, code string) job {
-		return job{name: name, unit: "rows", sizes: upTo(million), inputs: []input{records("data.csv", separator, allColumns)}, study: withData + useOne, peers: inR("", "", code)}
+		return job{name: name, unit: "rows", sizes: upTo(million), inputs: []input{records(separator, allColumns)}, study: withData + useOne, peers: inR("", "", code)}
 	}
 	return []job{
 		text("read: CSV", ",", readRecords),
@@ -42,7 +42,7 @@ func readers() []job {
 		onRecords("read: quoted text", "remark y", "values: {n: count(d.remark)}", inR("", "", readRecords)),
 		{name: "read: XLSX", unit: "rows", sizes: upTo(100_000), inputs: []input{workbook("data.xlsx", allColumns)},
 			study: "data: {d: {file: data.xlsx}}\n" + useOne, peers: inR("readxl", "", `read_xlsx("data.xlsx")`)},
-		{name: "read: where and derive", unit: "rows", sizes: upTo(million), inputs: []input{records("data.csv", ",", "X1 X2 arm")},
+		{name: "read: where and derive", unit: "rows", sizes: upTo(million), inputs: []input{records(",", "X1 X2 arm")},
 			study: "data: {d: {file: data.csv, where: X1 > 0 and arm != 'b', derive: {z: exp(X1) / (1 + X2^2)}}}\nvalues: {m: median(d.z)}",
 			peers: inR("", readRecords, `median(transform(subset(d, X1 > 0 & arm != "b"), z = exp(X1) / (1 + X2^2))$z)`)},
 	}
@@ -195,16 +195,16 @@ func commands() []job {
 			repeated("report.md", "", "As @k{N} shows [see @k1, p. 2].\n\n", ""),
 			repeated("refs.bib", "", "@article{k{N}, author = {M{\\\"u}ller{N}, A. and Li, B.}, title = {On {B}ayes {N}}, journal = {J}, year = 1990}\n", "")}},
 		{name: "build: a long table", unit: "rows", sizes: upTo(10_000), study: withData, args: "build study.yaml",
-			inputs: []input{records("data.csv", ",", allColumns), fixed("report.md", `{{table "d" (rows "all")}}`)}},
+			inputs: []input{records(",", allColumns), fixed("report.md", `{{table "d" (rows "all")}}`)}},
 		{name: "build: values and claims", unit: "values", sizes: upTo(10_000), args: "build study.yaml",
 			inputs: []input{repeated("study.yaml", "values:\n", "  v{N}: sqrt({N})\n", "claims: [{value: v1, printed: 1}]\n")}},
 		{name: "build: a site", unit: "studies", sizes: upTo(1000), inputs: []input{folders(10, small)}, args: "build"},
-		{name: "build: a page for each value", unit: "pages", sizes: upTo(1000), args: "build study.yaml", inputs: []input{records("data.csv", ",", "row X1")},
+		{name: "build: a page for each value", unit: "pages", sizes: upTo(1000), args: "build study.yaml", inputs: []input{records(",", "row X1")},
 			study: "each: {k: d.row}\n" + withData + "values: {x: 'd[k].X1'}"},
 		check("build: a table claim with hints", "build study.yaml"),
 		check("check: a table claim with hints", "check study.yaml"),
 		check("check: as JSON", "check study.yaml --format json"),
-		{name: "init", unit: "rows", sizes: upTo(million), inputs: []input{records("data.csv", ",", allColumns)}, args: "init site --from data.csv"},
+		{name: "init", unit: "rows", sizes: upTo(million), inputs: []input{records(",", allColumns)}, args: "init site --from data.csv"},
 		{name: "methods", sizes: []int{1, 1, 1}, args: "methods"},
 		{name: "schema", sizes: []int{1, 1, 1}, args: "schema"},
 	}
