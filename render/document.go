@@ -69,8 +69,7 @@ type Study interface {
 	Lookup(name string) (result.Value, error)
 	// Calc evaluates a path or formula.
 	Calc(formula string) (result.Value, error)
-	// Trace lists the definitions behind a path or formula: first those that it
-	// names, then those that they rest on.
+	// Trace lists the definitions of the names in a path or formula, in order.
 	Trace(formula string) []Definition
 }
 

@@ -3,7 +3,6 @@ package render
 import (
 	"bytes"
 	"encoding/csv"
-	"slices"
 	"strings"
 
 	"mkreport/internal/findings"
@@ -47,10 +46,19 @@ func (c *composer) trace(t *term) source {
 	}
 	first, ok := c.traced[t.formula]
 	if !ok {
-		for _, found := range slices.Backward(c.definitionsBehind(t.formula)) {
-			first, c.used[found.Name], c.traced[quoteName(found.Name)] = found, found, found
+		pending := c.definitionsBehind(t.formula)
+		if len(pending) > 0 {
+			first = pending[0]
 		}
 		c.traced[t.formula] = first
+		for ; len(pending) > 0; pending = pending[1:] {
+			if found := pending[0]; c.used[found.Name].Name == "" {
+				c.used[found.Name] = found
+				for _, name := range found.Uses {
+					pending = append(pending, c.definitionsBehind(quoteName(name))...)
+				}
+			}
+		}
 	}
 	title := t.path
 	switch isPath := t.formula == quoteName(first.Name); {

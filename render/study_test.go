@@ -45,7 +45,7 @@ func (s study) Trace(path string) []render.Definition {
 	case "patients":
 		return []render.Definition{patients}
 	case "fit", "sweep":
-		return []render.Definition{{Name: name, Kind: "analysis", Text: "independence", Inputs: []string{"data: patients"}, Uses: []string{"patients"}}, patients}
+		return []render.Definition{{Name: name, Kind: "analysis", Text: "independence", Inputs: []string{"data: patients"}, Uses: []string{"patients"}}}
 	case "labels":
 		return []render.Definition{{Name: name, Kind: "data", Text: "rows"}}
 	default:

@@ -91,7 +91,7 @@ func restingOn(ctx context.Context, e *engine.Evaluator, group []*Claim) (entrie
 		if _, itself := engine.Typed(e.Spec().Find(expr.Source)); itself || claim.Checks[0].Statement {
 			continue // a slip in the very number is no explanation
 		}
-		behind := e.Behind(expr.Names(), map[*study.Entry]bool{})
+		behind := e.Behind(expr.Names())
 		if err := work.Spend(ctx, stepsPerPair*float64(len(behind))); err != nil {
 			return nil, nil, err
 		}

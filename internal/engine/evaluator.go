@@ -192,11 +192,12 @@ func asTable(f *study.Formula, value result.Value) (*result.Table, error) {
 
 // compile charges for compiling, which a variant does again and again.
 func (e *Evaluator) compile(expr *formula.Expr, scope formula.Scope) (*formula.Program, error) {
-	const stepsPerByte = 100
-	if err := work.Spend(e.ctx, stepsPerByte*float64(10+len(expr.Source))); err != nil {
-		return nil, expr.Wrap(err)
+	const stepsPerByte, stepsPerTerm = 100, 100
+	program, err := formula.Compile(expr, scope)
+	if spent := work.Spend(e.ctx, stepsPerByte*float64(10+len(expr.Source))+stepsPerTerm*float64(program.Size)); spent != nil && err == nil {
+		return nil, expr.Wrap(spent)
 	}
-	return formula.Compile(expr, scope)
+	return program, err
 }
 
 func (e *Evaluator) frame(locals ...result.Value) *formula.Frame {

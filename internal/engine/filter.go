@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"mkreport/internal/formula"
 	"mkreport/internal/study"
@@ -13,14 +12,16 @@ import (
 // filter returns the rows of a table for which a condition holds, and a note if
 // it is undefined for some.
 func (e *Evaluator) filter(table *result.Table, where *study.Formula) (rows []int, note string, err error) {
-	env, err := e.conditionEnv(table, where)
-	if err != nil {
-		return nil, "", err
+	if left, right, ok := where.Equality(); ok {
+		a, bare := left.Name()
+		if b, too := right.Name(); bare && too && a == b && e.spec.Find(a) == nil {
+			return nil, "", where.Errorf("this compares %s with itself, and so keeps every row; put a text in double quotes, or name a value of the study", a)
+		}
 	}
 	if rows, undefined, ok := e.pageRows(table, where); ok {
 		return rows, leftOut(undefined, table), nil
 	}
-	program, err := e.compile(where.Expr, formula.Scope{Env: env})
+	program, err := e.compile(where.Expr, formula.Scope{Env: formula.WithColumns(e, table)})
 	if err != nil {
 		return nil, "", err
 	}
@@ -53,24 +54,6 @@ func leftOut(undefined int, table *result.Table) string {
 	return fmt.Sprintf("Left out because a value in the condition is missing: %d of %d rows.", undefined, table.Len())
 }
 
-// conditionEnv gives a condition its names. A column shadows the study's names,
-// but one that shadowed the value of `each` would put every row on every page.
-func (e *Evaluator) conditionEnv(table *result.Table, where *study.Formula) (formula.Env, error) {
-	each := e.spec.Each
-	if each == nil || !table.Has(each.Name) || !slices.Contains(where.Names(), each.Name) || slices.Contains(e.running, each) {
-		return formula.WithColumns(e, table), nil
-	}
-	name := formula.Quote(each.Name)
-	if strings.Contains(where.Source, "."+name) {
-		return formula.WithColumns(e, table.With(those(table.Columns, func(c *result.Column) bool { return c.Name != each.Name }))), nil
-	}
-	column := "DATASET." + name
-	if series := each.Value.List; series.Column != nil {
-		column = series.Column.Source
-	}
-	return nil, where.Errorf("%s is both a column and the page's value of `each`; write %s == %[1]s, or give `each` another name", name, column)
-}
-
 // grouping is the rows of a column by their values.
 type grouping struct {
 	column *result.Column
@@ -81,18 +64,20 @@ type grouping struct {
 // page's value, from one pass over the column for all pages.
 func (e *Evaluator) pageRows(table *result.Table, where *study.Formula) (rows []int, undefined int, ok bool) {
 	each := e.spec.Each
-	if !slices.Contains(e.replaced, each) {
+	other, own, ok := where.Equality()
+	if !ok || !slices.Contains(e.replaced, each) {
 		return nil, 0, false
 	}
-	other, name, _ := strings.Cut(where.Source, "==")
-	if strings.TrimSpace(other) == formula.Quote(each.Name) {
-		other, name = name, other
+	if name, bare := own.Name(); !bare || name != each.Name {
+		other, own = own, other
 	}
-	if strings.TrimSpace(name) != formula.Quote(each.Name) {
-		return nil, 0, false
-	}
+	// A column of the same name shadows the page's value, unless it is the other side.
+	name, bare := own.Name()
 	column, value := e.storedColumn(table, other), e.outcome(each).value
-	if column == nil || column.Len() != table.Len() || column.Doubt != nil || column.IsMixed() {
+	if !bare || name != each.Name || column == nil || table.Has(name) && column.Name != name {
+		return nil, 0, false
+	}
+	if column.Len() != table.Len() || column.Doubt != nil || column.IsMixed() {
 		return nil, 0, false
 	}
 	g := e.groupings[where]
@@ -108,12 +93,8 @@ func (e *Evaluator) pageRows(table *result.Table, where *study.Formula) (rows []
 	return rows, len(g.rows[result.Value{}]), ok
 }
 
-// storedColumn returns the column that a text names, as name or dataset.name, or nil.
-func (e *Evaluator) storedColumn(table *result.Table, text string) *result.Column {
-	expr, err := formula.Parse(text, e.Limits)
-	if err != nil {
-		return nil
-	}
+// storedColumn returns the column that a formula is, as name or dataset.name, or nil.
+func (e *Evaluator) storedColumn(table *result.Table, expr *formula.Expr) *result.Column {
 	if name, ok := expr.Name(); ok {
 		return table.Get(name)
 	}

@@ -15,10 +15,10 @@ func (e *Evaluator) Uses(entry *study.Entry) []*study.Entry {
 	return those(entry.Uses, func(used *study.Entry) bool { return e.bound[[2]*study.Entry{entry, used}] })
 }
 
-// Behind returns the entries with these names, and then all that they rest on
-// besides those that are seen already. It adds them to seen.
-func (e *Evaluator) Behind(names []string, seen map[*study.Entry]bool) []*study.Entry {
+// Behind returns the entries with these names, and then all that they rest on.
+func (e *Evaluator) Behind(names []string) []*study.Entry {
 	var entries []*study.Entry
+	seen := map[*study.Entry]bool{}
 	for _, name := range names {
 		if entry := e.spec.Find(name); entry != nil {
 			seen[entry], entries = true, append(entries, entry)

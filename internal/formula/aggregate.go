@@ -70,7 +70,7 @@ func (c *compiler) aggregate(n *node) (term, error) {
 	if err != nil {
 		return nil, err
 	}
-	column := &Program{Expr: &Expr{c.Source, c.Place, n.operands[0]}, root: root, cost: c.cost - cost}
+	column := &Program{Expr: c.part(n.operands[0]), root: root, cost: c.cost - cost}
 	c.cost, c.private, c.Random = cost, private, random
 	probability, err := c.operands(n.operands[1:])
 	return &summary{findAggregate(n.text), n, column, probability}, err

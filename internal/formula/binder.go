@@ -51,7 +51,7 @@ type bound struct {
 	body     operand
 	slot     int     // of the variable
 	cost     float64 // of each value of the body
-	features features
+	survey   *survey
 }
 
 // boundWeight makes a body's steps count for more than they take. Nested bodies
@@ -77,7 +77,7 @@ func (c *compiler) binder(n *node) (term, error) {
 		return nil, err
 	}
 	b := &bound{binder: findBinder(n.text), node: n, from: ends[0], to: ends[1], body: operand{compiled, c.Expr, &body}, slot: len(outer)}
-	b.cost, b.features = boundWeight*(c.cost-cost+b.binder.cost), findFeatures(compiled, b.slot)
+	b.cost, b.survey = boundWeight*(c.cost-cost+b.binder.cost), newSurvey(compiled, b.slot)
 	c.Locals, c.cost = outer, cost+b.cost
 	return b, nil
 }
@@ -133,7 +133,7 @@ func (b *bound) solve(f *Frame, from, to float64) (wide.Number, error) {
 	} else {
 		f.solving++
 		defer func() { f.solving-- }()
-		landmarks = b.features.landmarks(f)
+		landmarks = b.survey.landmarks(f)
 	}
 	x, err := b.run(func(x float64) (wide.Number, error) {
 		if fatal == nil {

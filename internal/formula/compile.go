@@ -36,7 +36,9 @@ type Program struct {
 	root    term
 	cost    float64 // steps of work for one value
 	private bool    // whether its rows are records
-	locals  int     // how many its scope has
+	// Size counts its terms, with the study's functions written out.
+	Size   int
+	locals int // how many its scope has
 }
 
 // term is a compiled node.
@@ -72,7 +74,7 @@ func Compile(expr *Expr, scope Scope) (*Program, error) {
 	c := compiler{Expr: expr, Scope: scope}
 	c.Locals = slices.Clip(scope.Locals)
 	root, err := c.compile(expr.root)
-	return &Program{expr, root, c.cost, c.private, len(scope.Locals)}, err
+	return &Program{expr, root, c.cost, c.private, c.size, len(scope.Locals)}, err
 }
 
 type compiler struct {
@@ -81,14 +83,20 @@ type compiler struct {
 	cost    float64
 	private bool
 	slots   []int // the locals used so far; -1 stands for a random function
+
+	size, expanded int                 // terms so far, and those of them in the study's functions
+	arguments      map[string]argument // in the body of such a function
 }
 
 func (c *compiler) compile(n *node) (term, error) {
-	c.cost += nodeCost
+	c.cost, c.size = c.cost+nodeCost, c.size+1
 	switch n.kind {
 	case literalNode:
 		return &constant{n.value}, nil
 	case pathNode:
+		if t, ok, err := c.parameter(n); ok {
+			return t, err
+		}
 		return c.path(n)
 	case callNode:
 		return c.call(n)
@@ -132,6 +140,9 @@ func (c *compiler) operands(nodes []*node) ([]operand, error) {
 
 func (c *compiler) call(n *node) (term, error) {
 	count := len(n.operands)
+	if f := c.callee(n); f != nil {
+		return c.expand(n, f)
+	}
 	if n.binds() {
 		return c.remembered(n, c.binder)
 	}
@@ -153,7 +164,7 @@ func (c *compiler) call(n *node) (term, error) {
 	case function.law == nil:
 		return &call{c.Expr, n, function, operands}, nil
 	case !c.Random:
-		return nil, c.failf(n, "%s draws at random, so it belongs in the `define` of a `simulate` analysis, outside any summary", n.text)
+		return nil, c.failf(n, "%s draws at random, so it belongs in the `define` of a `simulate` analysis, outside any summary or argument of the study's functions", n.text)
 	}
 	c.slots = append(c.slots, -1)
 	return &random{call{c.Expr, n, function, operands}}, nil
@@ -161,6 +172,9 @@ func (c *compiler) call(n *node) (term, error) {
 
 func (c *compiler) badCall(n *node) error {
 	var names, forms []string
+	for f := c.Library; f != nil; f = f.earlier() {
+		names = append(names, f.name)
+	}
 	for _, doc := range Functions() {
 		if names = append(names, doc.Name); doc.Name == n.text {
 			forms = append(forms, doc.Signature())

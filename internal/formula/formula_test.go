@@ -133,6 +133,7 @@ func TestLandmarks(t *testing.T) {
 		{"integrate(x, -inf, inf, t_pdf(x, 1) + normal_pdf(x, -1169, 0.0004))", "2"},
 		{"integrate(x, -inf, inf, t_pdf(x, 1) + normal_pdf(x + 777, 0, 0.001))", "2"},
 		{"integrate(x, -inf, inf, t_pdf(x, 1) + normal_pdf(sqrt(2e5), x, 0.001))", "2"},
+		{"integrate(x, 0, inf, exp(-x) + normal_pdf(log(x), -6.69, 0.002) / x)", "2"},
 		{"integrate(x, 0, 1, 1 + beta_pdf(x, 3e8, 7e8))", "2"},
 		{"integrate(x, 0, 10, 1 + 3e4 / sqrt(pi) * exp(-1e8 * (3 * x - 7)^2))", "11"},
 		{"integrate(x, 0, 1000, 2 * x > 1001 and 2 * x < 1001.5)", "0.25"},

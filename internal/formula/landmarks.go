@@ -14,10 +14,12 @@ const mostLandmarks = 30
 // features are the parts of a formula that tell where, in one variable, it may
 // change abruptly. A solver only samples, and so could step over such a place.
 type features struct {
-	slot      int
-	crossings [][2]term // linear in the variable, and equal at such a place: x + 7 and 0
-	laws      []*call   // functions of a law at a linear argument, whose median is such a place
-	constants []term    // free of the variable
+	slot int
+	// logarithmic says that here "the variable" is its logarithm, as in a log-normal density.
+	logarithmic bool
+	crossings   [][2]term // linear in the variable, and equal at such a place: x + 7 and 0
+	laws        []*call   // functions of a law at a linear argument, whose median is such a place
+	constants   []term    // free of the variable
 }
 
 // The ways in which a term depends on the variable. They add as powers do.
@@ -29,10 +31,25 @@ const (
 
 var zeroTerm = &constant{result.Float(0)}
 
-func findFeatures(body term, slot int) features {
-	found := features{slot: slot}
-	found.parts(body)
-	return found
+// survey holds the features of a formula on both scales.
+type survey [2]features
+
+func newSurvey(body term, slot int) *survey {
+	s := &survey{{slot: slot}, {slot: slot, logarithmic: true}}
+	for i := range s {
+		s[i].parts(body)
+	}
+	return s
+}
+
+// landmarks returns the places of the features. It changes the variable.
+func (s *survey) landmarks(f *Frame) (distinct []float64) {
+	for _, x := range slices.Concat(s[0].places(f), s[1].places(f), s[0].numbers(f)) {
+		if math.Abs(x) <= math.MaxFloat64 && len(distinct) < mostLandmarks && !slices.Contains(distinct, x) {
+			distinct = append(distinct, x)
+		}
+	}
+	return distinct
 }
 
 // parts returns how each term depends on the variable, and notes each as a feature.
@@ -70,7 +87,7 @@ func (s *features) degree(t term) int {
 		switch {
 		case t.keys == nil && t.slot < s.slot:
 			return notAtAll
-		case t.keys == nil && t.slot == s.slot:
+		case t.keys == nil && t.slot == s.slot && !s.logarithmic:
 			return linearly
 		}
 	case *call:
@@ -95,6 +112,9 @@ func (s *features) degree(t term) int {
 }
 
 func (s *features) callDegree(c *call) int {
+	if p, ok := c.operands[0].term.(*path); ok && s.logarithmic && p.slot == s.slot && len(c.operands) == 1 && (c.function.name == "log" || c.function.name == "log10") {
+		return linearly
+	}
 	terms, degrees := make([]term, len(c.operands)), make([]int, len(c.operands))
 	for i, o := range c.operands {
 		terms[i], degrees[i] = o.term, s.degree(o.term)
@@ -112,50 +132,61 @@ func (s *features) callDegree(c *call) int {
 	return otherwise
 }
 
-// landmarks returns the places of the features. It changes the variable.
-func (s *features) landmarks(f *Frame) []float64 {
-	at := func(t term, x float64) float64 {
-		f.Locals[s.slot] = result.Float(x)
-		value, err := t.eval(f)
-		if y, ok := value.Number(); ok && err == nil {
-			return y.Float()
-		}
-		return math.NaN() // the solver meets any error again
+// unscaled returns the value of the variable at a point of the scale.
+func (s *features) unscaled(x float64) float64 {
+	if s.logarithmic {
+		return math.Exp(x)
 	}
-	var places []float64
-	add := func(x float64) {
-		if math.Abs(x) <= math.MaxFloat64 && len(places) < mostLandmarks && !slices.Contains(places, x) {
-			places = append(places, x)
-		}
+	return x
+}
+
+// at returns a term's value at a point of the scale, or NaN: the solver meets any error again.
+func (s *features) at(f *Frame, t term, x float64) float64 {
+	f.Locals[s.slot] = result.Float(s.unscaled(x))
+	value, err := t.eval(f)
+	if y, ok := value.Number(); ok && err == nil {
+		return y.Float()
 	}
-	meet := func(a, b term) {
-		gap := at(a, 0) - at(b, 0)
-		step := max(1, math.Abs(gap))
-		add(step * (gap / (gap - (at(a, step) - at(b, step)))))
+	return math.NaN()
+}
+
+// meeting returns where two linear terms are equal.
+func (s *features) meeting(f *Frame, a, b term) float64 {
+	gap, step := s.at(f, a, 0)-s.at(f, b, 0), 1.0
+	if !s.logarithmic {
+		step = max(1, math.Abs(gap)) // or the slope would be lost in rounding
 	}
+	return s.unscaled(step * (gap / (gap - (s.at(f, a, step) - s.at(f, b, step)))))
+}
+
+func (s *features) places(f *Frame) (places []float64) {
 	for _, c := range s.laws {
 		var parameters []wide.Number
 		for _, o := range c.operands[1:] {
-			parameters = append(parameters, wide.New(at(o.term, 0)))
+			parameters = append(parameters, wide.New(s.at(f, o.term, 0)))
 		}
 		if median, err := c.function.median(parameters); err == nil && f.spend(quantileCost) == nil {
-			meet(c.operands[0].term, &constant{result.Float(median)})
+			places = append(places, s.meeting(f, c.operands[0].term, &constant{result.Float(median)}))
 		}
 	}
 	for _, pair := range s.crossings {
-		meet(pair[0], pair[1])
-	}
-	for _, t := range s.constants {
-		add(at(t, 0))
+		places = append(places, s.meeting(f, pair[0], pair[1]))
 	}
 	return places
+}
+
+func (s *features) numbers(f *Frame) (numbers []float64) {
+	for _, t := range s.constants {
+		numbers = append(numbers, s.at(f, t, 0))
+	}
+	return numbers
 }
 
 // Landmarks returns values of the last of [Scope.Locals] near which the formula
 // may change abruptly, for package solve. The frame holds the other locals.
 func (p *Program) Landmarks(f *Frame) []float64 {
-	outer, found := f.Locals, findFeatures(p.root, p.locals-1)
-	f.Locals = append(slices.Clip(outer[:found.slot]), result.Value{})
+	outer, slot := f.Locals, p.locals-1
+	f.Locals = append(slices.Clip(outer[:slot]), result.Value{})
 	defer func() { f.Locals = outer }()
-	return found.landmarks(f)
+	return newSurvey(p.root, slot).landmarks(f)
 }

@@ -9,7 +9,7 @@ import (
 // Margin returns a formula for how comfortably a statement holds: positive where
 // it is true, and negative where it is false. Unlike a truth value, that has a
 // Monte Carlo error, and a slope for a search to follow.
-func (e *Expr) Margin() *Expr { return &Expr{e.Source, e.Place, margin(e.root)} }
+func (e *Expr) Margin() *Expr { return e.part(margin(e.root)) }
 
 func margin(n *node) *node {
 	made := func(kind nodeKind, text string, operands ...*node) *node {

@@ -96,7 +96,7 @@ func (x *expansion) variable(n *node) []interaction {
 	if n.isName() {
 		variable.Name = n.text
 	}
-	variable.Expr = &Expr{Source: x.Source, Place: x.Place, root: n}
+	variable.Expr = x.part(n)
 	i := x.index(variable)
 	if factor, written := x.written[i]; written && factor != variable.Factor {
 		return x.failf(n, "%s is in the model both with and without factor(…); derive a second column for one of them", variable.Name)
@@ -158,7 +158,7 @@ func (x *expansion) others(dot *node) []interaction {
 	var terms []interaction
 	for _, column := range x.columns {
 		if !slices.Contains(taken, column) && len(terms) <= mostTerms {
-			i := x.index(Variable{Name: column, Expr: &Expr{x.Source, x.Place, &node{kind: pathNode, text: column, at: dot.at}}})
+			i := x.index(Variable{Name: column, Expr: x.part(&node{kind: pathNode, text: column, at: dot.at})})
 			terms = append(terms, interaction{i})
 		}
 	}

@@ -18,8 +18,13 @@ type Expr struct {
 	Source string
 	// Place, if set, puts an error at a byte offset of Source into its file.
 	Place func(offset int, err error) error
-	root  *node
+	// Library holds the functions that it may call, besides the built-in ones.
+	Library *Library
+	root    *node
 }
+
+// part returns another tree with e's source.
+func (e *Expr) part(root *node) *Expr { return &Expr{e.Source, e.Place, e.Library, root} }
 
 type nodeKind uint8
 
@@ -97,26 +102,31 @@ func (e *Expr) IsPath() bool { return e.root.kind == pathNode }
 
 func (n *node) isName() bool { return n.kind == pathNode && len(n.operands) == 0 }
 
-// IsRowwise reports whether the formula, evaluated over a table, surely reads
-// only its own row: it takes no summary, and has no path that may end in another
-// table's column.
-func (e *Expr) IsRowwise() bool { return !e.root.spansRows() }
+// Equality returns the two sides of a formula of the form a == b.
+func (e *Expr) Equality() (left, right *Expr, ok bool) {
+	if e.root.kind != operatorNode || e.root.text != "==" {
+		return nil, nil, false
+	}
+	return e.part(e.root.operands[0]), e.part(e.root.operands[1]), true
+}
 
-func (n *node) spansRows() bool {
+// IsRowwise reports whether the formula takes no summary, so that its value in
+// one row of a table does not depend on the others.
+func (e *Expr) IsRowwise() bool { return !e.spansRows(e.root) }
+
+func (e *Expr) spansRows(n *node) bool {
 	if a := findAggregate(n.text); n.kind == callNode && a != nil && len(a.parameters) == len(n.operands) {
 		return true
 	}
-	if n.kind == pathNode && len(n.operands) > 0 && !slices.ContainsFunc(n.operands, func(step *node) bool { return step.kind != fieldNode }) {
-		return true
-	}
-	return slices.ContainsFunc(n.operands, (*node).spansRows)
+	f := e.callee(n)
+	return f != nil && !f.rowwise || slices.ContainsFunc(n.operands, e.spansRows)
 }
 
 // Names lists the names that the formula takes from outside, once each.
 func (e *Expr) Names() []string {
 	var names []string
 	seen := map[string]bool{}
-	e.root.freeNames(nil, func(name string) {
+	e.freeNames(e.root, nil, func(name string) {
 		if !seen[name] {
 			seen[name], names = true, append(names, name)
 		}
@@ -124,17 +134,22 @@ func (e *Expr) Names() []string {
 	return names
 }
 
-func (n *node) freeNames(bound []string, found func(string)) {
+func (e *Expr) freeNames(n *node, bound []string, found func(string)) {
 	if n.kind == pathNode && !slices.Contains(bound, n.text) {
 		found(n.text)
+	}
+	if f := e.callee(n); f != nil {
+		for _, name := range f.names {
+			found(name)
+		}
 	}
 	for i, operand := range n.operands {
 		switch {
 		case n.binds() && i == 0:
 		case n.binds() && i == bodyOperand:
-			operand.freeNames(append(slices.Clip(bound), n.operands[0].text), found)
+			e.freeNames(operand, append(slices.Clip(bound), n.operands[0].text), found)
 		default:
-			operand.freeNames(bound, found)
+			e.freeNames(operand, bound, found)
 		}
 	}
 }

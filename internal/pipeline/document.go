@@ -27,7 +27,7 @@ func (s *Study) document(ctx context.Context, e *engine.Evaluator, page *Page, o
 		Name: page.Name, Title: prose(spec.Title), Subtitle: prose(spec.Subtitle), Abstract: prose(spec.Abstract), Date: spec.Date,
 		NumericCitations: spec.NumericCitations, Seed: spec.Seed, Version: options.Version,
 		Files: s.folder, ImageDir: path.Join(s.folder.Dir, path.Dir(strings.ReplaceAll(spec.Report.Value, `\`, "/"))),
-		Study: namespace{e, options.Limits, map[*study.Entry]bool{}},
+		Study: namespace{e, options.Limits},
 		Inputs: func() (inputs []render.Input) {
 			for _, digest := range s.folder.Digests() {
 				inputs = append(inputs, render.Input(digest))

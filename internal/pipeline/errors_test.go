@@ -13,6 +13,9 @@ func TestErrors(t *testing.T) {
 	const d = "data: {d: d.csv}\n"
 	for name, c := range map[string][]string{
 		"independent errors": {"titel: A\nvalues:\n  a: b + 1\n  c: 2 * a\n  e: log(-1)", `1:1 did you mean "title"`, `3:6 unknown name "b"`, "5:6 undefined"},
+		"function's head":    {"functions:\n  f: 2\n  exp(x): x", "2:3 as in f(x, y)", "3:3 already"},
+		"function's calls":   {"functions:\n  half(x): x / 2\n  loop(x): loop(x)\nvalues:\n  a: half(1, 2)\n  b: halve(1)\n  c: loop(1)", `3:12 no function "loop"`, "5:6 half(x) = x / 2", `6:6 did you mean "half"`},
+		"function's growth":  {"functions:\n  a(x): x * x * x\n  b(x): a(a(a(x)))\n  c(x): b(b(b(x)))\nvalues:\n  v: c(1)", "3:9 over 10000 terms"},
 		"a lost section":     {"value: {a: 1}\nclaims: [{that: a > 0}]", `1:1 did you mean "values"`},
 		"dashes":             {"values:\n  - n: 3", "2:3 leave out the dashes"},
 		"no space":           {"values:\n  n:3", "2:3 a space must follow"},

@@ -18,9 +18,6 @@ import (
 type namespace struct {
 	*engine.Evaluator
 	limits limits.Set
-	// traced is what the page has been told of. It gathers the definitions, so
-	// in a large study a chain need not be listed again for each of its links.
-	traced map[*study.Entry]bool
 }
 
 func (n namespace) Lookup(name string) (result.Value, error) {
@@ -31,27 +28,31 @@ func (n namespace) Lookup(name string) (result.Value, error) {
 	return source(nil)
 }
 
-func (n namespace) Calc(text string) (result.Value, error) {
+func (n namespace) parse(text string) (*formula.Expr, error) {
 	expr, err := formula.Parse(text, n.limits)
+	if err == nil {
+		expr.Library = n.Spec().Library
+	}
+	return expr, err
+}
+
+func (n namespace) Calc(text string) (result.Value, error) {
+	expr, err := n.parse(text)
 	if err != nil {
 		return result.Value{}, err
 	}
 	return n.Eval(expr)
 }
 
-// fullyTraced is the number of entries up to which each trace is complete.
-const fullyTraced = 1000
-
 func (n namespace) Trace(text string) (definitions []render.Definition) {
-	expr, err := formula.Parse(text, n.limits)
+	expr, err := n.parse(text)
 	if err != nil {
 		return nil
 	}
-	if len(n.Spec().Entries) <= fullyTraced {
-		clear(n.traced)
-	}
-	for _, entry := range n.Behind(expr.Names(), n.traced) {
-		definitions = append(definitions, n.definition(entry))
+	for _, name := range expr.Names() {
+		if entry := n.Spec().Find(name); entry != nil {
+			definitions = append(definitions, n.definition(entry))
+		}
 	}
 	return definitions
 }

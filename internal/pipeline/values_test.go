@@ -28,6 +28,11 @@ func TestValues(t *testing.T) {
 	for name, c := range map[string][]string{
 		"three swept names": {sweepOf("a*100 + b*10 + c", "a: [1, 2], b: [3, 4], c: {from: 0, to: 1, points: 11}"),
 			"near(g[2][3][0.3].y, 230.3)", "near(g[1.0][4][0.1 + 0.2].y, 140.3)", "near(sum(g.y), 44 * 185.5)", `g[2][3][0]["y"] == 230`},
+		"functions": {"functions:\n  odds(p): p / (1 - p)\n  ratio(p, q): odds(p) / odds(q)\n  scaled(x): age * x\n  centred(x): x - mean(x)\n" +
+			"  upto(n): sum(k, 1, n, k * n)\n  spike(x): normal_pdf(x, 1000, 0.01)\n" +
+			"values: {age: 10, k: 7}\ndata:\n  d: {file: d.csv, derive: {z: scaled(age), c: centred(age)}}\n" + sweepOf("upto(age) + scaled(1)", "age: [2, 3]") + people,
+			"ratio(0.75, 0.5) == 3", "d[2].z == 300", "d[1].c == -23", "g[3].y == 28", "sum(k, 1, 3, upto(k)) == 25", "upto(sum(k, 1, 2, k)) == 18",
+			"abs(integrate(x, -inf, inf, t_pdf(x, 1) + spike(x)) - 2) < 1e-8"},
 		"text keys":        {sweepOf(`k == "lo" ? 1 : 2`, "k: [lo, hi]"), `g["hi"].y == 2`},
 		"descending range": {sweepOf("x", "x: {from: 1, to: -1, points: 21}"), "g[0].y == 0", "g[-0.3].y == -0.3"},
 		"log range":        {sweepOf("x", "x: {from: 1e-30, to: 1e30, points: 61, scale: log}"), "near(g[1e-20].y, 1e-20)", "near(g[1e20].y, 1e20)", "g[1].y == 1"},

@@ -169,7 +169,7 @@ func (d *decoder) model(n *yaml.Node) *formula.ModelExpr {
 	}
 	model, err := formula.ParseModel(n.Value, d.bounds, d.placer(n))
 	if !d.errs.Add(d.placed(n, err)) {
-		d.named = append(d.named, model.Names()...)
+		d.mention(model.Expr)
 	}
 	return model
 }

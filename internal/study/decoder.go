@@ -9,6 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"mkreport/internal/diag"
+	"mkreport/internal/formula"
 	"mkreport/internal/limits"
 	"mkreport/internal/nearest"
 )
@@ -20,7 +21,8 @@ type decoder struct {
 	bounds limits.Set
 	spec   *Spec
 	errs   diag.List
-	named  []string // the names in the formulas of the present entry
+	named  []string           // the names in the formulas of the present entry
+	called []*formula.Library // and the functions
 }
 
 func (d *decoder) at(n *yaml.Node) diag.Position { return positionOf(d.file, n) }
@@ -163,11 +165,10 @@ func describe(n *yaml.Node) string {
 	case isNull(n) && n.Value == "":
 		return "an empty value"
 	}
-	return strconv.Quote(shorten(n.Value))
+	return strconv.Quote(shorten(n.Value, 80))
 }
 
-func shorten(text string) string {
-	const longest = 80
+func shorten(text string, longest int) string {
 	if runes := []rune(strings.Join(strings.Fields(text), " ")); len(runes) > longest {
 		return string(runes[:longest]) + "…"
 	}

@@ -52,7 +52,7 @@ func (d *decoder) tryFormula(n *yaml.Node) (*Formula, error) {
 		return nil, d.placed(n, err)
 	}
 	expr.Place = d.placer(n)
-	d.named = append(d.named, expr.Names()...)
+	d.mention(expr)
 	return &Formula{expr, d.at(n)}, nil
 }
 

@@ -34,6 +34,9 @@ func Load(file source.File, bounds limits.Set) (*Spec, error) {
 			pending = append(pending, d.declare(definitions, read)...)
 		}
 	}
+	if functions := find(pairs, "functions"); functions != nil {
+		complete = d.clean(func() { d.functions(functions) }) && complete
+	}
 	for _, read := range pending {
 		read()
 	}
@@ -91,9 +94,12 @@ func (d *decoder) declare(definitions []pair, read func(*decoder, *yaml.Node, *E
 		entry := &Entry{Name: p.name, Position: d.at(p.key)}
 		d.spec.byName[p.name], d.spec.Entries = entry, append(d.spec.Entries, entry)
 		pending = append(pending, func() {
-			d.named = nil
+			d.named, d.called = nil, nil
 			if entry.Err = d.errorsOf(func() { read(d, p.value, entry) }); entry.Err == nil {
 				entry.Typed = d.typed(p.value, entry)
+				for _, function := range d.called {
+					entry.Typed = append(entry.Typed, shorten(function.Text, longestTyped))
+				}
 			}
 			seen := map[*Entry]bool{nil: true, entry: true}
 			for _, name := range d.named {
@@ -107,7 +113,7 @@ func (d *decoder) declare(definitions []pair, read func(*decoder, *yaml.Node, *E
 }
 
 func specKeys() []key[Spec] {
-	declared := func(*decoder, *yaml.Node, *Spec) {} // read by declare
+	declared := func(*decoder, *yaml.Node, *Spec) {} // read ahead of the others
 	return []key[Spec]{
 		{"title", "The page's title.", textShape, func(d *decoder, n *yaml.Node, s *Spec) { s.Title = d.prose(n) }},
 		{"subtitle", "A line under the title.", textShape, func(d *decoder, n *yaml.Node, s *Spec) { s.Subtitle = d.prose(n) }},
@@ -122,6 +128,7 @@ func specKeys() []key[Spec] {
 		{"each", "One name and a list or column: the study is repeated, a page for each distinct value.", mapOf(seriesShape), declared},
 		{"data", "Datasets, by name.", mapOf(dataShape), declared},
 		{"values", "Numbers and formulas, by name.", mapOf(valueShape), declared},
+		{"functions", "Formulas with parameters: {f(x): 2 * x}. Each may call those above it.", mapOf(formulaShape), declared},
 		{"analyses", "Analyses, by name.", mapOf(analysisShape), declared},
 		{"figures", "Figures, by name.", mapOf(figureShape), (*decoder).figures},
 		{"claims", "Printed numbers, tables and statements to check.", listOf(claimShape), (*decoder).claims},

@@ -25,8 +25,9 @@ type Spec struct {
 	NumericCitations          bool
 	Seed                      uint64
 
-	Entries []*Entry // the namespace, in the author's order
-	Each    *Entry   // the entry whose values each get a page, if any
+	Library *formula.Library // its own functions
+	Entries []*Entry         // the namespace, in the author's order
+	Each    *Entry           // the entry whose values each get a page, if any
 	Figures []*Figure
 	Claims  []*Claim
 

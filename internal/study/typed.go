@@ -7,6 +7,9 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
+// longestTyped is the length at which a definition is cut short.
+const longestTyped = 400
+
 // typed spells out a sound entry for the page's provenance.
 func (d *decoder) typed(n *yaml.Node, entry *Entry) (lines []string) {
 	switch {
@@ -33,13 +36,12 @@ func (d *decoder) typed(n *yaml.Node, entry *Entry) (lines []string) {
 
 // flow writes a node on one line, cut short if it is long.
 func flow(n *yaml.Node) string {
-	const longest = 400
 	var text strings.Builder
 	for i, child := range n.Content {
 		switch {
 		case n.Kind == yaml.MappingNode && i%2 == 1:
 			text.WriteString(": ")
-		case text.Len() > longest:
+		case text.Len() > longestTyped:
 			return wrap(n, text.String()+", …")
 		case i > 0:
 			text.WriteString(", ")

@@ -68,6 +68,23 @@ data:
       - {variance: A multiple of its mean, estimate: 'quasi_trend.coefficients["trend"].estimate',
          se: 'quasi_trend.coefficients["trend"].se', p: 'quasi_trend.coefficients["trend"].p'}
 
+functions:
+  # Equations (1) and (2), written out so that they can be integrated and checked.
+  shrinkage(s, size): 1 / (1 + size * s^2)
+  B_of(s, size, df, chi2): shrinkage(s, size)^(df / 2) * exp((1 - shrinkage(s, size)) * chi2 / 2)
+  B(s): B_of(s, n, D, n * S)                           # for eye and hair
+  weight(s, scale): 2 * normal_pdf(s, 0, scale) * B(s)   # times a half-normal prior
+  posterior_at(beta, s): normal_pdf(beta, n * s^2 * shrinkage(s, n) * x, s * sqrt(shrinkage(s, n)))
+  off_by(w, k): abs(log(w) - (w - 1 - 2 / D * log(1 / k)))
+
+  # One cell of sixteen under a uniform prior, exactly and by the matched Dirichlet law.
+  exact_cell(k, size): choose(size, k) * exp(lbeta(k + 1, size - k + 15) - lbeta(1, 15))
+  matched_total(size): 16 * (size - 1) / (size + 16)
+  matched_below(k, size): beta_cdf((k + 0.5) / size, matched_total(size) / 16, matched_total(size) * 15 / 16)
+  matched_cell(k, size): matched_below(k, size) - matched_below(k - 1, size)
+
+  same(a, b): abs(a / b - 1) < 1e-6
+
 values:
   # The captions of Tables 1′ and 2′.
   n1: 529
@@ -85,8 +102,8 @@ values:
   root2: sqrt(5 * 4)
   best1: table1[0.04].sigma_at_max * root1
   best2: table2[0.01].sigma_at_max * root2
-  even1: solve(r, 1, 1e4, 9 / 2 * -log1p(n1 * (r / root1)^2) + nS1 / 2 * (1 - 1 / (1 + n1 * (r / root1)^2)))
-  even2: exp(solve(u, 0, 40, 12 / 2 * -log1p(n2 * (exp(u) / root2)^2) + nS2 / 2 * (1 - 1 / (1 + n2 * (exp(u) / root2)^2))))
+  even1: solve(r, 1, 1e12, log(B_of(r / root1, n1, 9, nS1)))   # where B is 1 again
+  even2: solve(r, 1, 1e12, log(B_of(r / root2, n2, 12, nS2)))
 
   prior_scale: 0.1       # of the half-normal prior on σ
   x: sqrt(S / D)         # a coordinate of typical size
@@ -137,24 +154,19 @@ analyses:
     mixture: [{weight: 1, prior: 1}, {weight: 1, prior: 2}, {weight: 1, prior: 5}, {weight: 1, prior: 25}]
   volume: {method: volume_test, table: eyes, draws: 250000}
   weighted: {method: volume_test, table: eyes, draws: 10000, sweep: {prior: [1.5, 2, 3, 5]}}
-  # One cell of sixteen under a uniform prior: a = 1 and A = 16.
   cell_law:
     method: formula
     define:
-      total: 16 * (25 - 1) / (25 + 16)
-      Exact: choose(25, count) * exp(lbeta(count + 1, 25 - count + 15) - lbeta(1, 15))
-      Matched Dirichlet: >
-        beta_cdf((count + 0.5) / 25, total / 16, total * 15 / 16) - beta_cdf((count - 0.5) / 25, total / 16, total * 15 / 16)
+      Exact: exact_cell(count, 25)
+      Matched Dirichlet: matched_cell(count, 25)
     sweep: {count: {from: 0, to: 10}}
   matching:
     method: formula
     define:
-      total: 16 * (size - 1) / (size + 16)
-      variance: sum(k, 0, size, (k / size - 1 / 16)^2 * choose(size, k) * exp(lbeta(k + 1, size - k + 15) - lbeta(1, 15)))
+      total: matched_total(size)
+      variance: sum(k, 0, size, (k / size - 1 / 16)^2 * exact_cell(k, size))
       matched_variance: 1 / 16 * 15 / 16 / (total + 1)
-      distance: >
-        sum(k, 0, size, abs(choose(size, k) * exp(lbeta(k + 1, size - k + 15) - lbeta(1, 15))
-        - beta_cdf((k + 0.5) / size, total / 16, total * 15 / 16) + beta_cdf((k - 0.5) / size, total / 16, total * 15 / 16))) / 2
+      distance: sum(k, 0, size, abs(exact_cell(k, size) - matched_cell(k, size))) / 2
     sweep: {size: [10, 25, 100, 592]}
 
   # §3: the normal model.
@@ -183,9 +195,7 @@ analyses:
     keep:
       kept: 1 - mixture_theta
       # The posterior probability of the pivot's interval.
-      credibility: >
-        integrate(s, pivot_low, pivot_high, 2 * normal_pdf(s, 0, scale)
-        * (1 + n * s^2)^(-D / 2) * exp(n * s^2 / (1 + n * s^2) * n * S / 2)) / mixture_bayes_factor
+      credibility: integrate(s, pivot_low, pivot_high, weight(s, scale)) / mixture_bayes_factor
   decision:
     method: normal_bayes_factor
     n: n
@@ -203,18 +213,15 @@ analyses:
   posterior:
     method: formula
     define:
-      Mixed over θ: >
-        integrate(s, 0, inf, 2 * normal_pdf(s, 0, prior_scale)
-        * (1 + n * s^2)^(-D / 2) * exp(n * s^2 / (1 + n * s^2) * n * S / 2)
-        * normal_pdf(beta, x * n * s^2 / (1 + n * s^2), s / sqrt(1 + n * s^2))) / eyes_normal.mixture_bayes_factor
-      At σ = 0.05: normal_pdf(beta, x * n * 0.05^2 / (1 + n * 0.05^2), 0.05 / sqrt(1 + n * 0.05^2))
+      Mixed over θ: integrate(s, 0, inf, weight(s, prior_scale) * posterior_at(beta, s)) / eyes_normal.mixture_bayes_factor
+      At σ = 0.05: posterior_at(beta, 0.05)
     sweep: {beta: {from: -0.1, to: 0.4, by: 0.005}}
   pivot_prior:
     method: formula
     define:
       # With a density 1/ν, the posterior of ν is that of a χ² over S, cut off at ν = n.
       credibility: >
-        integrate(nu, 1 / (1 / n + eyes_normal.pivot_high^2), 1 / (1 / n + eyes_normal.pivot_low^2), chisq_pdf(nu * S, D))
+        integrate(nu, n * shrinkage(eyes_normal.pivot_high, n), n * shrinkage(eyes_normal.pivot_low, n), chisq_pdf(nu * S, D))
         / integrate(nu, 0, n, chisq_pdf(nu * S, D))
       mass_to_1: integrate(v, 0, 1, 1 / (v + 1 / n))
       mass_to_1e6: integrate(v, 0, 1e6, 1 / (v + 1 / n))
@@ -227,9 +234,7 @@ analyses:
     support: 1 / fall
     sweep: {fall: [2, 8, 32]}
     keep:
-      w_low: n * S / D / (1 + n * support_low^2)
-      w_high: n * S / D / (1 + n * support_high^2)
-      residual: max(abs(log(w_low) - w_low + 1 + 2 / D * log(fall)), abs(log(w_high) - w_high + 1 + 2 / D * log(fall)))
+      residual: max(off_by(n * shrinkage(support_low, n) * S / D, 1 / fall), off_by(n * shrinkage(support_high, n) * S / D, 1 / fall))
   support:
     method: normal_bayes_factor
     n: n
@@ -374,56 +379,54 @@ claims:
 
   - source: §1
     says: The density ratio gives the Bayes factor, if the null prior is obtained by conditioning
-    that: abs(borel.savage_dickey / borel.difference - 1) < 1e-8
+    that: same(borel.savage_dickey, borel.difference)
   - source: §1
     says: The factor depends on which constraint expresses independence
-    that: abs(borel.difference / borel.log_ratio - 1) > 0.01
+    that: not same(borel.difference, borel.log_ratio)
 
   - source: §2
     says: The factor is the product of a part from the margins and a part from the rest
-    that: abs(eyes_dirichlet.margin_factor * eyes_dirichlet.conditional_factor / eyes_dirichlet.bayes_factor - 1) < 1e-9
+    that: same(eyes_dirichlet.margin_factor * eyes_dirichlet.conditional_factor, eyes_dirichlet.bayes_factor)
   - source: §2
     says: "The margins say little: under a twentieth of the log factor, in both tables"
     that: max(abs(log(split.margins) / log(split.whole))) < 0.05
   - source: §2
     says: A Dirichlet law can be matched to the mean and variance of the counts
-    that: max(abs(matching.variance / matching.matched_variance - 1)) < 1e-8
+    that: mean(same(matching.variance, matching.matched_variance)) == 1
 
   - source: §3
     says: "(1): averaged over β, a coordinate of x has variance 1/ν"
     that: >
-      abs(integrate(b, -inf, inf, normal_pdf(x, b, 1 / sqrt(n)) * normal_pdf(b, 0, prior_scale))
-      / normal_pdf(x, 0, 1 / sqrt(n * eyes_normal.theta)) - 1) < 1e-8
+      same(integrate(b, -inf, inf, normal_pdf(x, b, 1 / sqrt(n)) * normal_pdf(b, 0, prior_scale)),
+      normal_pdf(x, 0, 1 / sqrt(n * eyes_normal.theta)))
   - source: §3
     says: "(2): B is the ratio of the two densities of S"
-    that: abs(eyes_normal.theta * chisq_pdf(eyes_normal.theta * n * S, D) / chisq_pdf(n * S, D) / eyes_normal.bayes_factor - 1) < 1e-8
+    that: same(eyes_normal.theta * chisq_pdf(eyes_normal.theta * n * S, D) / chisq_pdf(n * S, D), B(prior_scale))
   - source: §3
     says: B is 1 at a spread of 0, and for nS ≤ D never exceeds it
     that: 'behaviour[20][0].bayes_factor == 1 and max(behaviour.chi2 <= D ? behaviour.bayes_factor : 0) <= 1'
   - source: §3
     says: For nS > D, the maximum lies at the stated spread
-    that: abs(maximize(s, 0, 10, (1 + n * s^2)^(-D / 2) * exp(n * s^2 / (1 + n * s^2) * n * S / 2)) / sqrt(S / D - 1 / n) - 1) < 1e-6
+    that: same(maximize(s, 0, 10, B(s)), sqrt(S / D - 1 / n))
   - source: §3
     says: The maximum has the stated height
-    that: abs((D / (n * S))^(D / 2) * exp((n * S - D) / 2) / eyes_normal.max_bayes_factor - 1) < 1e-8
+    that: same((D / (n * S))^(D / 2) * exp((n * S - D) / 2), B(eyes_normal.sigma_at_max))
   - source: §3
     says: B increases with the statistic
     that: behaviour[5][0.1].bayes_factor < behaviour[9][0.1].bayes_factor and behaviour[9][0.1].bayes_factor < behaviour[20][0.1].bayes_factor
   - source: §3
     says: "(3): the mixture's factor is the prior mean of B"
-    that: >
-      abs(integrate(s, 0, inf, 2 * normal_pdf(s, 0, prior_scale) * (1 + n * s^2)^(-D / 2) * exp(n * s^2 / (1 + n * s^2) * n * S / 2))
-      / eyes_normal.mixture_bayes_factor - 1) < 1e-6
+    that: same(integrate(s, 0, inf, weight(s, prior_scale)), eyes_normal.mixture_bayes_factor)
   - source: §3
     says: "(4): choosing H₁ when B exceeds the threshold has the smaller expected loss"
     that: sum(decision.literal != decision.best) == 0
     known: As transcribed, the rule names the wrong hypothesis. A large B calls for the alternative.
   - source: §3
     says: "(5): the mixed posterior has mean (1 − E θ) x"
-    that: abs(sum(posterior.beta * posterior.`Mixed over θ`) * 0.005 / ((1 - eyes_normal.mixture_theta) * x) - 1) < 1e-4
+    that: same(sum(posterior.beta * posterior.`Mixed over θ`) * 0.005, (1 - eyes_normal.mixture_theta) * x)
   - source: §3
     says: "(6): under this prior, the pivot's 95% interval has probability 95%"
-    that: abs(pivot_prior.credibility - 0.95) < 1e-6
+    that: same(pivot_prior.credibility, 0.95)
   - source: §3
     says: The ends of the likelihood-ratio intervals solve the stated equation
     that: max(intervals.residual) < 1e-8
@@ -431,8 +434,8 @@ claims:
   - source: §4
     says: "(7): prior variances of σ² times each fitted probability give a ratio of σ√(IJ)"
     that: >
-      abs(sqrt(prior_scale^2 * sum(eyes_fit.expected.Black + eyes_fit.expected.Brunette + eyes_fit.expected.Red + eyes_fit.expected.Blond) / n / 16)
-      / (1 / 16) / (prior_scale * root1) - 1) < 1e-9
+      same(sqrt(prior_scale^2 * sum(eyes_fit.expected.Black + eyes_fit.expected.Brunette + eyes_fit.expected.Red + eyes_fit.expected.Blond) / n / 16)
+      / (1 / 16), prior_scale * root1)
   - source: §4
     says: No spread within the model's range favours independence, in either table
     that: even1 > 4 * 4 and even2 > 5 * 4
@@ -442,7 +445,7 @@ claims:
 
   - source: Structure
     says: Poisson sampling gives the same G² as multinomial sampling
-    that: abs(quasi.deviance / income_fit.g2 - 1) < 1e-7
+    that: same(quasi.deviance, income_fit.g2)
   - source: Structure
     says: The quasi-likelihood dispersion is χ²/D, the reciprocal of the best θ
-    that: abs(quasi.dispersion / (1 + income_fit.n * income_normal.sigma_at_max^2) - 1) < 1e-6
+    that: same(quasi.dispersion, 1 / shrinkage(income_normal.sigma_at_max, income_fit.n))

@@ -44,9 +44,7 @@ data:
       t: a + c
       binomial: fisher_tails[counts].p_greater
       negative: negative_tails[counts].p_greater
-      transcribed: >
-        sum(k, a, t, choose(k + b - 1, k - 1) * choose(t - k + d - 1, t - k - 1))
-        / sum(k, 0, t, choose(k + b - 1, k - 1) * choose(t - k + d - 1, t - k - 1))
+      transcribed: sum(k, a, t, transcribed_ways(k, b, t - k, d)) / sum(k, 0, t, transcribed_ways(k, b, t - k, d))
     select: [counts, binomial, negative, transcribed]
     labels: {counts: "a, b, c, d", binomial: Binomial, negative: Negative binomial, transcribed: With (3.1) as transcribed}
 
@@ -57,6 +55,19 @@ data:
          simulated: 'normal.summary["partial"].variance', error: 'normal.summary["partial"].variance_se'}
       - {estimator: "a/2, from all the data", exact: (1 + v) / 4,
          simulated: 'normal.summary["whole"].variance', error: 'normal.summary["whole"].variance_se'}
+
+functions:
+  chance_from_odds(theta, phi): theta * phi / (1 - phi + theta * phi)
+  # The chance of i and j heads: with the tosses fixed, and with the tails fixed.
+  binomial(i, j, p, q): binomial_pdf(i, m, p) * binomial_pdf(j, n - m, q)
+  negative_binomial(i, j, p, q): negative_binomial_pdf(i, b, 1 - p) * negative_binomial_pdf(j, d, 1 - q)
+  # The ways to share a total of heads, of which k are the first coin's.
+  ways(k): choose(m, k) * choose(n - m, t - k)
+  negative_ways(k): choose(k + b - 1, k) * choose(t - k + d - 1, t - k)
+  transcribed_ways(i, b, j, d): choose(i + b - 1, i - 1) * choose(j + d - 1, j - 1)
+  trinomial(i, j, size, first, second, third): choose(size, i) * choose(size - i, j) * first^i * second^j * third^(size - i - j)
+  life_table(i, j, size, theta, phi): trinomial(i, j, size, (1 + theta) * (1 - phi) / 2, (1 - theta) * (1 + phi) / 2, theta * phi)
+  outer_cell(theta, phi): phi * (0.5 - theta)^2 + (1 - phi) * (0.5 + theta)^2
 
 values:
   a: coins["First"].Heads
@@ -79,23 +90,23 @@ analyses:
   binomial_odds: &binomial
     method: factorization
     outcomes: {i: [0, m], j: [0, n - m]}
-    probability: binomial_pdf(i, m, theta * phi / (1 - phi + theta * phi)) * binomial_pdf(j, n - m, phi)
+    probability: binomial(i, j, chance_from_odds(theta, phi), phi)
     given: i + j
     interest: {theta: effect}
     nuisance: {phi: nuisances}
   margin:
     method: formula
     define:
-      p: effect * phi / (1 - phi + effect * phi)
-      probability: sum(k, 0, total, binomial_pdf(k, m, p) * binomial_pdf(total - k, n - m, phi))
+      p: chance_from_odds(effect, phi)
+      probability: sum(k, 0, total, binomial(k, total - k, p, phi))
     sweep: {phi: [0.2, 0.5, 0.8], total: {from: 0, to: n}}
   conditional:
     method: formula
     define:
-      p: effect * phi / (1 - phi + effect * phi)
-      eq21: choose(m, heads) * choose(n - m, t - heads) * p^heads * (1 - p)^(m - heads) * phi^(t - heads) * (1 - phi)^(n - m - t + heads)
-      eq22: choose(m, heads) * choose(n - m, t - heads) * effect^heads * phi^t * (1 - phi)^(n - t) / (1 - phi + effect * phi)^m
-      eq23: choose(m, heads) * choose(n - m, t - heads) * effect^heads / sum(k, 0, t, choose(m, k) * choose(n - m, t - k) * effect^k)
+      p: chance_from_odds(effect, phi)
+      eq21: ways(heads) * p^heads * (1 - p)^(m - heads) * phi^(t - heads) * (1 - phi)^(n - m - t + heads)
+      eq22: ways(heads) * effect^heads * phi^t * (1 - phi)^(n - t) / (1 - phi + effect * phi)^m
+      eq23: ways(heads) * effect^heads / sum(k, 0, t, ways(k) * effect^k)
       probability: eq21 / margin[phi][t].probability
     sweep: {phi: [0.2, 0.5, 0.8], heads: {from: t - (n - m), to: m}}
   fisher: {method: fisher_test, table: coins}
@@ -104,19 +115,19 @@ analyses:
   # §3: two negative binomial coins. Beyond 40 heads a coin has no chance worth counting.
   binomial_ratio:
     <<: *binomial
-    probability: binomial_pdf(i, m, xi * phi) * binomial_pdf(j, n - m, phi)
+    probability: binomial(i, j, xi * phi, phi)
     interest: {xi: effect}
   negative_odds: &negative
     <<: *binomial
     outcomes: {i: [0, 40], j: [0, 40]}
-    probability: negative_binomial_pdf(i, b, 1 - theta * phi / (1 - phi + theta * phi)) * negative_binomial_pdf(j, d, 1 - phi)
+    probability: negative_binomial(i, j, chance_from_odds(theta, phi), phi)
   negative_ratio:
     <<: *negative
-    probability: negative_binomial_pdf(i, b, 1 - xi * phi) * negative_binomial_pdf(j, d, 1 - phi)
+    probability: negative_binomial(i, j, xi * phi, phi)
     interest: {xi: effect}
   transcribed:
     <<: *negative
-    probability: choose(i + b - 1, i - 1) * choose(j + d - 1, j - 1) * (xi * phi)^i * (1 - xi * phi)^b * phi^j * (1 - phi)^d
+    probability: transcribed_ways(i, b, j, d) * (xi * phi)^i * (1 - xi * phi)^b * phi^j * (1 - phi)^d
     interest: {xi: 0.3 / 0.4}
     nuisance: {phi: [0.4, 0.2]}
   forms:
@@ -126,18 +137,18 @@ analyses:
       q: 0.4
       theta: p * (1 - q) / (q * (1 - p))
       xi: p / q
-      weight: choose(a + b - 1, a) * choose(c + d - 1, c)
+      weight: negative_ways(a)
       eq31: weight * p^a * (1 - p)^b * q^c * (1 - q)^d
       eq32: weight * theta^a * q^t * (1 - q)^(b + d) / (1 - q + theta * q)^(a + b)
       by_ratio: weight * xi^a * (1 - xi * q)^b * q^t * (1 - q)^d
       by_ratio_transcribed: weight * xi^a * (1 - xi * q)^b * q^t * (1 - q)^a
-      given_t: eq31 / sum(k, 0, t, negative_binomial_pdf(k, b, 1 - p) * negative_binomial_pdf(t - k, d, 1 - q))
-      eq33: weight * xi^a / sum(k, 0, t, choose(k + b - 1, k) * choose(t - k + d - 1, t - k) * xi^k)
+      given_t: eq31 / sum(k, 0, t, negative_binomial(k, t - k, p, q))
+      eq33: weight * xi^a / sum(k, 0, t, negative_ways(k) * xi^k)
       predicted_total: p / (1 - p) * q / (1 - q)
   sufficient_for_ratio:
     # The roles swapped, as the transcription has them: is t sufficient for the ratio itself?
     <<: *negative
-    probability: negative_binomial_pdf(i, b, 1 - xi * phi) * negative_binomial_pdf(j, d, 1 - phi)
+    probability: negative_binomial(i, j, xi * phi, phi)
     interest: {phi: 0.3}
     nuisance: {xi: [1, 1.5]}
   negative: {method: negative_binomial_test, table: coins}
@@ -207,8 +218,7 @@ analyses:
     method: factorization
     outcomes: {i: [0, 6], j: [0, 6]}
     where: i + j <= 6
-    probability: >
-      choose(6, i) * choose(6 - i, j) * ((1 + theta) * (1 - phi) / 2)^i * ((1 - theta) * (1 + phi) / 2)^j * (theta * phi)^(6 - i - j)
+    probability: life_table(i, j, 6, theta, phi)
     given: 6 - i - j
     interest: {theta: 0.4}
     nuisance: {phi: nuisances}
@@ -220,13 +230,11 @@ analyses:
     # Twenty subjects: 9, 7 and 4 in the three cells.
     method: formula
     define:
-      likelihood: choose(20, 9) * choose(11, 7) * ((1 + theta) * (1 - phi) / 2)^9 * ((1 - theta) * (1 + phi) / 2)^7 * (theta * phi)^4
+      likelihood: life_table(9, 7, 20, theta, phi)
     sweep: {theta: {from: 0, to: 1, by: 0.025}, phi: {from: 0, to: 1, by: 0.025}}
   lindsay:
     <<: *life
-    probability: >
-      choose(6, i) * choose(6 - i, j) * (phi * (0.5 - theta)^2 + (1 - phi) * (0.5 + theta)^2)^i
-      * (2 * (0.5 - theta) * (0.5 + theta))^j * (phi * (0.5 + theta)^2 + (1 - phi) * (0.5 - theta)^2)^(6 - i - j)
+    probability: trinomial(i, j, 6, outer_cell(theta, phi), 2 * (0.5 - theta) * (0.5 + theta), outer_cell(theta, 1 - phi))
     given: j
     interest: {theta: 0.2}
   impossible:
@@ -358,7 +366,7 @@ claims:
     that: binomial_odds.classes == binomial_odds.statistic_values
   - source: §2
     says: At θ = 1, the upper tail of (2.3) is Fisher's exact test
-    that: abs(sum(k, a, m, choose(m, k) * choose(n - m, t - k)) / choose(n, t) / fisher.p_greater - 1) < 1e-12
+    that: abs(sum(k, a, m, ways(k)) / choose(n, t) / fisher.p_greater - 1) < 1e-12
 
   - source: §3
     says: "(3.1) is a probability distribution"

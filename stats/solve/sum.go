@@ -111,7 +111,7 @@ func (t *total) addEndless(f Func, from float64, landmarks []float64) error {
 			return err
 		}
 		rest, err := probe(f, last, landmarks)
-		if err != nil || !t.sum.IsFinite() || rest.falls && !t.sum.Abs().Scale(1e-15).Less(rest.bound) {
+		if err != nil || !t.sum.IsFinite() || !t.sum.Abs().Scale(1e-15).Less(rest.bound) {
 			return err
 		}
 		ahead := slices.ContainsFunc(landmarks, func(x float64) bool { return last < x && x < from+longestSeries/4 })
@@ -135,7 +135,7 @@ func (t *total) addEndless(f Func, from float64, landmarks []float64) error {
 // remainder is what probes show of the terms that are still to be added.
 type remainder struct {
 	falls      bool        // they never rise
-	bound      wide.Number // on the sum of their sizes, if they fall
+	bound      wide.Number // on the sum of their sizes; infinite if they surge
 	alternates bool        // in sign, and they tend to 0
 }
 
@@ -150,8 +150,9 @@ func probe(f Func, last float64, landmarks []float64) (remainder, error) {
 		places = append(places, math.Floor(x))
 	}
 	places = inside(places, last, math.Inf(1))
-	r := remainder{alternates: true}
-	var first, previous wide.Number
+	const surge = 1000 // a lesser rise may be a wave in falling terms, and shows in the bound
+	r := remainder{falls: true, alternates: true}
+	var first, previous, lately wide.Number // lately is the last size that was not 0
 	for i, k := range places[:len(places)-1] {
 		a, b := f.at(k), f.at(k+1) // two neighbours, in case every other term is 0
 		if a.err != nil {
@@ -161,14 +162,19 @@ func probe(f Func, last float64, landmarks []float64) (remainder, error) {
 		}
 		size := a.y.Abs().Add(b.y.Abs())
 		if i == 0 {
-			first = size
-		} else if previous.Less(size) {
-			return r, nil
+			first, previous, lately = size, size, size
 		}
+		if lately.Scale(surge).Less(size) {
+			return remainder{bound: wide.New(math.Inf(1))}, nil
+		}
+		if !size.IsZero() {
+			lately = size
+		}
+		r.falls = r.falls && !previous.Less(size)
 		previous, r.bound = size, r.bound.Add(size.Scale(places[i+1]-k))
 		r.alternates = r.alternates && a.y.Sign()*b.y.Sign() <= 0
 	}
-	r.falls, r.alternates = true, r.alternates && previous.Less(first.Scale(1e-4))
+	r.alternates = r.alternates && previous.Less(first.Scale(1e-4))
 	return r, nil
 }
 

@@ -24,6 +24,7 @@ func TestSum(t *testing.T) {
 		"finite":           {func(k float64) float64 { return k }, -3, 100, 5044},
 		"exact cancelling": {func(k float64) float64 { return 1e12 * k }, -50, 50, 0},
 		"geometric":        {func(k float64) float64 { return math.Pow(0.999, k) }, 0, inf, 1000},
+		"waves":            {func(k float64) float64 { return math.Cos(k) * math.Pow(0.99, k) }, 0, inf, (1 - 0.99*math.Cos(1)) / (1 - 1.98*math.Cos(1) + 0.99*0.99)},
 		"downward":         {math.Exp2, -inf, 3, 16},
 		"both ways":        {func(k float64) float64 { return 1 / (1 + k*k) }, -inf, inf, math.Pi / math.Tanh(math.Pi)},
 		"zeta(1.5)":        {func(k float64) float64 { return math.Pow(k, -1.5) }, 1, inf, 2.612375348685488},
