@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"html/template"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mkreport/internal/limits"
 	"mkreport/internal/source"
 	"mkreport/render"
 )
@@ -40,6 +42,27 @@ func (c *choice) Set(value string) error {
 	return nil
 }
 
+// argumentCount is cobra.RangeArgs with an error that shows the usage.
+func argumentCount(fewest, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, arguments []string) error {
+		if len(arguments) < fewest || len(arguments) > most {
+			return fmt.Errorf("wrong number of arguments; write `%s`", command.UseLine())
+		}
+		return nil
+	}
+}
+
+// limitFlag adds --limit to a command and all below it.
+func limitFlag(command *cobra.Command) *[]string {
+	var names []cobra.Completion
+	for _, limit := range limits.All {
+		names = append(names, cobra.CompletionWithDesc(limit.Name+"=", limit.Counts))
+	}
+	settings := command.PersistentFlags().StringArray("limit", nil, "raise a limit, as in --limit draws=1e8; `NAME=VALUE`s are listed by \"mkreport methods limits\"")
+	_ = command.RegisterFlagCompletionFunc("limit", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace)) // the flag exists
+	return settings
+}
+
 // look is the user's own style. It comes by flags, because a study from a
 // stranger must not be able to set it.
 type look struct{ css, template string }
@@ -68,7 +91,7 @@ func readText(path string) (string, error) {
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
 	return source.File{Name: path, Bytes: content}.Text()
 }

@@ -18,10 +18,11 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Start a study that builds at once",
 		Long: `Write DIR/study.yaml, and the schema that gives editors completion. With --from,
 copy a CSV, TSV or XLSX file into DIR and fit the study to its columns. No file
-is ever replaced.`,
+is ever replaced. If the file cannot be read as it is, the error names a key;
+give that as a flag, and the study will have it.`,
 		Example: `  mkreport init trial --from trial.xlsx
   mkreport init example`,
-		Args: cobra.ExactArgs(1),
+		Args: argumentCount(1, 1),
 		RunE: func(command *cobra.Command, dirs []string) error {
 			options.Limits = a.limits
 			written, err := scaffold.Write(command.Context(), dirs[0], from, options)
@@ -37,6 +38,11 @@ is ever replaced.`,
 	}
 	command.Flags().StringVar(&from, "from", "", "the data `FILE` to start from")
 	command.Flags().StringVar(&options.Sheet, "sheet", "", "the sheet of a workbook")
+	command.Flags().StringVar(&options.Range, "range", "", "the cells of a sheet, such as B3:F40")
+	command.Flags().IntVar(&options.Header, "header", 0, "the `LINE` that has the names of the columns")
+	command.Flags().IntSliceVar(&options.Skip, "skip", nil, "`LINES` to leave out")
+	command.Flags().StringVar(&options.Separator, "separator", "", "the character between cells, or tab or space")
+	command.Flags().StringVar(&options.Totals, "totals", "", "keep or drop rows of totals")
 	command.Flags().StringVar(&options.Encoding, "encoding", "", "the encoding of a file that is not UTF-8, such as windows-1252")
 	return command
 }

@@ -81,7 +81,6 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 }
 
 func (a *app) rootCommand() *cobra.Command {
-	var settings []string
 	root := &cobra.Command{
 		Use:   "mkreport",
 		Short: "Reports in which every number is computed, and checks of printed numbers",
@@ -96,17 +95,17 @@ Exit status: 0 all is as expected; 1 a number differs unexpectedly; 2 bad input.
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
-			a.limits, err = limits.Parse(settings)
-			return err
-		},
+	}
+	settings := limitFlag(root)
+	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
+		a.limits, err = limits.Parse(*settings)
+		return err
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
-	root.PersistentFlags().StringArrayVar(&settings, "limit", nil, "raise a limit, as in --limit draws=1e8; `NAME=VALUE`s are listed by \"mkreport methods limits\"")
 	root.AddCommand(a.buildCommand(), a.checkCommand(), a.resultsCommand(), a.scanCommand(), a.serveCommand(), a.initCommand(), a.methodsCommand(), a.schemaCommand())
 	return root
 }

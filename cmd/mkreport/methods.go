@@ -18,7 +18,7 @@ print the whole reference.`,
 		Example: `  mkreport methods
   mkreport methods t_test
   mkreport methods functions`,
-		Args: cobra.MaximumNArgs(1),
+		Args: argumentCount(0, 1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			return manual.Names(), cobra.ShellCompDirectiveNoFileComp
 		},

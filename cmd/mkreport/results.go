@@ -19,7 +19,7 @@ other tables of records are left out. A study with "each" gives one object for
 each value.`,
 		Example: `  mkreport results study.yaml
   mkreport results trial | jq .fit.p`,
-		Args: cobra.MaximumNArgs(1),
+		Args: argumentCount(0, 1),
 		RunE: func(command *cobra.Command, paths []string) error {
 			selection, err := pipeline.Find(paths, a.limits)
 			if err != nil {

@@ -15,7 +15,7 @@ if the spec starts with this line, which "mkreport init" writes:
 
   # yaml-language-server: $schema=study.schema.json`,
 		Example: "  mkreport schema > study.schema.json",
-		Args:    cobra.NoArgs,
+		Args:    argumentCount(0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			_, err := a.stdout.Write(study.Schema())
 			return err

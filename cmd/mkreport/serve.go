@@ -20,7 +20,7 @@ what it affects and reloads the page in place; an error is shown over the page,
 with its line. No file is written.`,
 		Example: `  mkreport serve
   mkreport serve trial --port 8000`,
-		Args: cobra.MaximumNArgs(1),
+		Args: argumentCount(0, 1),
 	}
 	port := command.Flags().Uint16("port", 4747, "the port; 0 picks a free one")
 	look := lookFlags(command)

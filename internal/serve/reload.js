@@ -16,7 +16,7 @@ function (build, eventsPath) {
     for (const problem of problems) {
       add(problem.message, "margin:.75rem 0 .25rem;font-weight:bold;color:#ffb3b5");
       for (const line of problem.lines ?? []) {
-        add((line.marked ? "▶" : " ") + String(line.number).padStart(5) + "  " + line.text, line.marked ? "background:#47282a" : "color:#b8b8bd");
+        add((line.marked ? ">" : " ") + String(line.number).padStart(5) + "  " + line.text, line.marked ? "background:#47282a" : "color:#b8b8bd");
       }
     }
   }
