@@ -3,6 +3,7 @@ package sample
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"mkreport/stats/internal/radix"
 )
@@ -47,25 +48,19 @@ func orderStatistics(x []float64, ranks []int) []float64 {
 	return selectByDigit(x, ranks, 64)
 }
 
-// countDigits counts the values by a digit of their keys, and fails at a NaN.
-func countDigits(x []float64, shift uint, mask uint64) (counts []int, ok bool) {
-	counts = make([]int, mask+1)
-	for _, v := range x {
-		if math.IsNaN(v) {
-			return nil, false
-		}
-		counts[radix.Key(v)>>(shift&63)&mask]++
-	}
-	return counts, true
-}
+// tables are reused, since a simulation asks for many selections, and fresh memory is slow.
+var tables = sync.Pool{New: func() any { return new([1 << wideDigit]int32) }}
+
+// The bits in a digit, for many values and for few.
+const wideDigit, narrowDigit = 16, 8
 
 // selectByDigit is a radix selection among values whose keys agree above the
 // lowest so many bits. It counts the values by their next digit, and gathers
 // only those that share one with a wanted rank.
 func selectByDigit(x []float64, ranks []int, bits int) []float64 {
-	const few, many = 128, 1 << 16
+	const few = 128
 	values := make([]float64, 0, len(ranks))
-	if equal := !slices.ContainsFunc(x, func(v float64) bool { return v != x[0] }); equal || len(x) <= few {
+	if equal := !slices.ContainsFunc(x, func(v float64) bool { return v != x[0] }); equal || len(x) <= few || len(x) > math.MaxInt32 {
 		if !equal {
 			x = slices.Clone(x)
 			if slices.Sort(x); math.IsNaN(x[0]) {
@@ -77,49 +72,63 @@ func selectByDigit(x []float64, ranks []int, bits int) []float64 {
 		}
 		return values
 	}
-	width := 8
-	if len(x) > many {
-		width = min(16, bits)
+	width := narrowDigit
+	if len(x) > 1<<wideDigit {
+		width = min(wideDigit, bits)
 	}
-	shift, mask := uint(bits-width)&63, uint64(1)<<width-1
-	counts, ok := countDigits(x, shift, mask)
-	if !ok {
+	table := tables.Get().(*[1 << wideDigit]int32)
+	buckets := gather(x, ranks, table[:1<<width], uint(bits-width))
+	tables.Put(table)
+	if buckets == nil {
 		return nil
 	}
-	type bucket struct {
-		values []float64
-		ranks  []int
-	}
-	buckets := []bucket{{}}
-	var digits []int // of the buckets after the first
-	digit, below := 0, 0
-	for _, rank := range ranks {
-		for ; below+counts[digit] <= rank; digit++ {
-			below += counts[digit]
-		}
-		if counts[digit] == len(x) {
-			return selectByDigit(x, ranks, bits-width)
-		}
-		if len(digits) == 0 || digits[len(digits)-1] != digit {
-			digits = append(digits, digit)
-			buckets = append(buckets, bucket{values: make([]float64, 0, counts[digit])})
-		}
-		b := &buckets[len(digits)]
-		b.ranks = append(b.ranks, rank-below)
-	}
-	// The table of counts, which is in the cache, now gives each digit's bucket, or 0.
-	bucketOf := counts
-	clear(bucketOf)
-	for i, digit := range digits {
-		bucketOf[digit] = i + 1
-	}
-	for _, v := range x {
-		if b := bucketOf[radix.Key(v)>>shift&mask]; b != 0 {
-			buckets[b].values = append(buckets[b].values, v)
-		}
-	}
-	for _, b := range buckets[1:] {
+	for _, b := range buckets {
 		values = append(values, selectByDigit(b.values, b.ranks, bits-width)...)
 	}
 	return values
+}
+
+// bucket holds the values that share a digit, and the ranks wanted among them.
+type bucket struct {
+	digit  int
+	values []float64
+	ranks  []int
+}
+
+// gather returns the buckets of the ranks, or nil if x holds a NaN. The table is
+// scratch, with a cell for each value of the digit above the lowest shift bits.
+func gather(x []float64, ranks []int, table []int32, shift uint) (buckets []bucket) {
+	mask := uint64(len(table) - 1)
+	clear(table)
+	for _, v := range x {
+		if math.IsNaN(v) {
+			return nil
+		}
+		table[radix.Key(v)>>(shift&63)&mask]++
+	}
+	digit, below := 0, 0
+	for _, rank := range ranks {
+		for ; below+int(table[digit]) <= rank; digit++ {
+			below += int(table[digit])
+		}
+		if int(table[digit]) == len(x) {
+			return []bucket{{digit, x, ranks}}
+		}
+		if len(buckets) == 0 || buckets[len(buckets)-1].digit != digit {
+			buckets = append(buckets, bucket{digit: digit, values: make([]float64, 0, table[digit])})
+		}
+		b := &buckets[len(buckets)-1]
+		b.ranks = append(b.ranks, rank-below)
+	}
+	clear(table) // it now numbers the buckets, from 1
+	for i, b := range buckets {
+		table[b.digit] = int32(i + 1)
+	}
+	for _, v := range x {
+		if number := table[radix.Key(v)>>(shift&63)&mask]; number != 0 {
+			b := &buckets[number-1]
+			b.values = append(b.values, v)
+		}
+	}
+	return buckets
 }
