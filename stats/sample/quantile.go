@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-
-	"mkreport/stats/internal/radix"
 )
 
 // Quantiles returns the quantiles of x at the given probabilities, by R's
@@ -48,14 +46,17 @@ func orderStatistics(x []float64, ranks []int) []float64 {
 	return selectByDigit(x, ranks, 64)
 }
 
+// digitTable has a cell for each value of a digit.
+type digitTable [1 << wideDigit]int32
+
 // tables are reused, since a simulation asks for many selections, and fresh memory is slow.
-var tables = sync.Pool{New: func() any { return new([1 << wideDigit]int32) }}
+var tables = sync.Pool{New: func() any { return new(digitTable) }}
 
 // The bits in a digit, for many values and for few.
 const wideDigit, narrowDigit = 16, 8
 
-// selectByDigit is a radix selection among values whose keys agree above the
-// lowest so many bits. It counts the values by their next digit, and gathers
+// selectByDigit is a radix selection among values whose bits agree above the
+// lowest so many. It counts the values by their next digit, and gathers
 // only those that share one with a wanted rank.
 func selectByDigit(x []float64, ranks []int, bits int) []float64 {
 	const few = 128
@@ -76,8 +77,8 @@ func selectByDigit(x []float64, ranks []int, bits int) []float64 {
 	if len(x) > 1<<wideDigit {
 		width = min(wideDigit, bits)
 	}
-	table := tables.Get().(*[1 << wideDigit]int32)
-	buckets := gather(x, ranks, table[:1<<width], uint(bits-width))
+	table := tables.Get().(*digitTable)
+	buckets := table.gather(x, ranks, uint(bits-width), width)
 	tables.Put(table)
 	if buckets == nil {
 		return nil
@@ -90,45 +91,73 @@ func selectByDigit(x []float64, ranks []int, bits int) []float64 {
 
 // bucket holds the values that share a digit, and the ranks wanted among them.
 type bucket struct {
-	digit  int
+	digit  uint16
 	values []float64
 	ranks  []int
 }
 
-// gather returns the buckets of the ranks, or nil if x holds a NaN. The table is
-// scratch, with a cell for each value of the digit above the lowest shift bits.
-func gather(x []float64, ranks []int, table []int32, shift uint) (buckets []bucket) {
-	mask := uint64(len(table) - 1)
-	clear(table)
-	for _, v := range x {
-		if math.IsNaN(v) {
-			return nil
-		}
-		table[radix.Key(v)>>(shift&63)&mask]++
+// gather returns the buckets of the ranks, by the digit above the lowest shift
+// bits, or nil if x holds a NaN.
+func (t *digitTable) gather(x []float64, ranks []int, shift uint, width int) (buckets []bucket) {
+	mask := uint16(1<<width - 1)
+	clear(t[:1<<width])
+	if !t.count(x, shift, mask) {
+		return nil
 	}
-	digit, below := 0, 0
-	for _, rank := range ranks {
-		for ; below+int(table[digit]) <= rank; digit++ {
-			below += int(table[digit])
+	// inOrder returns the digit of the place-th smallest values. Those below 0 fall as their digits rise.
+	inOrder := func(place uint16) uint16 {
+		holdsSign, half := int(shift)+width == 64, mask/2+1
+		switch {
+		case holdsSign && place >= half:
+			return place - half
+		case holdsSign || math.Signbit(x[0]):
+			return mask - place
 		}
-		if int(table[digit]) == len(x) {
+		return place
+	}
+	place, below := uint16(0), 0
+	for _, rank := range ranks {
+		for ; below+int(t[inOrder(place)]) <= rank; place++ {
+			below += int(t[inOrder(place)])
+		}
+		digit := inOrder(place)
+		if int(t[digit]) == len(x) {
 			return []bucket{{digit, x, ranks}}
 		}
 		if len(buckets) == 0 || buckets[len(buckets)-1].digit != digit {
-			buckets = append(buckets, bucket{digit: digit, values: make([]float64, 0, table[digit])})
+			buckets = append(buckets, bucket{digit: digit, values: make([]float64, 0, t[digit])})
 		}
 		b := &buckets[len(buckets)-1]
 		b.ranks = append(b.ranks, rank-below)
 	}
-	clear(table) // it now numbers the buckets, from 1
+	clear(t[:1<<width])
+	t.deal(x, shift, mask, buckets)
+	return buckets
+}
+
+// The two loops over all values stand alone, so that their variables stay in registers.
+
+//go:noinline
+func (t *digitTable) count(x []float64, shift uint, mask uint16) (defined bool) {
+	for _, v := range x {
+		if math.IsNaN(v) {
+			return false
+		}
+		t[uint16(math.Float64bits(v)>>(shift&63))&mask]++
+	}
+	return true
+}
+
+//go:noinline
+func (t *digitTable) deal(x []float64, shift uint, mask uint16, buckets []bucket) {
 	for i, b := range buckets {
-		table[b.digit] = int32(i + 1)
+		t[b.digit] = int32(i + 1)
 	}
 	for _, v := range x {
-		if number := table[radix.Key(v)>>(shift&63)&mask]; number != 0 {
+		if number := t[uint16(math.Float64bits(v)>>(shift&63))&mask]; number != 0 {
 			b := &buckets[number-1]
-			b.values = append(b.values, v)
+			b.values = b.values[:len(b.values)+1] // there is room
+			b.values[len(b.values)-1] = v
 		}
 	}
-	return buckets
 }

@@ -50,6 +50,7 @@ func TestSelectionAndRanksAgreeWithSorting(t *testing.T) {
 		random.NormFloat64,
 		func() float64 { return math.Round(random.NormFloat64()) }, // ties, and both zeros
 		func() float64 { return 1 + float64(random.IntN(1000))*0x1p-52 },
+		func() float64 { return -1 - float64(random.IntN(100_000))*0x1p-52 },
 		func() float64 { return math.Pow(10, 400*random.NormFloat64()) }, // infinities too
 	} {
 		for _, n := range []int{1, 2, 129, 1025, 1<<16 + 1025} {

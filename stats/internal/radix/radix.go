@@ -14,8 +14,8 @@ type Entry struct {
 	Row int
 }
 
-// Key maps a float64 to an integer of the same order, in which −0 is below 0.
-func Key(x float64) uint64 {
+// keyOf maps a float64 to an integer of the same order, in which −0 is below 0.
+func keyOf(x float64) uint64 {
 	bits := math.Float64bits(x)
 	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
 }
@@ -27,7 +27,7 @@ func Sorted(x []float64) []Entry {
 		if v == 0 {
 			v = 0 // and not −0
 		}
-		entries[row] = Entry{Key(v), row}
+		entries[row] = Entry{keyOf(v), row}
 	}
 	return Sort(entries)
 }
