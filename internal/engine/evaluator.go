@@ -30,6 +30,8 @@ type Options struct {
 	Limits limits.Set
 	// Mentions reports whether a word occurs in the spec or the report.
 	Mentions func(word string) bool
+	// Plain turns the label of a method's output into plain text.
+	Plain func(label string) string
 	// Starting, if set, is told each name as its computation begins.
 	Starting func(name string)
 }

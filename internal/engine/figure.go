@@ -47,6 +47,7 @@ func (e *Evaluator) layers(layer *study.Layer) ([]figures.Layer, error) {
 	if err != nil {
 		return nil, err
 	}
+	table = e.withHeadings(table, layer)
 	drawn := table.With(slices.Clone(table.Columns))
 	roles := map[figures.Role]string{}
 	var errs diag.List
@@ -77,6 +78,25 @@ func (e *Evaluator) layers(layer *study.Layer) ([]figures.Layer, error) {
 		layers = append(layers, figures.Layer{Kind: layer.Kind, Table: drawn, Columns: maps.Clone(roles), Label: y.Heading()})
 	}
 	return layers, nil
+}
+
+// withHeadings labels the outputs that a layer draws from a sweep as its method does.
+func (e *Evaluator) withHeadings(table *result.Table, layer *study.Layer) *result.Table {
+	if layer.Table == nil {
+		return table
+	}
+	entry := e.spec.Find(layer.Table.Source)
+	if entry == nil || entry.Analysis == nil {
+		return table
+	}
+	drawn := slices.Concat(slices.Collect(maps.Values(layer.Roles))...)
+	table = table.With(slices.Clone(table.Columns))
+	for _, output := range entry.Analysis.Method.Outputs {
+		if i := slices.Index(table.Names(), output.Name); i >= 0 && slices.ContainsFunc(drawn, func(c study.Column) bool { return c.Value == output.Name }) {
+			table.Columns[i] = renamed(table.Columns[i], output.Name).Labelled(e.Plain(output.Label))
+		}
+	}
+	return table
 }
 
 func (e *Evaluator) roleColumn(table *result.Table, c study.Column, point bool) (*result.Column, error) {

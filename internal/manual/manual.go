@@ -68,7 +68,9 @@ func All() []Section {
 		sections = append(sections, methodSection(m))
 	}
 	for _, topic := range topics {
-		sections = append(sections, topic.section())
+		if topic.name != "limits" { // which have a page of their own
+			sections = append(sections, topic.section())
+		}
 	}
 	return sections
 }

@@ -1,6 +1,8 @@
 package manual
 
 import (
+	"fmt"
+	"os"
 	"strings"
 	"testing"
 )
@@ -28,5 +30,17 @@ func TestMarkdownKeepsBarsInTheirCell(t *testing.T) {
 	section, _ := Find("lgamma")
 	if got := section.Markdown(); !strings.HasSuffix(got, "| `lgamma(x)` | log \\|Γ(x)\\| |\n") {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestLimitsPageIsCurrent(t *testing.T) {
+	page, err := os.ReadFile("../../docs/limits.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range limitsSection().Tables[0].Rows {
+		if want := fmt.Sprintf("| `%s` | %s | %s |", row[0], row[1], row[2]); !strings.Contains(string(page), want) {
+			t.Errorf("docs/limits.md lacks the row\n%s", want)
+		}
 	}
 }

@@ -2,7 +2,6 @@ package manual
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"text/tabwriter"
 
@@ -14,7 +13,7 @@ func (s Section) Plain() string {
 	var out strings.Builder
 	out.WriteString(s.Title + "\n")
 	if s.Text != "" {
-		fmt.Fprintf(&out, "\n%s\n", plain(s.Text))
+		fmt.Fprintf(&out, "\n%s\n", tex.Plain(s.Text))
 	}
 	if s.Example != "" {
 		fmt.Fprintf(&out, "\n  %s\n", s.Example)
@@ -24,23 +23,12 @@ func (s Section) Plain() string {
 		w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(w, strings.ToUpper(strings.Join(table.Header, "\t")))
 		for _, row := range table.Rows {
-			fmt.Fprintln(w, row[0]+"\t"+plain(strings.Join(row[1:], "\t")))
+			fmt.Fprintln(w, row[0]+"\t"+tex.Plain(strings.Join(row[1:], "\t")))
 		}
 		_ = w.Flush() // a strings.Builder never fails
 		out.WriteString("\n" + aligned.String())
 	}
 	return out.String()
-}
-
-// plain turns the math and italics of a declaration into ordinary characters.
-func plain(markdown string) string {
-	parts := strings.Split(markdown, "$")
-	for i := 1; i < len(parts); i += 2 {
-		if math, err := new(tex.Converter).Convert(parts[i], false); err == nil {
-			parts[i] = math.Text
-		}
-	}
-	return regexp.MustCompile(`\*(\w+)\*`).ReplaceAllString(strings.Join(parts, ""), "$1")
 }
 
 // Markdown returns the section under a heading of the second level.
@@ -69,7 +57,7 @@ func (s Section) Markdown() string {
 // Reference returns the page docs/reference.md.
 func Reference() string {
 	page := "# Reference\n\nWritten by `mkreport methods --format md`, from the declarations that the program runs on.\n" +
-		"It has the [methods](#methods), [keys](#keys), [functions](#functions), [figures](#figures) and [limits](#limits).\n"
+		"It has the [methods](#methods), [keys](#keys), [functions](#functions) and [figures](#figures). The [limits](limits.md) have a page of their own.\n"
 	for _, section := range All() {
 		page += "\n" + section.Markdown()
 	}

@@ -19,6 +19,7 @@ import (
 	"mkreport/internal/source"
 	"mkreport/internal/study"
 	"mkreport/render"
+	"mkreport/render/tex"
 	"mkreport/stats/result"
 	"mkreport/stats/work"
 )
@@ -164,7 +165,7 @@ func (s *Study) mentions(word string) bool {
 }
 
 func (s *Study) engineOptions(options Options) engine.Options {
-	o := engine.Options{Read: s.folder.Read, Limits: options.Limits, Mentions: s.mentions}
+	o := engine.Options{Plain: tex.Plain, Read: s.folder.Read, Limits: options.Limits, Mentions: s.mentions}
 	if options.Starting != nil {
 		o.Starting = func(name string) { options.Starting(s.Name, name) }
 	}
