@@ -54,7 +54,7 @@ type Error struct {
 	Err error
 }
 
-func (e *Error) Error() string { return e.Position.String() + ": " + e.Err.Error() }
+func (e *Error) Error() string { return fmt.Sprintf("%v: %v", e.Position, e.Err) }
 
 // Unwrap returns the problem without its position.
 func (e *Error) Unwrap() error { return e.Err }

@@ -143,6 +143,11 @@ func (b *bound) solve(f *Frame, from, to float64) (wide.Number, error) {
 			return wide.Number{}, fatal
 		}
 		f.Locals[b.slot] = result.Float(x)
+		if body, ok := b.body.term.(*call); ok && body.height > 0 {
+			if y, ok := body.quick(f); ok {
+				return y, nil
+			}
+		}
 		value, err := b.body.number(f)
 		if y, ok := value.Number(); ok && err == nil {
 			return y, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mkreport/stats/dist"
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
@@ -54,6 +55,7 @@ type call struct {
 	node     *node
 	function *function
 	operands []operand
+	height   int // 0 unless it can be evaluated by quick
 }
 
 // dates tells which of a call's arguments are dates.
@@ -84,6 +86,11 @@ func (c *call) arguments(f *Frame) (arguments []wide.Number, d dates, undefined 
 
 func (c *call) eval(f *Frame) (result.Value, error) {
 	const calendar = 2_900_000 // days from 1970, within which a year has four digits at most
+	if c.height > 0 && c.function.kind != result.KindBool {
+		if x, ok := c.quick(f); ok {
+			return result.Number(x), nil
+		}
+	}
 	arguments, dates, undefined, err := c.arguments(f)
 	if arguments == nil {
 		return undefined, err
@@ -185,7 +192,7 @@ func (c *call) block(f *Frame, out []float64) (result.Kind, bool) {
 }
 
 // random is a call of a function that draws.
-type random struct{ call }
+type random struct{ *call }
 
 func (r *random) eval(f *Frame) (result.Value, error) {
 	if f.row == noRow {
@@ -210,23 +217,30 @@ func (r *random) block(f *Frame, out []float64) (result.Kind, bool) {
 	defer f.release(buffers)
 	arguments := make([]wide.Number, len(buffers))
 	for from, to := 0, 0; ok && from < len(out); from = to {
-		to = len(out) // the end of the run of rows that share their parameters
 		for i, buffer := range buffers {
 			arguments[i] = wide.New(buffer[from])
-			if change := slices.IndexFunc(buffer[from:to], func(x float64) bool { return x != buffer[from] }); change >= 0 {
-				to = from + change
-			}
 		}
 		law, err := r.function.law(arguments)
 		if err != nil {
 			return 0, false
 		}
-		for row := from; row < to; row++ {
-			out[row] = law.Random(f.rand)
-		}
+		to = endOfRun(buffers, from)
+		dist.Fill(law, f.rand, out[from:to])
 	}
 	if ok {
 		f.drawn[r] = append(f.drawn[r], out...)
 	}
 	return result.KindNumber, ok && allFinite(out)
+}
+
+// endOfRun returns the first row after from in which any buffer changes.
+func endOfRun(buffers [][]float64, from int) int {
+	for row := from + 1; row < len(buffers[0]); row++ {
+		for _, buffer := range buffers {
+			if buffer[row] != buffer[from] {
+				return row
+			}
+		}
+	}
+	return len(buffers[0])
 }

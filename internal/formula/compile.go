@@ -108,15 +108,15 @@ func (c *compiler) compile(n *node) (term, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case n.text == "?":
+	switch n.text {
+	case "?":
 		return &choice{operands[0], operands[1], operands[2]}, nil
-	case n.text == "and" || n.text == "or":
+	case "and", "or":
 		return &logic{operands[0], operands[1], n.text == "or"}, nil
 	}
 	operator := findOperator(n.text, len(operands))
 	c.cost += operator.cost
-	return &call{c.Expr, n, operator, operands}, nil
+	return newCall(c.Expr, n, operator, operands), nil
 }
 
 // operand is a term with its place in the formula.
@@ -162,12 +162,12 @@ func (c *compiler) call(n *node) (term, error) {
 	case function.name == "missing":
 		return &missing{operands[0]}, nil
 	case function.law == nil:
-		return &call{c.Expr, n, function, operands}, nil
+		return newCall(c.Expr, n, function, operands), nil
 	case !c.Random:
 		return nil, c.failf(n, "%s draws at random, so it belongs in the `define` of a `simulate` analysis, outside any summary or argument of the study's functions", n.text)
 	}
 	c.slots = append(c.slots, -1)
-	return &random{call{c.Expr, n, function, operands}}, nil
+	return &random{newCall(c.Expr, n, function, operands)}, nil
 }
 
 func (c *compiler) badCall(n *node) error {

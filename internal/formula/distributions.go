@@ -97,7 +97,7 @@ func powerLaw(f func(float64) wide.Number, toward float64) (edge float64, height
 	}
 	height = f(edge)
 	middle, inner := f(edge*step), f(edge*step*step)
-	if height == middle && height == inner {
+	if height == middle && middle == inner {
 		return edge, height, 0, nil
 	}
 	power = middle.Div(height).Log() / math.Log(step)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"mkreport/internal/limits"
 	"mkreport/stats/regression"
@@ -41,6 +40,9 @@ func (m *ModelExpr) Expand(columns []string) (regression.Model, []Variable, erro
 	x := expansion{Expr: m.Expr, columns: columns, written: map[int]bool{}}
 	right := m.root
 	if right.kind == operatorNode && right.text == "~" {
+		if response := right.operands[0]; response.kind == callNode && response.text == "Surv" {
+			x.failf(response, "give the inputs `time` and `event` in place of Surv(…), and write only the right side of the model")
+		}
 		x.variable(right.operands[0])
 		x.model.Response, right = x.variables[0].Name, right.operands[1]
 	}
@@ -124,6 +126,8 @@ func (x *expansion) terms(n *node, removed bool) []interaction {
 		return nil
 	case n.kind == fieldNode:
 		return x.others(n)
+	case n.kind == callNode && n.text == "strata":
+		return x.failf(n, "strata are not part of the model; give them as the input `strata`")
 	case n.kind == pathNode || n.kind == callNode:
 		return x.variable(n)
 	case n.kind != operatorNode:
@@ -131,7 +135,7 @@ func (x *expansion) terms(n *node, removed bool) []interaction {
 	case len(n.operands) == 1 && n.text == "-":
 		x.terms(n.operands[0], !removed)
 		return nil
-	case len(n.operands) != 2 || !strings.Contains("+-*:^", n.text):
+	case len(n.operands) != 2 || !slices.Contains([]string{"+", "-", "*", ":", "^"}, n.text):
 		return x.failf(n, "a model joins its terms with +, -, *, : and ^; put arithmetic in I(…)")
 	}
 	left := x.terms(n.operands[0], removed)

@@ -44,6 +44,7 @@ func TestModelVariables(t *testing.T) {
 func TestModelErrors(t *testing.T) {
 	for source, want := range map[string]string{
 		"y ~ a^2": "write I(a^2)", "y ~ a / b": "I(…)", "y ~ 2": "cannot be a term", "y ~ a + y": "both sides",
+		"Surv(t, e) ~ a": "`time` and `event`", "a + strata(g)": "input `strata`",
 		"y ~ a + factor(a):b": "with and without factor", "y ~ a*b*c*d*e*f*g*h*i*j*k": "more than 1024 terms",
 	} {
 		if _, _, err := expand(source); err == nil || !strings.Contains(err.Error(), want) {

@@ -118,8 +118,9 @@ func fillUniform(f *Frame, t term, out []float64) (result.Kind, bool) {
 	if err != nil || !ok || !x.FitsFloat() || !x.IsFinite() || value.Kind() == result.KindDate {
 		return 0, false
 	}
-	for i := range out {
-		out[i] = x.Float()
+	out[0] = x.Float()
+	for filled := 1; filled < len(out); filled *= 2 {
+		copy(out[filled:], out[:filled])
 	}
 	return value.Kind(), true
 }

@@ -1,6 +1,8 @@
 package scaffold
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -43,13 +45,35 @@ var (
 // column is a column of the data, and a guess at what it holds.
 type column struct {
 	*result.Column
-	Holds  role
-	Doubt  string
+	Holds role
+	Doubt string
+	// factor has a code for each row, but for a column of many numbers it tells
+	// only which are missing, and has just the first levels.
 	factor result.Factor
 }
 
+// categoriesOf spares a column of many numbers the cost of sorting them.
+func categoriesOf(c *result.Column) (result.Factor, error) {
+	const glance = 1000
+	values, plain := c.Raw()
+	if !plain || len(values) <= glance {
+		return c.Factor()
+	}
+	factor, err := result.NewTable(c).Slice(0, glance).Columns[0].Factor()
+	if err != nil || len(factor.Levels) <= mostCategories {
+		return c.Factor()
+	}
+	factor.Codes = make([]int32, len(values))
+	for row, x := range values {
+		if math.IsNaN(x) {
+			factor.Codes[row] = -1
+		}
+	}
+	return factor, nil
+}
+
 func describe(c *result.Column) *column {
-	factor, err := c.Factor()
+	factor, err := categoriesOf(c)
 	if err == nil && c.Kind() != result.KindText {
 		_, err = c.Floats()
 	}
@@ -67,8 +91,24 @@ func describe(c *result.Column) *column {
 		d.Holds = freeText
 	case c.Kind() != result.KindNumber || d.isBinary() || count <= mostGroups && d.named(groupWords):
 		d.Holds = categories
+	default:
+		if code, found := d.missingCode(); found {
+			d.Holds, d.Doubt = unclear, fmt.Sprintf("%v in column %q stands far from the rest; if it means no value, write `missing: [%[1]v]`, and either way add the column below", code, c.Name)
+		}
 	}
 	return d
+}
+
+// missingCode finds a number such as -99 that lies far outside all the others.
+func (c *column) missingCode() (float64, bool) {
+	values, _ := c.Floats() // describe has checked them
+	for _, code := range [...]float64{-9, -99, -999, -9999, 99, 999, 9999} {
+		isNear := func(x float64) bool { return x != code && (code < 0 && x < 0 || code == -9 && x > 10 || code > 0 && x > code/5) }
+		if len(c.factor.Levels) > 2 && slices.Contains(values, code) && !slices.ContainsFunc(values, isNear) {
+			return code, true
+		}
+	}
+	return 0, false
 }
 
 // named reports whether any word of the column's name is one of these.

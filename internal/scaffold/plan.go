@@ -102,7 +102,16 @@ func (p *plan) chooseComparison() {
 			return c.holdsOnly(func(x float64) bool { return !(x < 0) }) && c.pairs(p.Event) == c.pairs(c)
 		}), timeWords)
 	}
-	if p.Time != nil || len(measures) == 0 {
+	if p.Time != nil {
+		// The mean of censored times means nothing.
+		if others := only(p.Described, func(c *column) bool { return c != p.Time && c != p.Event }); len(others) > 0 {
+			p.Described = others
+		} else {
+			p.Described = []*column{p.Event}
+		}
+		return
+	}
+	if len(measures) == 0 {
 		return
 	}
 	p.Outcome = cmp.Or(find(measures, outcomeWords), measures[len(measures)-1])

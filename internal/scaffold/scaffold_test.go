@@ -58,6 +58,9 @@ func TestStudyFitsTheData(t *testing.T) {
 		{"sex,x\nMale,1\nmale,5\nFemale,3", `"male" in column "sex"`},
 		{"arm,score\na,\na,\nb,1\nb,2\nb,4", "columns: [score] by: arm #"},
 		{"p,x\n1e-400,1\n2e-400,5\n3e-400,2", "columns: [x]"},
+		{"q,x\n1,1\n5,5\n-99,3\n2,99\n3,60", "write `missing: [-99]`"},
+		{"weeks,died,age\n3,1,50\n5,0,61\n9,1,40", "columns: [age]"},
+		{table("arm,y", 1200, func(i int) string { return fmt.Sprint(i%2, ",", float64(i)/7) }), "value: y by: arm"},
 		// None of these may publish Zelda, or 31337.
 		{"employee,visits,calls\nZelda,34,51\nYuri,45,62\nXia,29,43", "columns: [visits, calls]"},
 		{"who,age,calls\nZelda,34,51\nYuri,45,62\nXia,29,43", "columns: [age, calls]"},

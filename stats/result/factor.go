@@ -56,9 +56,23 @@ func (c *Column) distinct() (codes []int32, values []Value) {
 		}
 		return numberCells(c, plain, func(v Value) bool { return v.kind == KindUndefined })
 	case c.codes != nil:
-		return numberCells(c, c.codes, func(code int32) bool { return code < 0 })
+		return c.numberCodes()
 	}
 	return numberCells(c, c.floats, math.IsNaN)
+}
+
+// numberCodes is numberCells without the hashing.
+func (c *Column) numberCodes() (codes []int32, values []Value) {
+	codes = make([]int32, len(c.codes))
+	after := make([]int32, 1+len(c.words)) // each new code, with both raised by 1 to admit the missing one
+	for row, code := range c.codes {
+		if code >= 0 && after[1+code] == 0 {
+			values = append(values, Text(c.words[code]))
+			after[1+code] = int32(len(values))
+		}
+		codes[row] = after[1+code] - 1
+	}
+	return codes, values
 }
 
 func numberCells[T comparable](c *Column, store []T, missing func(T) bool) (codes []int32, values []Value) {

@@ -84,12 +84,16 @@ func appendLines(out []byte, open, end, indent string, count int, item func([]by
 }
 
 func appendList(out []byte, open, between, end string, count int, item func([]byte, int) []byte) []byte {
+	const sampled = 1000
 	out = append(out, open...)
 	for i := range count {
 		if i > 0 {
 			out = append(out, between...)
 		}
-		out = item(out, i)
+		start := len(out)
+		if out = item(out, i); i == sampled { // append alone would copy a long list many times over
+			out = slices.Grow(out, (count-i)*(min(len(out)-start, 1000)+len(between))*9/8)
+		}
 	}
 	return append(out, end...)
 }

@@ -47,6 +47,10 @@ func TestFactorOrder(t *testing.T) {
 	if f, err := ordered.Factor(); err != nil || !slices.Equal(f.Levels, []string{"2", "0.5", "1"}) {
 		t.Errorf("got %v, %v", f, err)
 	}
+	coded := Coded("x", []int32{2, -1, 0, 2}, []string{"b", "unused", "a"})
+	if f, err := coded.Factor(); err != nil || !slices.Equal(f.Levels, []string{"a", "b"}) || !slices.Equal(f.Codes, []int32{0, -1, 1, 0}) {
+		t.Errorf("got %v, %v", f, err)
+	}
 	styled := Values("x", []Value{Count(1), Float(1), Float(2)})
 	if f, err := styled.Factor(); err != nil || !slices.Equal(f.Levels, []string{"1", "2"}) {
 		t.Errorf("got %v, %v", f, err)

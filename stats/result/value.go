@@ -118,6 +118,12 @@ func (v Value) Number() (wide.Number, bool) {
 	return v.number, KindNumber <= v.kind && v.kind <= KindDate
 }
 
+// Quantity returns a number, or a truth value as 0 or 1, but no date. Unlike the
+// other methods it does not copy v, which counts in the loops of a formula.
+func (v *Value) Quantity() (wide.Number, bool) {
+	return v.number, v.kind == KindNumber || v.kind == KindBool
+}
+
 // Reason says why v is undefined. It is empty for a value that is only missing.
 func (v Value) Reason() string {
 	if v.kind != KindUndefined {
