@@ -103,7 +103,9 @@ func describe(c *result.Column) *column {
 func (c *column) missingCode() (float64, bool) {
 	values, _ := c.Floats() // describe has checked them
 	for _, code := range [...]float64{-9, -99, -999, -9999, 99, 999, 9999} {
-		isNear := func(x float64) bool { return x != code && (code < 0 && x < 0 || code == -9 && x > 10 || code > 0 && x > code/5) }
+		isNear := func(x float64) bool {
+			return x != code && (code < 0 && x < 0 || code == -9 && x > 10 || code > 0 && x > code/5)
+		}
 		if len(c.factor.Levels) > 2 && slices.Contains(values, code) && !slices.ContainsFunc(values, isNear) {
 			return code, true
 		}
