@@ -30,6 +30,7 @@ func init() {
 		Outputs: []Output{
 			{Name: "n", Label: "Rows used"},
 			droppedOutput,
+			{Name: "response", Label: "Response", Doc: "the heading of the column that is explained"},
 			{Name: "event", Label: "Event", Doc: "the category that counts as 1, if a binomial response has categories"},
 			{Name: "deviance", Label: "Residual deviance", Doc: "for the Gaussian family, the residual sum of squares"},
 			{Name: "df_residual", Label: "Residual degrees of freedom"},
@@ -95,6 +96,7 @@ func runGLM(args *Args) (*result.Result, error) {
 		return nil, err
 	}
 	countRows(r, fit.N)
+	r.Add("response", result.Text(result.NewTable(variables...).Get(model.Response).Heading()))
 	if fit.Event != "" {
 		r.Add("event", result.Text(fit.Event))
 		r.Notef("The model is for the chance that %s is %q; order its levels to change that.", model.Response, fit.Event)
