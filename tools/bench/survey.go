@@ -6,7 +6,7 @@ import (
 )
 
 // upTo gives a small size, a usual one, and n, which is ten times the usual.
-func upTo(n int) []int { return []int{max(1, n/1000), n / 10, n} }
+func upTo(n int) []int { return []int{max(2, n/1000), n / 10, n} }
 
 // inR is the same job in base R, or with one package.
 func inR(library, read, code string) []peer {
