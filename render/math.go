@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,20 +47,46 @@ func endsInTextCommand(typed []byte) bool {
 		(strings.HasPrefix(name, "text") && name != "textstyle" && name != "textcolor" || name == "mbox" || name == "tag")
 }
 
+// guarded puts a number in parentheses where its sign or its power of ten would
+// otherwise change the formula: in -2.5^2, 3 - -2.5 and 1/5 × 10^22.
+func guarded(before []byte, number phrase, after []byte) phrase {
+	before, after = bytes.TrimRight(before, " \n"), bytes.TrimLeft(after, " \n")
+	follows := func(signs ...string) bool {
+		return slices.ContainsFunc(signs, func(sign string) bool { return bytes.HasSuffix(before, []byte(sign)) })
+	}
+	negative, product := strings.HasPrefix(number.tex, "-"), strings.Contains(number.tex, `\times`)
+	raised := bytes.HasPrefix(after, []byte("^")) && !follows("_") || bytes.HasPrefix(after, []byte("!"))
+	if number.symbol == "" && (raised && (negative || strings.Contains(number.tex, "^")) ||
+		negative && follows("+", "-", "/", `\times`, `\cdot`, `\pm`) || product && follows("/", `\div`)) {
+		number.tex = "(" + number.tex + ")"
+	}
+	return number
+}
+
 func (c *composer) resolveMath(math *markup.Math, inLink bool) ast.Node {
 	var filled texSource
 	node, at, isSound := &formula{isDisplayed: math.Display}, c.tape.place(math.Pos()), true
+	var held *slot // a value waits for what follows it, which may call for parentheses
+	release := func(next []byte) {
+		if held != nil {
+			filled.write(builtIn(held.at, guarded(filled.text, held.printed(), next).inTeX(filled.isInText())))
+		}
+		held = nil
+	}
 	for _, line := range math.TeX {
 		c.eachPiece(c.tape.text[line.Start:line.Stop], func(offset int, typed []byte) {
 			from := markAt(c.tape.marks, line.Start+offset)
+			release(typed)
 			filled.track(typed)
 			filled.write(passage{text: string(typed), at: from.place(line.Start + offset), pinned: from.from.pinned})
 		}, func(value slot) {
 			isSound = isSound && !value.failed
 			node.source = node.source.and(c.trace(value.term))
-			filled.write(builtIn(value.at, value.printed().inTeX(filled.isInText())))
+			release(nil)
+			held = &value
 		})
 	}
+	release(nil)
 	node.tex = string(filled.text)
 	c.spend(at, 200*float64(len(node.tex)))
 	converted, err := c.math.Convert(node.tex, math.Display)

@@ -75,7 +75,11 @@ func (c call) section() (*term, error) {
 	return blockTerm(func() ast.Node {
 		parts := &group{}
 		if line := c.inlineForm(whole); line != nil {
-			holding(parts, holding(ast.NewParagraph(), line, plainWords(".")))
+			lead := ast.NewParagraph()
+			if results := whole.value.Result(); results != nil && results.About != "" {
+				holding(lead, plainWords(results.About+": "))
+			}
+			holding(parts, holding(lead, line, plainWords(".")))
 		}
 		holding(parts, notesBox(c.takeNotes(c.at, whole.name), false))
 		tables := c.defaultTables(whole)

@@ -150,6 +150,13 @@ func (j *judge) standardError(c *Check, x wide.Number, q quantity) (wide.Number,
 		}
 		exact = exact && values[i] == x
 	}
+	if exact && !c.Statement && c.Computed.Kind() == result.KindNumber && (x.IsZero() || x == wide.One) {
+		// The batches also agree on an event that never or always happened. No hit in
+		// n draws is as rare as four standard errors if the chance is about 10/n.
+		if draws := j.base.FewestDraws(c.expr); draws > 0 {
+			return wide.New(2.5 / draws), nil
+		}
+	}
 	if exact || isNumberOfDraws(x, values) {
 		return wide.Number{}, nil
 	}

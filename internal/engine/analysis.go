@@ -26,8 +26,34 @@ func (e *Evaluator) analysis(entry *study.Entry, o *outcome) error {
 			return err
 		}
 	}
-	o.value, o.simulated = e.batched(r).Value(), r.Batch != nil
+	o.value, o.simulated, o.draws = e.batched(r).Value(), r.Batch != nil, drawsOf(r)
+	if e.parent == nil || !e.lazy {
+		method.StateLevel(r, e.Level(entry))
+	}
 	return nil
+}
+
+// drawsOf returns how many draws a simulated result says that it has, or 0.
+func drawsOf(r *result.Result) float64 {
+	draws, _ := r.Get("draws")
+	if table := draws.Table(); table != nil {
+		return float64(table.Len())
+	}
+	count, _ := draws.Number()
+	return count.Float()
+}
+
+// Level returns the level of an analysis's intervals, or 0 if it has none, or several.
+func (e *Evaluator) Level(entry *study.Entry) float64 {
+	for _, in := range entry.Analysis.Inputs {
+		swept := func(s *study.Series) bool { return slices.Contains(in.Formula.Names(), s.Name) }
+		if in.Name == method.LevelInput && !slices.ContainsFunc(entry.Analysis.Sweep, swept) {
+			value, _ := e.Scalar(in.Formula.Expr) // the analysis has reported any error
+			level, _ := value.Number()
+			return level.Float()
+		}
+	}
+	return 0
 }
 
 // batched returns the result as this evaluator sees it.
@@ -165,7 +191,7 @@ func (p *plan) withKept(outputs *result.Result, inputs []result.Field, frame *fo
 	}
 	kept, err := keep.values(frame)
 	frame.Locals = frame.Locals[:swept]
-	return &result.Result{Fields: append(outputs.Fields, kept...), Notes: outputs.Notes}, err
+	return &result.Result{Fields: append(outputs.Fields, kept...), About: outputs.About, Notes: outputs.Notes}, err
 }
 
 func (p *plan) compiledKeep(inputs []result.Field, outputs *result.Result) (*program, error) {

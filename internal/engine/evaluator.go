@@ -73,6 +73,7 @@ type outcome struct {
 	sourceRows []int  // of a filtered dataset: where each row was in its source
 	axes       []axis // of a sweep
 	simulated  bool
+	draws      float64                  // of a simulation, or of the first in a sweep; 0 if unknown
 	batches    map[int][]*result.Result // of a simulated sweep: by row, once asked for
 }
 

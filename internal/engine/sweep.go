@@ -57,7 +57,7 @@ func (e *Evaluator) sweep(entry *study.Entry, o *outcome) error {
 	if err != nil {
 		return err
 	}
-	o.value, o.simulated = s.table().Value(), s.simulated.Load()
+	o.value, o.simulated, o.draws = s.table().Value(), s.simulated.Load(), s.draws
 	return nil
 }
 
@@ -68,6 +68,7 @@ type sweeping struct {
 	rows, size int
 	chunks     []chunk // the first row, then size rows each
 	simulated  atomic.Bool
+	draws      float64      // in the first row
 	filled     atomic.Int64 // cells
 }
 
@@ -96,6 +97,9 @@ func (s *sweeping) fill(r *run, index int) error {
 		}
 		if outputs.Batch != nil {
 			s.simulated.Store(true)
+		}
+		if row == 0 {
+			s.draws = drawsOf(outputs)
 		}
 		s.chunks[index].add(outputs, func() string { return s.noted(r) })
 	}

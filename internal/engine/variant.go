@@ -127,6 +127,17 @@ func (e *Evaluator) MayBeSimulated(expr *formula.Expr) bool {
 	return e.uses(expr, e.restingOnSimulations())
 }
 
+// FewestDraws returns the size of the smallest simulation behind a formula, or 0
+// if none says.
+func (e *Evaluator) FewestDraws(expr *formula.Expr) (fewest float64) {
+	for _, entry := range e.Behind(expr.Names()) {
+		if o := e.outcome(entry); o.simulated && o.draws > 0 && (fewest == 0 || o.draws < fewest) {
+			fewest = o.draws
+		}
+	}
+	return fewest
+}
+
 func (e *Evaluator) restingOnSimulations() entrySet {
 	if e.simulated == nil {
 		e.simulated = e.dependents(those(e.spec.Entries, func(entry *study.Entry) bool { return e.outcome(entry).simulated }))

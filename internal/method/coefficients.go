@@ -3,8 +3,10 @@ package method
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"mkreport/figures"
+	"mkreport/stats/regression"
 	"mkreport/stats/regression/linear"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
@@ -17,6 +19,30 @@ func modelColumns(r *result.Result, variables []*result.Column, others ...*resul
 		return nil, nil, err
 	}
 	return columns[:len(variables)], columns[len(variables):], nil
+}
+
+// onTerms ends a sentence with a model's terms: " on dose, arm and dose × arm".
+func onTerms(model regression.Model, variables []*result.Column) string {
+	const mostNamed = 12
+	var terms []string
+	for _, term := range model.Terms[:min(len(model.Terms), mostNamed)] {
+		var headings []string
+		for _, name := range term {
+			headings = append(headings, result.NewTable(variables...).Get(name).Heading())
+		}
+		terms = append(terms, strings.Join(headings, " × "))
+	}
+	if len(model.Terms) > mostNamed {
+		terms = append(terms, "others")
+	}
+	switch last := len(terms) - 1; last {
+	case -1:
+		return ""
+	case 0:
+		return " on " + terms[0]
+	default:
+		return " on " + strings.Join(terms[:last], ", ") + " and " + terms[last]
+	}
 }
 
 // definedUnless returns value, or else, if it is missing, one undefined for that reason.
@@ -58,8 +84,8 @@ func countColumn[T any](name, label string, items []T, count func(T) int) *resul
 const coefficientsDoc = "term, estimate, se, statistic, p, low, high; and ratio, ratio_low, ratio_high, their exponentials, on a log or logit scale"
 
 // coefficientInline is the one-call form of a row of a [coefficientTable].
-const coefficientInline = `{{if has . "ratio"}}{{sig 3 .ratio}} \[{{sig 3 .ratio_low}}, {{sig 3 .ratio_high}}\]` +
-	`{{else}}{{sig 3 .estimate}} \[{{sig 3 .low}}, {{sig 3 .high}}\]{{end}}, {{pvalue .p}}`
+const coefficientInline = `{{if has . "ratio"}}{{sig 3 .ratio}}, CI \[{{sig 3 .ratio_low}}, {{sig 3 .ratio_high}}\]` +
+	`{{else}}{{sig 3 .estimate}}, CI \[{{sig 3 .low}}, {{sig 3 .high}}\]{{end}}, {{pvalue .p}}`
 
 // coefficientTable lays out coefficients. Statistic and ratio are headings;
 // with no ratio, the exponentials are left out.

@@ -78,6 +78,7 @@ func runCorrelation(args *Args) (*result.Result, error) {
 	r.Add("r", result.Float(c.R)).Add("low", result.Float(c.Low)).Add("high", result.Float(c.High))
 	r.Add("t", result.Float(c.T)).Add("df", result.Count(int(c.DF))).Add("p", result.PValue(c.P))
 	x, y := args.Column("x"), args.Column("y")
+	r.About = map[bool]string{false: "Pearson’s", true: "Spearman’s"}[ranked] + " correlation of " + x.Heading() + " and " + y.Heading()
 	switch {
 	case math.IsNaN(c.R):
 		constant := y

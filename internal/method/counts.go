@@ -32,7 +32,11 @@ func (a *Args) counts() (dataset.CountTable, *result.Result, error) {
 	default:
 		err = a.Errorf(DataInput, "the counts are missing; give `table`, or else `data`, `rows` and `columns`")
 	}
-	return counts, &result.Result{Notes: slices.Clone(counts.Notes)}, a.Wrap("table", err)
+	r := &result.Result{Notes: slices.Clone(counts.Notes)}
+	if err == nil && !a.Has("table") {
+		r.About = a.Column("rows").Heading() + " against " + a.Column("columns").Heading()
+	}
+	return counts, r, a.Wrap("table", err)
 }
 
 // cellTable lays out one value for each cell, under the labels of counts.

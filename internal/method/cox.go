@@ -109,6 +109,7 @@ func runCox(args *Args) (*result.Result, error) {
 		return nil, err
 	}
 	countRows(r, fit.N)
+	r.About = "Cox regression of " + others[0].Heading() + onTerms(model, variables)
 	r.Add("events", result.Count(fit.Events)).Add("log_likelihood", result.Float(fit.LogLikelihood))
 	r.Add("null_log_likelihood", result.Float(fit.NullLogLikelihood)).Add("aic", result.Float(fit.AIC))
 	r.Add("concordance", result.Float(fit.Concordance)).Add("df", result.Count(fit.Score.DF))

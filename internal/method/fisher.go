@@ -59,7 +59,7 @@ func init() {
 			firstCellOutput,
 			observedOutput,
 		},
-		Inline:  `ratio = {{sig 3 .ratio}} [{{sig 3 .low}}, {{sig 3 .high}}], {{pvalue .p}}`,
+		Inline:  `ratio = {{sig 3 .ratio}}, CI [{{sig 3 .low}}, {{sig 3 .high}}], {{pvalue .p}}`,
 		Tables:  []string{"observed"},
 		Figures: []Figure{{Caption: firstCellCaption, Layers: firstCellLayers}},
 		Run:     runNegativeBinomial,

@@ -30,7 +30,6 @@ func init() {
 		Outputs: []Output{
 			{Name: "n", Label: "Rows used"},
 			droppedOutput,
-			{Name: "response", Label: "Response", Doc: "the heading of the column that is explained"},
 			{Name: "event", Label: "Event", Doc: "the category that counts as 1, if a binomial response has categories"},
 			{Name: "deviance", Label: "Residual deviance", Doc: "for the Gaussian family, the residual sum of squares"},
 			{Name: "df_residual", Label: "Residual degrees of freedom"},
@@ -96,7 +95,7 @@ func runGLM(args *Args) (*result.Result, error) {
 		return nil, err
 	}
 	countRows(r, fit.N)
-	r.Add("response", result.Text(result.NewTable(variables...).Get(model.Response).Heading()))
+	r.About = regressionName(fit.Family) + " of " + result.NewTable(variables...).Get(model.Response).Heading() + onTerms(model, variables)
 	if fit.Event != "" {
 		r.Add("event", result.Text(fit.Event))
 		r.Notef("The model is for the chance that %s is %q; order its levels to change that.", model.Response, fit.Event)
@@ -109,6 +108,20 @@ func runGLM(args *Args) (*result.Result, error) {
 	}
 	r.Add("coefficients", coefficientTable(fit.Coefficients, statistic, ratioName(fit.Family)))
 	return r, addGLMTables(args, r, glm, fit)
+}
+
+func regressionName(family regression.Family) string {
+	switch family {
+	case regression.Gaussian:
+		return "Linear regression"
+	case regression.Binomial:
+		return "Logistic regression"
+	case regression.Poisson:
+		return "Poisson regression"
+	case regression.Gamma:
+		return "Gamma regression, with a log link,"
+	}
+	return "Regression in the " + string(family) + " family"
 }
 
 func ratioName(family regression.Family) string {
@@ -216,8 +229,8 @@ func curveTable(curve *regression.Curve, response string) result.Value {
 	table.Columns = append(table.Columns,
 		result.Measures("x", kind, x).Labelled(curve.X.Heading()),
 		floatColumn("fit", response, curve.Points, func(p point) float64 { return p.Mean }),
-		floatColumn("low", "Low", curve.Points, func(p point) float64 { return p.Low }),
-		floatColumn("high", "High", curve.Points, func(p point) float64 { return p.High }),
+		floatColumn("low", "Lower limit", curve.Points, func(p point) float64 { return p.Low }),
+		floatColumn("high", "Upper limit", curve.Points, func(p point) float64 { return p.High }),
 	)
 	return table.Value()
 }

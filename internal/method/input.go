@@ -105,5 +105,5 @@ const DataInput = "data"
 // Inputs that many methods share.
 var (
 	dataInput  = Input{Name: DataInput, Kind: Table, Required: true, Doc: "the dataset"}
-	levelInput = Input{Name: "level", Domain: Fraction, Default: "0.95", Doc: "the level of intervals"}
+	levelInput = Input{Name: LevelInput, Domain: Fraction, Default: "0.95", Doc: "the level of intervals"}
 )

@@ -59,6 +59,9 @@ func runKaplanMeier(args *Args) (*result.Result, error) {
 		return nil, err
 	}
 	countRows(r, curves.N)
+	if r.About = "Kaplan–Meier estimate from " + time.Heading(); by != nil {
+		r.About += ", by " + by.Heading()
+	}
 	r.Notes = append(r.Notes, curves.Notes...)
 	r.Add("events", result.Count(curves.Events))
 	if test := curves.LogRank; by == nil {
@@ -108,8 +111,8 @@ func survivalGroups(groups []survival.Curve, by *result.Column) result.Value {
 	}
 	table.Columns = append(table.Columns,
 		result.Collect("median", groups, func(c curve) result.Value { return medianValue(c.Median) }).Labelled("Median"),
-		result.Collect("low", groups, func(c curve) result.Value { return medianValue(c.MedianLow) }).Labelled("Low"),
-		result.Collect("high", groups, func(c curve) result.Value { return medianValue(c.MedianHigh) }).Labelled("High"),
+		result.Collect("low", groups, func(c curve) result.Value { return medianValue(c.MedianLow) }).Labelled("Lower limit"),
+		result.Collect("high", groups, func(c curve) result.Value { return medianValue(c.MedianHigh) }).Labelled("Upper limit"),
 	)
 	return table.Value()
 }
@@ -164,7 +167,7 @@ func stepTable(groups []survival.Curve, time, by *result.Column, full bool, pick
 			countColumn("censored", "Censored", steps, func(s step) int { return s.Censored }))
 	}
 	add(floatColumn("survival", "Survival", steps, func(s step) float64 { return s.Survival }),
-		floatColumn("low", "Low", steps, func(s step) float64 { return s.Low }),
-		floatColumn("high", "High", steps, func(s step) float64 { return s.High }))
+		floatColumn("low", "Lower limit", steps, func(s step) float64 { return s.Low }),
+		floatColumn("high", "Upper limit", steps, func(s step) float64 { return s.High }))
 	return table.Value()
 }

@@ -27,7 +27,7 @@ func init() {
 			{Name: "p", Label: "Exact *p*"},
 			{Name: "intervals", Label: "Confidence intervals", Doc: "method (wilson, exact), estimate, low, high", Table: true},
 		},
-		Inline: `{{percent 1 .estimate}} [{{percent 1 .low}}, {{percent 1 .high}}], {{pvalue .p}}`,
+		Inline: `{{percent 1 .estimate}}, CI [{{percent 1 .low}}, {{percent 1 .high}}], {{pvalue .p}}`,
 		Tables: []string{"intervals"},
 		Figures: []Figure{{
 			Caption: "The proportion with its confidence intervals. The line marks the expected one.",

@@ -106,6 +106,7 @@ func runTTest(args *Args) (*result.Result, error) {
 	if err != nil {
 		return nil, args.Wrap("value", err)
 	}
+	r.About = aboutTTest(args, g)
 	r.Add("comparison", result.Text(g.comparison(args.Number("mean")))).Add("difference", result.Float(test.Difference))
 	centre := args.Float("mean")
 	if args.Has("mean") {
@@ -121,6 +122,20 @@ func runTTest(args *Args) (*result.Result, error) {
 	g.addTables(args, r)
 	return r, nil
 }
+
+func aboutTTest(args *Args, g grouped) string {
+	switch {
+	case args.Has("minus"):
+		return "Paired t test of " + strings.Join(g.names, " and ")
+	case args.Has("mean"):
+		return "One-sample t test of " + g.names[0]
+	case args.Flag("equal_variance"):
+		return "Student’s t test of " + g.subject()
+	}
+	return "Welch’s t test of " + g.subject()
+}
+
+func (g grouped) subject() string { return g.measure + " by " + g.by.Heading() }
 
 // comparison spells the difference of two groups, or of one group and a mean.
 func (g grouped) comparison(mean wide.Number) string {
@@ -165,7 +180,7 @@ func oneSampleT(args *Args, r *result.Result) (grouped, sample.TTest, error) {
 	if err != nil {
 		return grouped{}, sample.TTest{}, err
 	}
-	g := grouped{measure: "value", values: values, names: []string{args.Column("value").Heading()}}
+	g := grouped{measure: "Value", values: values, names: []string{args.Column("value").Heading()}}
 	if !args.Has("minus") {
 		test, err := sample.OneSampleT(sample.MomentsOf(values[0]), args.Float("mean"), args.Float("level"))
 		return g, test, err
@@ -187,8 +202,10 @@ func runRankTest(args *Args) (*result.Result, error) {
 	two := len(g.values) == 2
 	if two {
 		test, err = sample.Wilcoxon(g.values[0], g.values[1])
+		r.About = "Wilcoxon’s rank-sum test of " + g.subject()
 	} else {
 		test, err = sample.KruskalWallis(g.values)
+		r.About = "Kruskal–Wallis test of " + g.subject()
 	}
 	if err != nil {
 		return nil, args.Wrap("value", err)

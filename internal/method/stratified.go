@@ -159,9 +159,10 @@ func runMantelHaenszel(args *Args) (*result.Result, error) {
 	if idle := len(strata) - test.Informative; idle > 0 {
 		r.Notef("Strata with counts in only one row or column add nothing to the test: %d of %d.", idle, len(strata))
 	}
-	if !strata[0].Is2x2() {
+	if r.About = columns[0].Heading() + " against " + columns[1].Heading() + ", within " + columns[2].Heading(); !strata[0].Is2x2() {
 		return addObserved(args, r, pooled), nil
 	}
+	r.About += ". The odds are those of " + columns[1].LevelLabel(pooled.Columns[0]) + ", in " + columns[0].LevelLabel(pooled.Rows[0]) + " over " + columns[0].LevelLabel(pooled.Rows[1])
 	addInterval(r, "odds_ratio", test.OddsRatio)
 	r.Explain("a diagonal of every stratum has an empty cell")
 	r.Add("homogeneity_chi2", result.Float(test.HomogeneityChi2)).Add("homogeneity_p", result.PValue(test.HomogeneityP))

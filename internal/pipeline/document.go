@@ -12,6 +12,7 @@ import (
 	"mkreport/internal/engine"
 	"mkreport/internal/formula"
 	"mkreport/internal/limits"
+	"mkreport/internal/method"
 	"mkreport/internal/source"
 	"mkreport/internal/study"
 	"mkreport/render"
@@ -59,7 +60,7 @@ func (s *Study) document(ctx context.Context, e *engine.Evaluator, page *Page, o
 			continue
 		}
 		if value, err := doc.Study.Lookup(entry.Name); err == nil {
-			doc.Analyses = append(doc.Analyses, analysis(ctx, entry, value))
+			doc.Analyses = append(doc.Analyses, analysis(ctx, entry, value, e.Level(entry)))
 		} else {
 			doc.Analyses = append(doc.Analyses, failedAnalysis(entry))
 		}
@@ -79,17 +80,17 @@ func prose(text study.Text) render.Source {
 	return render.Source{File: text.File, Line: text.Line, Text: text.Value}
 }
 
-func analysis(ctx context.Context, entry *study.Entry, value result.Value) render.Analysis {
+func analysis(ctx context.Context, entry *study.Entry, value result.Value, level float64) render.Analysis {
 	m := entry.Analysis.Method
 	a := render.Analysis{Name: entry.Name, Title: m.Title, Labels: map[string]string{}}
 	for _, output := range m.Outputs {
-		a.Labels[output.Name] = output.Label
+		a.Labels[output.Name] = method.WithLevel(output.Label, level)
 	}
 	r := value.Result()
 	if r == nil {
 		return a // a sweep
 	}
-	a.Inline, a.RowInline, a.Tables = m.Inline, m.RowInline, m.Tables
+	a.Inline, a.RowInline, a.Tables = method.WithLevel(m.Inline, level), method.WithLevel(m.RowInline, level), m.Tables
 	if m.Open {
 		for _, field := range r.Fields {
 			if field.Value.Table() != nil && !field.Value.IsPrivate() {
@@ -104,7 +105,7 @@ func analysis(ctx context.Context, entry *study.Entry, value result.Value) rende
 		}
 		shown := render.Figure{
 			Name: strings.TrimSuffix(entry.Name+"."+declared.Name, "."), Private: declared.Private,
-			Caption: render.Source{File: entry.File, Line: entry.Line, Text: declared.Caption},
+			Caption: render.Source{File: entry.File, Line: entry.Line, Text: method.WithLevel(declared.Caption, level)},
 			Tables:  []string{formula.Quote(entry.Name)}, Draw: drawing(ctx, figure, entry.Position),
 		}
 		a.Figures = append(a.Figures, shown)

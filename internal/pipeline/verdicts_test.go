@@ -91,6 +91,7 @@ analyses: {f: {method: formula, define: {k: 2}}}
 		"simulated":         {simulations + claimsOn("2*v", "2.0000", "2*v", "2.5", "2*v", "2", `s.summary["x"].q975`, "1.9600", "r * v", "1.01000"), "uDmuu"},
 		"simulated sweeps":  {simulations + claimsOn("g[2].m", "2.0000", "g[2].m", "2.2", "h[10].y", "20.000", "h[10].y", "22.0", "mean(g.m)", "1.50000"), "uDuDu"},
 		"simulated totals":  {simulations + claimsOn("mean(s.draws.e)", "0.50000", "sum(s.draws.e)", "5001", "sum(s.draws.e)", "5600", "s.n", "10000"), "uuDm"},
+		"no draw hits":      {simulations + claimsOn("mean(s.draws.x > 6)", "9.9e-10", "sum(s.draws.x < 6) / s.n", "0.99999", "mean(s.draws.x > 6)", "0.01", "mean(s.draws.x > 6)", "0.00"), "uuDm"},
 		"simulated claims":  {simulations + claimsOn("abs(v - 1) < 1e-6", "", "v > 2", "", "v < 2", ""), "uDm"},
 		"a simulated table": {simulations + "data: {p: p.csv}\nclaims: [{table: g, printed: p}]\n-- p.csv --\nmu,m\n1,1.0000\n2,2.30\n", "uD"},
 	} {

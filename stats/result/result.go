@@ -6,6 +6,9 @@ import "fmt"
 // notes on anything doubtful.
 type Result struct {
 	Fields []Field
+	// About says what was done to which columns, in plain text with no full stop:
+	// "Welch's t test of weight by arm". It may be empty.
+	About string
 	// Notes are whole sentences of plain text. They reach the page and the terminal.
 	Notes []string
 	// Batch is nil unless the result is simulated. It returns the same result
