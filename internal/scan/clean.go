@@ -25,12 +25,16 @@ type shift struct{ offset, source int }
 // source maps an offset in the cleaned text to one in the original.
 func (c *cleaned) source(offset int) int {
 	i := sort.Search(len(c.shifts), func(i int) bool { return c.shifts[i].offset > offset }) - 1
-	return c.shifts[i].source + offset - c.shifts[i].offset
+	at := c.shifts[i].source + offset - c.shifts[i].offset
+	if i+1 < len(c.shifts) { // a respelling can be longer than its source, as that of ½ is
+		at = max(c.shifts[i].source, min(at, c.shifts[i+1].source-1))
+	}
+	return at
 }
 
 // span maps a part of the cleaned text to whole characters of the source.
 func (c *cleaned) span(source string, start, end int) (int, int) {
-	start, end = c.source(start), min(c.source(end-1)+1, len(source))
+	start, end = min(c.source(start), len(source)-1), min(c.source(end-1)+1, len(source))
 	for start > 0 && !utf8.RuneStart(source[start]) {
 		start--
 	}
