@@ -36,7 +36,12 @@ type origin struct {
 
 func (o *origin) Text(row int) string { return o.meant(o.grid.field(o.records[row], o.field)) }
 
-func (o *origin) Printed(row int) (printed.Number, error) { return o.notation.parse(o.Text(row)) }
+func (o *origin) Printed(row int) (printed.Number, error) {
+	if n, err := o.notation.parse(o.Text(row)); err == nil {
+		return n, nil
+	}
+	return printed.Notation{DecimalComma: o.notation.decimalComma}.ParseReported(o.Text(row))
+}
 
 func (o *origin) Locate(row int, problem error) error {
 	return o.grid.locate(o.records[row], o.field, problem)

@@ -69,7 +69,9 @@ type typedCells []study.Text
 
 func (c typedCells) Text(row int) string { return c[row].Value }
 
-func (c typedCells) Printed(row int) (printed.Number, error) { return printed.Parse(c[row].Value) }
+func (c typedCells) Printed(row int) (printed.Number, error) {
+	return printed.Notation{}.ParseReported(c[row].Value)
+}
 
 func (c typedCells) Locate(row int, problem error) error { return c[row].Wrap(problem) }
 

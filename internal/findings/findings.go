@@ -147,7 +147,7 @@ func (e *Entry) Where() string {
 // notation of the printed number with one digit more.
 func (e *Entry) Recomputed() string {
 	like := printed.Default
-	if claimed, err := printed.Parse(e.Printed); err == nil {
+	if claimed, err := (printed.Notation{}).ParseReported(e.Printed); err == nil {
 		like = claimed.Beside
 	}
 	show := func(v result.Value) string {

@@ -62,11 +62,7 @@ func (c *cursor) pLabel() string {
 	return label
 }
 
-func aboveFivePercent() figure {
-	n, _ := printed.Notation{}.Prefix(".05")
-	n.Relation = printed.Greater
-	return figure{Number: n}
-}
+func aboveFivePercent() figure { return figure{Number: printed.NotSignificant()} }
 
 const oneSidedInR = "alternative hypothesis"
 

@@ -68,6 +68,7 @@ func (d *decoder) printed(n *yaml.Node, c *Claim) {
 		c.Printed.Formula = f
 		return
 	}
+	c.Number, err = printed.Notation{}.ParseReported(n.Value) // last, since a value may be named ns
 	d.errs.Add(d.at(n).Wrap(err))
 }
 

@@ -3,6 +3,7 @@ package printed
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -39,6 +40,37 @@ func (notation Notation) Parse(text string) (Number, error) {
 		advice = "if the comma is a decimal mark, write a point"
 	}
 	return Number{}, fmt.Errorf("%.60q is not a printed number; %s", text, advice)
+}
+
+// NotSignificant returns what "ns" stands for: > .05.
+func NotSignificant() Number {
+	n, _ := Notation{}.whole("> .05")
+	return n
+}
+
+// ParseReported reads what [Notation.Parse] does, and also a p-value as papers
+// report it: after its name, as in p = .036, or as ns.
+func (notation Notation) ParseReported(text string) (Number, error) {
+	n, err := notation.Parse(text)
+	if err == nil {
+		return n, nil
+	}
+	const emphasis = "*_ \u00a0\u2009\u202f"
+	rest := strings.ToLower(strings.TrimLeft(undecorated(text), emphasis))
+	for _, name := range [...]string{"p-value", "p value", "p"} {
+		after, named := strings.CutPrefix(rest, name)
+		after = strings.TrimLeft(after, emphasis)
+		if _, size := RelationPrefix(after); named && size > 0 {
+			if n, err := notation.Parse(after); err == nil {
+				return n, nil
+			}
+			rest = strings.TrimPrefix(after, "=")
+		}
+	}
+	if slices.Contains([]string{"ns", "n.s.", "n.s", "n. s."}, strings.Trim(rest, emphasis)) {
+		return NotSignificant(), nil
+	}
+	return Number{}, err
 }
 
 // whole reads a relation and a number that fill the text.

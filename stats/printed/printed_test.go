@@ -52,6 +52,18 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestParseReported(t *testing.T) {
+	for text, want := range map[string]string{
+		"ns": "> .05", "N.S.": "> .05", "(ns)": "> .05", "*ns*": "> .05", "p = ns": "> .05", "0.5": "0.5",
+		"p = .036": ".036", "*p* < .001": "< .001", `$P \leq 0.05$`: "≤ 0.05", "p-value = 0.20**": "0.20",
+		"p5": "", "p": "", "p < ns": "", "q = .03": "", "p = ": "",
+	} {
+		if n, err := (Notation{}).ParseReported(text); (err != nil) != (want == "") || err == nil && n.String() != want {
+			t.Errorf("ParseReported(%q) = %v, %v; want %q", text, n, err, want)
+		}
+	}
+}
+
 func TestParseRefuses(t *testing.T) {
 	for _, text := range []string{"", ".", "-", "%", "e5", "abc", "1.2.3", "2,46", "0,036", "1,2345", "0.04 (0.02)", "10^2.5", "1e", "2 × 10", "$5", "1e99999999999999999", "1 2", "NaN", "0x10", "(max)"} {
 		if n, err := Parse(text); err == nil {
