@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"mkreport/stats/result"
 )
@@ -29,8 +31,11 @@ const (
 // and is left out.
 func Counts(t *result.Table) (CountTable, error) {
 	if len(t.Columns) < 3 || t.Len() < 2 {
-		return CountTable{}, fmt.Errorf("a table of counts needs a column of labels and at least 2×2 counts, but this has %s and %s; for records, give `data`, `rows` and `columns`",
-			plural(t.Len(), "row"), plural(len(t.Columns), "column"))
+		err := tooSmall(t.Len(), max(len(t.Columns)-1, 0))
+		if len(t.Columns) > 0 && t.Columns[0].Origin != nil {
+			err = fmt.Errorf("%w, once the first column, %q, is taken as labels; add any labels or counts that are missing, or for records give `data`, `rows` and `columns`", err, t.Columns[0].Name)
+		}
+		return CountTable{}, err
 	}
 	labels, columns := t.Columns[0], t.Columns[1:]
 	counts := CountTable{RowHeading: labels.Heading(), Cells: make([][]int, t.Len()), RowLabels: labels.LevelLabels, ColumnLabels: map[string]string{}}
@@ -53,10 +58,39 @@ func Counts(t *result.Table) (CountTable, error) {
 			counts.Cells[row] = append(counts.Cells[row], count)
 		}
 	}
+	if err := counts.checkLabels(labels); err != nil {
+		return CountTable{}, err
+	}
 	if err := counts.dropTotals(columns); err != nil {
 		return CountTable{}, err
 	}
-	return counts, counts.checkSize()
+	return counts, counts.checkUnnamedTotals(labels.Origin != nil)
+}
+
+// checkLabels looks for a first column that may hold counts, in a table typed
+// without labels. Numbers that rise, or are small codes, are likely to be labels.
+func (c *CountTable) checkLabels(labels *result.Column) error {
+	values, plain := labels.Raw()
+	if !plain || labels.Kind() != result.KindNumber || labels.Origin == nil || labels.Levels != nil || namesLabels(labels.Name) ||
+		slices.ContainsFunc(values, func(x float64) bool { return x < 0 || x != math.Trunc(x) }) {
+		return nil
+	}
+	settle := fmt.Sprintf("if it holds counts, add a column of labels before it, and if not, write `text: [%q]`", labels.Name)
+	if !slices.IsSorted(values) && slices.Max(values) > float64(len(values)) {
+		return labels.Errorf(0, "the first column, %q, should hold labels, but looks like counts; %s", labels.Name, settle)
+	}
+	c.Notes = append(c.Notes, fmt.Sprintf("The first column, %q, is taken as labels; %s.", labels.Name, settle))
+	return nil
+}
+
+// namesLabels reports whether a heading is a usual one for numbered categories.
+func namesLabels(heading string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) }), func(word string) bool {
+		return slices.Contains([]string{
+			"row", "label", "id", "code", "group", "arm", "treatment", "condition", "category", "class", "type", "level", "grade", "stage", "score", "rating",
+			"dose", "age", "year", "month", "week", "day", "time", "visit", "wave", "site", "centre", "center",
+		}, word)
+	})
 }
 
 // countAt reads a cell as a count.
@@ -82,67 +116,15 @@ func countAt(column *result.Column, row int) (int, error) {
 	return int(x.Float()), nil
 }
 
-// dropTotals leaves out the rows and columns of totals, which may stand last or first.
-func (c *CountTable) dropTotals(columns []*result.Column) error {
-	for _, last := range []bool{true, false} {
-		i, j := 0, 0
-		if last {
-			i, j = len(c.Rows)-1, len(c.Columns)-1
-		}
-		row, err := isTotal(c.Rows[i], i, len(c.Rows), len(c.Columns), func(line, k int) (int, *result.Column, int) { return c.Cells[line][k], columns[k], line })
-		if err != nil {
-			return err
-		}
-		column, err := isTotal(c.Columns[j], j, len(c.Columns), len(c.Rows), func(line, k int) (int, *result.Column, int) { return c.Cells[k][line], columns[line], k })
-		if err != nil {
-			return err
-		}
-		if row {
-			c.Notes = append(c.Notes, fmt.Sprintf("The row %q holds the totals, and is left out.", c.Rows[i]))
-			c.Rows, c.Cells = slices.Delete(c.Rows, i, i+1), slices.Delete(c.Cells, i, i+1)
-		}
-		if column {
-			c.Notes = append(c.Notes, fmt.Sprintf("The column %q holds the totals, and is left out.", c.Columns[j]))
-			c.Columns = slices.Delete(c.Columns, j, j+1)
-			for k := range c.Cells {
-				c.Cells[k] = slices.Delete(c.Cells[k], j, j+1)
-			}
-		}
-		if err := c.checkSize(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// isTotal reports whether one of so many lines, rows or columns, is the sum of
-// the others. cell gives the kth count of a line, and its column and row.
-func isTotal(label string, line, lines, length int, cell func(line, k int) (int, *result.Column, int)) (bool, error) {
-	claim := totalOf(label)
-	if claim != total && (claim != maybeTotal || lines < 3) {
-		return false, nil
-	}
-	for k := range length {
-		stated, column, row := cell(line, k)
-		sum := -stated
-		for other := range lines {
-			count, _, _ := cell(other, k)
-			sum += count
-		}
-		if sum != stated && claim == total {
-			return false, column.Errorf(row, "the total %d in column %q is not the sum of its counts, which is %d; correct the table, or remove its totals", stated, column.Name, sum)
-		} else if sum != stated {
-			return false, nil
-		}
-	}
-	return true, nil
-}
-
 func (c *CountTable) checkSize() error {
 	if len(c.Rows) < 2 || len(c.Columns) < 2 {
-		return fmt.Errorf("a table of counts must be at least 2×2, but this is %d×%d", len(c.Rows), len(c.Columns))
+		return tooSmall(len(c.Rows), len(c.Columns))
 	}
 	return nil
+}
+
+func tooSmall(rows, columns int) error {
+	return fmt.Errorf("a table of counts must be at least 2×2, but this is %d×%d", rows, columns)
 }
 
 // Tabulate counts records by two categories. If count is not nil, each record

@@ -30,11 +30,15 @@ import (
 type Source struct {
 	Name      string // for messages; its extension picks the format
 	FirstLine int    // for inline text, the spec's line of its first line; 0 for a file
+	Quoted    bool   // inline text in quotes, whose lines are not the spec's
 	Bytes     []byte // kept, and never changed
 }
 
 // at returns the position of a line of the source's own text.
 func (s Source) at(line int) diag.Position {
+	if s.Quoted {
+		return s.whole()
+	}
 	return diag.Position{File: s.Name, Line: line + max(s.FirstLine-1, 0)}
 }
 

@@ -57,6 +57,9 @@ func (g *grid) place(row offset) string {
 	if g.sheet != "" {
 		return fmt.Sprintf("row %d", g.line(row))
 	}
+	if g.source.Quoted {
+		return fmt.Sprintf("line %d of the text", g.line(row))
+	}
 	return fmt.Sprintf("line %d", g.source.at(g.line(row)).Line)
 }
 

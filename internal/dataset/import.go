@@ -30,6 +30,7 @@ func Import(source Source, bounds limits.Set) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	text = withoutPythonConstants(text)
 	lineAt := func(offset int) diag.Position { return source.at(bytes.Count(text[:offset], []byte("\n")) + 1) }
 	// encoding/json checks the syntax, and a lexer that is several times faster than its Decoder.Token walks it.
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -38,6 +39,8 @@ func Import(source Source, bounds limits.Set) (*result.Result, error) {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			if strings.HasSuffix(syntax.Error(), "exceeded max depth") {
 				err = bounds.Exceeded(limits.Nesting)
+			} else {
+				err = fmt.Errorf("this is not valid JSON (%w); write it with jsonlite::write_json or json.dump", err)
 			}
 			return nil, lineAt(max(int(syntax.Offset)-1, 0)).Wrap(err)
 		}
@@ -61,6 +64,29 @@ func Import(source Source, bounds limits.Set) (*result.Result, error) {
 		err = errors.New(`the results must be a JSON object, such as {"estimate": 1.2}`)
 	}
 	return nil, lineAt(min(end-len(whole)+input.Offset(), end)).Wrap(err)
+}
+
+// withoutPythonConstants respells the bare NaN and Infinity of Python's json.dump.
+func withoutPythonConstants(text []byte) []byte {
+	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) {
+		return text
+	}
+	valid, quoted, copied := make([]byte, 0, len(text)), false, 0
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case !quoted && i >= copied && (c == 'N' || c == 'I' || c == '-'):
+			for _, word := range [...][2]string{{"NaN", "null"}, {"Infinity", `"Inf"`}, {"-Infinity", `"-Inf"`}} {
+				if bytes.HasPrefix(text[i:], []byte(word[0])) {
+					valid, copied = append(append(valid, text[copied:i]...), word[1]...), i+len(word[0])
+				}
+			}
+		}
+	}
+	return append(valid, text[copied:]...)
 }
 
 // importer walks valid JSON.
@@ -160,7 +186,36 @@ func (in *importer) object(depth int) (result.Value, error) {
 		}
 		object.Add(name, value)
 	}
+	if table := columnwise(object); table != nil && depth > 0 {
+		return table.Value(), nil
+	}
 	return object.Value(), nil
+}
+
+// columnwise returns the table of an object that holds only columns of one length, or nil.
+func columnwise(object *result.Result) *result.Table {
+	if len(object.Fields) < 2 {
+		return nil
+	}
+	var columns []*result.Column
+	for _, field := range object.Fields {
+		column := field.Value.Column()
+		if column == nil || column.Len() == 0 || columns != nil && column.Len() != columns[0].Len() {
+			return nil
+		}
+		columns = append(columns, column)
+	}
+	return keyedByRowNames(columns)
+}
+
+// keyedByRowNames makes a table, and puts first any row names, which jsonlite calls _row.
+func keyedByRowNames(columns []*result.Column) *result.Table {
+	table := result.NewTable(columns...)
+	if names := table.Get("_row"); names != nil && !table.Has("row") {
+		names.Name = "row"
+		return result.NewTable(slices.Insert(slices.DeleteFunc(columns, func(c *result.Column) bool { return c == names }), 0, names)...)
+	}
+	return table
 }
 
 func (in *importer) array(name string, depth int) (result.Value, error) {
@@ -182,7 +237,7 @@ func (in *importer) array(name string, depth int) (result.Value, error) {
 }
 
 // table joins rows, which are objects or the arrays of a matrix. jsonlite omits
-// the missing cells of an object, and calls its row name _row.
+// the missing cells of an object.
 func (in *importer) table(name string, rows []result.Value) (result.Value, error) {
 	var names []string
 	cells := map[string][]result.Value{}
@@ -211,13 +266,9 @@ func (in *importer) table(name string, rows []result.Value) (result.Value, error
 			cells[field.Name][row] = field.Value
 		}
 	}
-	table := result.NewTable()
-	for _, name := range names {
-		if name == "_row" && cells["row"] == nil {
-			table.Columns = slices.Insert(table.Columns, 0, result.Values("row", cells[name]))
-		} else {
-			table.Columns = append(table.Columns, result.Values(name, cells[name]))
-		}
+	columns := make([]*result.Column, len(names))
+	for i, name := range names {
+		columns[i] = result.Values(name, cells[name])
 	}
-	return table.Value(), nil
+	return keyedByRowNames(columns).Value(), nil
 }

@@ -65,7 +65,11 @@ func decode(file Source, name string) (text []byte, err error) {
 	}
 	text, badLine := source.Decode(file.Bytes, named)
 	if badLine > 0 {
-		return nil, file.at(badLine).Errorf("this is not UTF-8 text; save the file as UTF-8, or name its encoding, as in `encoding: windows-1252`")
+		example := "windows-1252"
+		if zero := bytes.IndexByte(file.Bytes, 0); zero >= 0 {
+			example = [...]string{"utf-16be", "utf-16le"}[zero%2]
+		}
+		return nil, file.at(badLine).Errorf("this is not UTF-8 text; save the file as UTF-8, or name its encoding, as in `encoding: %s`", example)
 	}
 	return text, nil
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -95,7 +96,10 @@ func (l *layout) readWithoutTotals(ctx context.Context) (*result.Table, error) {
 		return table, nil
 	}
 	if l.labelOf(l.records[end]) == maybeTotal {
-		return l.read(ctx, l.records)
+		if table, err = l.read(ctx, l.records); err == nil && errors.Is(doubt, errFewSums) {
+			table.Notes = append(table.Notes, fmt.Sprintf("The row on %s is kept, though it equals the sum of the others; `totals: drop` would leave it out.", l.place(l.records[end])))
+		}
+		return table, err
 	}
 	return l.readInDoubt(ctx, doubt)
 }
@@ -141,6 +145,8 @@ func (l *layout) totalAmongRecords(table *result.Table) error {
 	return labels.Errorf(rows[0], "the row %q stands among the records; write `skip: [%d]` to leave it out, or `totals: keep` if it is a record", labels.Text(rows[0]), l.line(l.records[rows[0]]))
 }
 
+var errFewSums = errors.New("the row may equal the sums by chance")
+
 // checkTotals returns an error unless the numbers in row are the sums of their columns.
 func (l *layout) checkTotals(table *result.Table, row offset) error {
 	const settle = "write `totals: drop` to leave the row out, or `totals: keep` if it is a record"
@@ -166,9 +172,12 @@ func (l *layout) checkTotals(table *result.Table, row offset) error {
 		if math.Abs(sum-stated.Value.Float()) > 1e-12*size && (stated.IsWhole() || !stated.Admits(wide.New(sum))) {
 			return l.locate(row, source.field, fmt.Errorf("this row sums up the others, but has %s in column %q, where they add up to %.12g; correct it, or %s", text, column.Name, sum, settle))
 		}
-		if agreement += max(terms-1, 0); needed == 1 {
+		if agreement += max(terms-1, 0); needed == 1 || terms > 1 && stated.Precision() > 1 {
 			agreement++
 		}
+	}
+	if 0 < agreement && agreement < needed {
+		return errFewSums
 	}
 	if agreement < needed {
 		return l.errorf(row, "this row is labelled as a summary of the others; %s", settle)

@@ -44,7 +44,7 @@ func (e *Evaluator) read(entry *study.Entry) (*result.Table, error) {
 	data, at := entry.Data, entry.Position
 	var from dataset.Source
 	if data.CSV != nil {
-		from = dataset.Source{Name: data.CSV.File, FirstLine: data.CSV.Line, Bytes: []byte(data.CSV.Value)}
+		from = dataset.Source{Name: data.CSV.File, FirstLine: data.CSV.Line, Quoted: data.CSV.Column > 0, Bytes: []byte(data.CSV.Value)}
 	} else {
 		file, err := e.Read(data.File.Value, limits.Data)
 		if at = data.File.Position; err != nil {

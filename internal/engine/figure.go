@@ -133,7 +133,16 @@ func (e *Evaluator) layerTable(layer *study.Layer) (*result.Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		return table.With(table.Columns[:1+len(counts.Columns)]).Slice(0, len(counts.Rows)), nil // without totals
+		// Totals may have stood first or last.
+		top, left := 0, 1
+		if table.Columns[0].Text(0) != counts.Rows[0] {
+			top++
+		}
+		if table.Columns[1].Name != counts.Columns[0] {
+			left++
+		}
+		columns := append(table.Columns[:1:1], table.Columns[left:][:len(counts.Columns)]...)
+		return table.With(columns).Slice(top, top+len(counts.Rows)), nil
 	}
 	return table, nil
 }
