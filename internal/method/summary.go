@@ -3,8 +3,6 @@ package method
 import (
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 
 	"mkreport/figures"
 	"mkreport/stats/result"
@@ -101,7 +99,7 @@ func runSummary(args *Args) (*result.Result, error) {
 		return nil, err
 	}
 	s := summary{by: by, groups: groups.Levels, sizes: countLevels(groups, nil, 0)[0], rows: data.Len()}
-	var withheld []string
+	var withheld, serials []string
 	for _, column := range columns {
 		if !named && identifies(column) {
 			withheld = append(withheld, column.Name)
@@ -112,10 +110,14 @@ func runSummary(args *Args) (*result.Result, error) {
 			return nil, err
 		}
 		if d.unlisted = !named && d.measures != nil && namesIdentifier(column.Name); d.unlisted {
-			withheld = append(withheld, column.Name)
 			const largestSerial = 9999 // the ends of a running number tell nothing of anyone
-			for i := range d.measures {
-				d.measures[i].withheld = d.measures[0].Max > largestSerial
+			if d.measures[0].Max > largestSerial {
+				withheld = append(withheld, column.Name)
+				for i := range d.measures {
+					d.measures[i].withheld = true
+				}
+			} else {
+				serials = append(serials, column.Name)
 			}
 		} else if d.measures != nil && d.measures[0].N > 1 && d.measures[0].SD == 0 || len(d.levels) == 1 && data.Len() > 1 {
 			r.Notef("The column %q is constant.", column.Name)
@@ -124,6 +126,9 @@ func runSummary(args *Args) (*result.Result, error) {
 	}
 	if withheld != nil {
 		r.Notef("Not described, since they look like identifiers or free text: %s. List a column under `columns` to include it.", quotedList(withheld))
+	}
+	if serials != nil {
+		r.Notef("Left out of the characteristics, since they look like running numbers: %s. List a column under `columns` to include it.", quotedList(serials))
 	}
 	s.addTables(r)
 	return r, nil
@@ -192,57 +197,4 @@ func (s summary) describe(column *result.Column, groups result.Factor) (describe
 	}
 	d.binary = len(present) > 0 && !slices.ContainsFunc(present, func(x float64) bool { return x != 0 && x != 1 })
 	return d, nil
-}
-
-// identifies reports whether listing the texts of a column could tell of single
-// records: it is named as identifiers are, has many texts, or has texts that
-// occur once and are long or a good part of all.
-func identifies(column *result.Column) bool {
-	if column.Kind() != result.KindText || column.Levels != nil {
-		return false
-	}
-	if namesIdentifier(column.Name) {
-		return true
-	}
-	if column.IsMixed() && column.Doubt != nil { // numbers with a stray word, which must be refused
-		return false
-	}
-	counts := map[result.Value]int{}
-	for row := range column.Len() {
-		if cell := column.At(row); cell.Kind() != result.KindUndefined {
-			if counts[cell]++; len(counts) > mostLevels {
-				return true
-			}
-		}
-	}
-	const longestLabel = 30
-	single := 0
-	for cell, count := range counts {
-		if count == 1 {
-			if single++; len(cell.String()) > longestLabel || strings.Contains(cell.String(), "@") {
-				return true
-			}
-		}
-	}
-	return single > 0 && single == len(counts) || single > 2 && 2*single >= len(counts)
-}
-
-// namesIdentifier reports whether a column is named as in id, patient_name or Comments.
-func namesIdentifier(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(strings.NewReplacer("ID", " id", "Id", " id").Replace(name)), func(r rune) bool { return !unicode.IsLetter(r) })
-	if len(words) == 0 || name == strings.ToUpper(name) && !strings.ContainsAny(name, "_ ") && len(words) > 1 { // COVID, LIPID
-		return false
-	}
-	last := words[len(words)-1]
-	if len(words) > 1 && slices.Contains([]string{"no", "nr", "number", "code"}, last) {
-		words, last = words[:1], words[len(words)-2]
-	}
-	people := []string{"patient", "subject", "participant", "respondent", "person", "student"}
-	if last == "name" {
-		return len(words) == 1 || slices.Contains(append(people, "first", "last", "full", "given", "family", "user"), words[len(words)-2])
-	}
-	return len(words) == 1 && slices.Contains(people, last) || slices.Contains([]string{
-		"id", "identifier", "uuid", "usubjid", "subjid", "mrn", "ssn", "surname", "initials", "email", "mail", "phone", "telephone", "address",
-		"postcode", "zip", "dob", "birthday", "birthdate", "comment", "comments", "note", "notes", "remark", "remarks",
-	}, last) || strings.Join(words, " ") == "date of birth"
 }
