@@ -8,6 +8,7 @@ import (
 	"mkreport/stats/montecarlo"
 	"mkreport/stats/result"
 	"mkreport/stats/sample"
+	"mkreport/stats/wide"
 )
 
 func init() {
@@ -61,11 +62,7 @@ func runSimulate(args *Args) (*result.Result, error) {
 		if column.Kind() == result.KindText || !args.Wants("summary") {
 			continue
 		}
-		values, err := column.Floats()
-		if err != nil {
-			return nil, args.Wrap("define", err)
-		}
-		summary, err := sample.SummariseDraws(args.Context, values, column.Kind() == result.KindBool)
+		summary, err := summariseDraws(args, column)
 		if err != nil {
 			return nil, err
 		}
@@ -79,9 +76,23 @@ func runSimulate(args *Args) (*result.Result, error) {
 	return r, nil
 }
 
+func summariseDraws(args *Args, column *result.Column) (sample.DrawSummary, error) {
+	values, err := column.Floats()
+	if err == nil {
+		return sample.SummariseDraws(args.Context, values, column.Kind() == result.KindBool)
+	}
+	draws := make([]wide.Number, column.Len())
+	for row := range draws {
+		if draws[row], err = column.Number(row); err != nil {
+			return sample.DrawSummary{}, args.Wrap("define", err)
+		}
+	}
+	return sample.SummariseWideDraws(args.Context, draws)
+}
+
 func simulated(draws *result.Table, names []string, summaries []sample.DrawSummary, pick func(sample.DrawSummary) sample.DrawStatistics) *result.Result {
-	statistic := func(x float64) result.Value {
-		if value := result.Float(x); value.Kind() != result.KindUndefined {
+	statistic := func(x wide.Number) result.Value {
+		if value := result.Number(x); value.Kind() != result.KindUndefined {
 			return value
 		}
 		return result.Undefined("there are too few draws, or some are infinite or undefined")

@@ -12,7 +12,7 @@ import (
 
 // DrawStatistics are the mean, the variance, the standard deviation, and the
 // quantiles at 2.5%, 25%, 50%, 75% and 97.5%. An undefined one is NaN.
-type DrawStatistics [8]float64
+type DrawStatistics [8]wide.Number
 
 // DrawSummary describes one simulated quantity.
 type DrawSummary struct {
@@ -28,45 +28,115 @@ type DrawSummary struct {
 // that never or always did has a chance that is uncertain all the same, so each
 // batch then estimates it by Laplace's rule, (hits + 1)/(draws + 2).
 func SummariseDraws(ctx context.Context, draws []float64, event bool) (DrawSummary, error) {
+	if squaresLeaveFloat(draws) {
+		widened := make([]wide.Number, len(draws))
+		for i, x := range draws {
+			widened[i] = wide.New(x)
+		}
+		return SummariseWideDraws(ctx, widened)
+	}
 	const stepsPerDraw = 30
+	summary, err := describeBatches(ctx, draws, stepsPerDraw, describeDraws)
+	if mean := summary.All[0].Float(); event && (mean == 0 || mean == 1) {
+		size := float64(len(draws)) / montecarlo.Batches
+		for i := range summary.Batches {
+			summary.Batches[i][0] = wide.New((mean*size + 1) / (size + 2))
+		}
+	}
+	return summary.withErrors(), err
+}
+
+// SummariseWideDraws is [SummariseDraws] for draws of any size.
+func SummariseWideDraws(ctx context.Context, draws []wide.Number) (DrawSummary, error) {
+	const stepsPerDraw = 600
+	summary, err := describeBatches(ctx, draws, stepsPerDraw, describeWideDraws)
+	return summary.withErrors(), err
+}
+
+// squaresLeaveFloat reports whether float64 might not hold the variance.
+func squaresLeaveFloat(draws []float64) bool {
+	largest := 0.0
+	for _, x := range draws {
+		if size := math.Abs(x); size > largest {
+			largest = size
+		}
+	}
+	return 0 < largest && largest < 1e-130 || 1e130 < largest && !math.IsInf(largest, 0)
+}
+
+func describeBatches[T any](ctx context.Context, draws []T, stepsPerDraw float64, describe func([]T) DrawStatistics) (DrawSummary, error) {
 	var summary DrawSummary
 	if err := work.Spend(ctx, stepsPerDraw*float64(len(draws)+1000)); err != nil {
 		return summary, err
 	}
 	err := work.Each(1+montecarlo.Batches, func(task int) error {
 		if task == 0 {
-			summary.All = describeDraws(draws)
+			summary.All = describe(draws)
 		} else {
 			from, to := montecarlo.Bounds(len(draws), task-1)
-			summary.Batches[task-1] = describeDraws(draws[from:to])
+			summary.Batches[task-1] = describe(draws[from:to])
 		}
 		return ctx.Err()
 	})
-	if mean := summary.All[0]; event && (mean == 0 || mean == 1) {
-		size := float64(len(draws)) / montecarlo.Batches
-		for i := range summary.Batches {
-			summary.Batches[i][0] = (mean*size + 1) / (size + 2)
-		}
-	}
-	for i, estimate := range summary.All {
-		batches := make([]wide.Number, montecarlo.Batches)
-		for b := range batches {
-			batches[b] = wide.New(summary.Batches[b][i])
-		}
-		summary.Errors[i] = montecarlo.StandardError(wide.New(estimate), batches).Float()
-	}
 	return summary, err
 }
 
-func describeDraws(draws []float64) (statistics DrawStatistics) {
+func (s DrawSummary) withErrors() DrawSummary {
+	for i, estimate := range s.All {
+		batches := make([]wide.Number, montecarlo.Batches)
+		for b := range batches {
+			batches[b] = s.Batches[b][i]
+		}
+		s.Errors[i] = montecarlo.StandardError(estimate, batches)
+	}
+	return s
+}
+
+var drawQuantiles = [...]float64{0.025, 0.25, 0.5, 0.75, 0.975}
+
+func undefinedDraws() (statistics DrawStatistics) {
+	for i := range statistics {
+		statistics[i] = wide.New(math.NaN())
+	}
+	return statistics
+}
+
+func describeDraws(draws []float64) DrawStatistics {
 	mean, variance := MeanVariance(draws)
 	if math.IsNaN(mean) && (len(draws) == 0 || slices.ContainsFunc(draws, math.IsNaN)) {
-		for i := range statistics {
-			statistics[i] = math.NaN()
-		}
-		return statistics
+		return undefinedDraws()
 	}
-	statistics = DrawStatistics{mean, variance, math.Sqrt(variance)}
-	copy(statistics[3:], Quantiles(draws, 0.025, 0.25, 0.5, 0.75, 0.975))
+	statistics := DrawStatistics{wide.New(mean), wide.New(variance), wide.New(math.Sqrt(variance))}
+	for i, quantile := range Quantiles(draws, drawQuantiles[:]...) {
+		statistics[3+i] = wide.New(quantile)
+	}
+	return statistics
+}
+
+func describeWideDraws(draws []wide.Number) DrawStatistics {
+	if len(draws) == 0 || slices.ContainsFunc(draws, wide.Number.IsNaN) {
+		return undefinedDraws()
+	}
+	sorted, n := slices.SortedFunc(slices.Values(draws), wide.Number.Cmp), float64(len(draws))
+	var sum, squares wide.Number
+	for _, x := range sorted {
+		sum = sum.Add(x)
+	}
+	// Rounding must not carry the mean of equal draws away from them.
+	mean := wide.Min(wide.Max(sum.Div(wide.New(n)), sorted[0]), sorted[len(sorted)-1])
+	for _, x := range sorted {
+		gap := x.Sub(mean)
+		squares = squares.Add(gap.Mul(gap))
+	}
+	variance := squares.Div(wide.New(n - 1))
+	statistics := DrawStatistics{mean, variance, variance.Sqrt()}
+	for i, p := range drawQuantiles {
+		at, share := math.Modf(p * (n - 1))
+		quantile := sorted[int(at)]
+		if share > 0 && sorted[int(at)+1].Cmp(quantile) != 0 {
+			quantile = quantile.Scale(1 - share).Add(sorted[int(at)+1].Scale(share))
+		}
+		statistics[3+i] = quantile
+	}
 	return statistics
 }
