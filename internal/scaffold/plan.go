@@ -114,8 +114,18 @@ func (p *plan) chooseComparison() {
 	if len(measures) == 0 {
 		return
 	}
-	p.Outcome = cmp.Or(find(measures, outcomeWords), measures[len(measures)-1])
+	p.Outcome = cmp.Or(find(measures, outcomeWords), lastVaried(measures))
 	p.Predictor = first(only(measures, func(c *column) bool { return c != p.Outcome && c.pairs(p.Outcome) > fewestRecords }))
+}
+
+// lastVaried passes over columns with few values, such as a dose, which the design has set.
+func lastVaried(measures []*column) *column {
+	most := 0
+	for _, c := range measures {
+		most = max(most, len(c.factor.Levels))
+	}
+	varied := only(measures, func(c *column) bool { return len(c.factor.Levels) > min(most/2, mostCategories) })
+	return varied[len(varied)-1]
 }
 
 func only(columns []*column, keep func(*column) bool) []*column {

@@ -61,6 +61,7 @@ func TestStudyFitsTheData(t *testing.T) {
 		{"q,x\n1,1\n5,5\n-99,3\n2,99\n3,60", "write `missing: [-99]`"},
 		{"weeks,died,age\n3,1,50\n5,0,61\n9,1,40", "columns: [age]"},
 		{table("arm,y", 1200, func(i int) string { return fmt.Sprint(i%2, ",", float64(i)/7) }), "value: y by: arm"},
+		{table("len,supp,dose", 12, func(i int) string { return fmt.Sprint(i*i, ",", []string{"VC", "OJ"}[i/6], ",", 1<<(i%3)) }), "value: len by: supp"},
 		// None of these may publish Zelda, or 31337.
 		{"employee,visits,calls\nZelda,34,51\nYuri,45,62\nXia,29,43", "columns: [visits, calls]"},
 		{"who,age,calls\nZelda,34,51\nYuri,45,62\nXia,29,43", "columns: [age, calls]"},
