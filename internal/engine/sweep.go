@@ -83,15 +83,12 @@ func place(axes []axis, slot, row int) int {
 func (s *sweeping) fill(r *run, index int) error {
 	from, to := max(0, 1+(index-1)*s.size), min(s.rows, 1+index*s.size)
 	row := from
-	r.typed = func(slot int) (*result.Column, int) { return s.axes[slot].Column, place(s.axes, slot, row) }
+	r.typed = s.typedAt(&row)
 	for ; row < to; row++ {
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
-		for slot, axis := range s.axes {
-			r.Locals[slot] = axis.At(place(s.axes, slot, row))
-		}
-		outputs, err := s.point(r, row)
+		outputs, err := s.row(r, row)
 		if err != nil {
 			return s.atPoint(r, row, err)
 		}
@@ -106,6 +103,17 @@ func (s *sweeping) fill(r *run, index int) error {
 	// The cells were counted beforehand, but not that some take more memory.
 	cells := s.chunks[index].finish()
 	return s.Limits.Check(limits.Cells, float64(s.filled.Add(int64(cells))))
+}
+
+func (s *sweeping) typedAt(row *int) func(int) (*result.Column, int) {
+	return func(slot int) (*result.Column, int) { return s.axes[slot].Column, place(s.axes, slot, *row) }
+}
+
+func (s *sweeping) row(r *run, row int) (*result.Result, error) {
+	for slot, axis := range s.axes {
+		r.Locals[slot] = axis.At(place(s.axes, slot, row))
+	}
+	return s.point(r, row)
 }
 
 // noted says in which row a note arose, unless that would quote a record.
@@ -124,14 +132,24 @@ func (p *plan) describe(r *run) string {
 	return strings.Join(parts, ", ")
 }
 
-// atPoint says in an error which row it arose in. An error in the first row is
-// most likely in all, or is another entry's.
-func (p *plan) atPoint(r *run, row int, err error) error {
+// atPoint says in an error which row it arose in, unless the first and the last
+// row both have it: then it is most likely in all, or is another entry's.
+func (s *sweeping) atPoint(r *run, row int, err error) error {
+	if s.rows == 1 {
+		return err
+	}
+	if row == 0 {
+		last, other := s.rows-1, s.newRun()
+		other.typed = s.typedAt(&last)
+		if _, again := s.row(other, last); again != nil && again.Error() == err.Error() {
+			return err
+		}
+	}
 	var errs diag.List
 	errs.Add(err)
 	for i, err := range errs {
-		if placed, ok := errors.AsType[*diag.Error](err); ok && row > 0 {
-			errs[i] = placed.Errorf("%w (at %s)", placed.Err, p.describe(r))
+		if placed, ok := errors.AsType[*diag.Error](err); ok {
+			errs[i] = placed.Errorf("%w (at %s)", placed.Err, s.describe(r))
 		}
 	}
 	return errs.Err()

@@ -128,6 +128,8 @@ func (x *expansion) terms(n *node, removed bool) []interaction {
 		return x.others(n)
 	case n.kind == callNode && n.text == "strata":
 		return x.failf(n, "strata are not part of the model; give them as the input `strata`")
+	case n.kind == callNode && n.text == "offset" && len(n.operands) == 1:
+		return x.failf(n, "an offset is not part of the model; give it to glm as the input `offset: %s`", x.text(n.operands[0]))
 	case n.kind == pathNode || n.kind == callNode:
 		return x.variable(n)
 	case n.kind != operatorNode:

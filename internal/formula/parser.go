@@ -2,6 +2,7 @@ package formula
 
 import (
 	"slices"
+	"strings"
 
 	"mkreport/internal/limits"
 	"mkreport/stats/result"
@@ -99,7 +100,7 @@ func (p *parser) unexpected() {
 	case t.kind == endToken:
 		p.fail(errorAt(p.last.from, "the formula ends after %s; something is missing", p.last.text))
 		return
-	case t.text == "," && p.last.kind == numberToken:
+	case p.last.kind == numberToken && (t.text == "," || t.kind == nameToken && strings.HasPrefix(t.text, "_") && isDigit(t.text, 1)):
 		advice = "; write a number with a decimal point and no thousands separator"
 	case t.kind == nameToken && p.last.kind == nameToken:
 		advice = "; a name with spaces goes in back quotes, and a text in double quotes"

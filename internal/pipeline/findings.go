@@ -16,7 +16,9 @@ func Findings(studies []*Study) (report findings.Report) {
 			for _, claim := range page.Claims {
 				for _, c := range claim.Checks {
 					entry := c.Entry
-					entry.Source = strings.TrimSpace(entry.Source + s.which(page))
+					if which := s.which(page); which != "" {
+						entry.Source = strings.TrimPrefix(entry.Source+", "+which, ", ")
+					}
 					report.Entries = append(report.Entries, entry)
 				}
 				report.Notes = append(report.Notes, claim.Notes...)
@@ -32,15 +34,15 @@ func (s *Study) which(page *Page) string {
 	if s.spec.Each == nil {
 		return ""
 	}
-	return fmt.Sprintf(" (%s = %s)", s.spec.Each.Name, page.Each.Quoted())
+	return fmt.Sprintf("%s = %s", s.spec.Each.Name, page.Each.Quoted())
 }
 
 func (s *Study) notes(page *Page) (notes []findings.Note) {
 	for _, field := range page.Values.Fields {
 		entry := s.spec.Find(field.Name)
-		which := s.which(page)
-		if !page.repeats(entry) {
-			which = ""
+		which := ""
+		if s.spec.Each != nil && page.repeats(entry) {
+			which = " (" + s.which(page) + ")"
 		}
 		var texts []string
 		switch {

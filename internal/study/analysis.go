@@ -92,12 +92,35 @@ func (d *decoder) sweep(n *yaml.Node, pairs []pair, a *Analysis) []pair {
 			}
 		}
 		series := d.series(p.name, p.value, words)
+		if !words {
+			d.checkIndependent(p, n)
+		}
 		for _, item := range series.Items {
 			d.named = append(d.named, item.Value) // it may name a dataset
 		}
 		a.Sweep = append(a.Sweep, series)
 	}
 	return pairs
+}
+
+// checkIndependent refuses values of a swept name that are computed from another.
+func (d *decoder) checkIndependent(series pair, sweep *yaml.Node) {
+	isSwept := func(name string) bool {
+		return name != series.name && !d.isKnown(name) && slices.ContainsFunc(sweep.Content, func(key *yaml.Node) bool { return key.Value == name })
+	}
+	for _, item := range series.value.Content {
+		if item.Kind != yaml.ScalarNode || !strings.ContainsAny(item.Value, "+-*/^(") { // a bare name may be a label
+			continue
+		}
+		f, err := d.tryFormula(item)
+		if err != nil || slices.ContainsFunc(f.Names(), func(name string) bool { return !isSwept(name) && !d.isKnown(name) }) {
+			continue
+		}
+		if at := slices.IndexFunc(f.Names(), isSwept); at >= 0 {
+			d.errorf(item, "one swept name cannot use another; sweep a factor, and write the formula in %s where %s is used", f.Names()[at], series.name)
+			return
+		}
+	}
 }
 
 func (d *decoder) mentions(n *yaml.Node, name string) bool {
