@@ -141,7 +141,7 @@ func (e *Evaluator) layerTable(layer *study.Layer) (*result.Table, error) {
 		if table.Columns[1].Name != counts.Columns[0] {
 			left++
 		}
-		columns := append(table.Columns[:1:1], table.Columns[left:][:len(counts.Columns)]...)
+		columns := slices.Concat(table.Columns[:1], table.Columns[left:][:len(counts.Columns)])
 		return table.With(columns).Slice(top, top+len(counts.Rows)), nil
 	}
 	return table, nil
