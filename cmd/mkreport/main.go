@@ -41,17 +41,18 @@ func main() {
 		tuneCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A closed pipe is then an error of that write, and does not kill the program.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	status := make(chan int, 2)
 	context.AfterFunc(ctx, func() {
 		// Work stops when it next looks at ctx. Whatever does not look in time is
 		// cut off, which the staging of output makes safe.
 		stop()
-		time.Sleep(300 * time.Millisecond)
-		fmt.Fprintln(os.Stderr, "interrupted")
-		os.Exit(statusInterrupted)
+		time.Sleep(time.Second)
+		status <- statusInterrupted
 	})
-	// A closed pipe is then an error of that write, and does not kill the program.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	go func() { status <- run(ctx, os.Args[1:], os.Stdout, os.Stderr) }()
+	os.Exit(<-status)
 }
 
 // app holds what all commands share.
