@@ -215,17 +215,21 @@ func (r *random) eval(f *Frame) (result.Value, error) {
 func (r *random) block(f *Frame, out []float64) (result.Kind, bool) {
 	buffers, _, ok := blocks(f, r.operands, len(out))
 	defer f.release(buffers)
-	arguments := make([]wide.Number, len(buffers))
-	for from, to := 0, 0; ok && from < len(out); from = to {
+	if !ok {
+		return 0, false
+	}
+	if slices.ContainsFunc(buffers, varies) {
+		r.function.fillEach(f.rand, out, buffers)
+		ok = !slices.ContainsFunc(out, math.IsNaN)
+	} else {
+		arguments := make([]wide.Number, len(buffers))
 		for i, buffer := range buffers {
-			arguments[i] = wide.New(buffer[from])
+			arguments[i] = wide.New(buffer[0])
 		}
 		law, err := r.function.law(arguments)
-		if err != nil {
-			return 0, false
+		if ok = err == nil; ok {
+			dist.Fill(law, f.rand, out)
 		}
-		to = endOfRun(buffers, from)
-		dist.Fill(law, f.rand, out[from:to])
 	}
 	if ok {
 		f.drawn[r] = append(f.drawn[r], out...)
@@ -233,14 +237,11 @@ func (r *random) block(f *Frame, out []float64) (result.Kind, bool) {
 	return result.KindNumber, ok && allFinite(out)
 }
 
-// endOfRun returns the first row after from in which any buffer changes.
-func endOfRun(buffers [][]float64, from int) int {
-	for row := from + 1; row < len(buffers[0]); row++ {
-		for _, buffer := range buffers {
-			if buffer[row] != buffer[from] {
-				return row
-			}
+func varies(values []float64) bool {
+	for _, x := range values {
+		if x != values[0] {
+			return true
 		}
 	}
-	return len(buffers[0])
+	return false
 }

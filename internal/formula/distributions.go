@@ -57,7 +57,7 @@ func distributions() []function {
 			at("_cdf", "P(X ≤ x)", 2000, dist.Law.CDF),
 			at("_sf", "P(X > x)", 2000, dist.Law.SF),
 			declare("_quantile", "p", "the least x with P(X ≤ x) ≥ p", quantileCost, quantile),
-			function{name: family.Name + "_random", parameters: family.Parameters, doc: "a random draw, in a simulation", family: family.Name, cost: 100, law: law},
+			function{name: family.Name + "_random", parameters: family.Parameters, doc: "a random draw, in a simulation", family: family.Name, cost: 100, law: law, fillEach: family.FillEach},
 		)
 	}
 	return functions

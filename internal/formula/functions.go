@@ -3,6 +3,7 @@ package formula
 import (
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -29,9 +30,10 @@ type function struct {
 	narrow        bool
 	wideArguments int
 
-	apply func([]wide.Number) (wide.Number, error)
-	block func(out, a, b []float64) bool        // a faster form, for an operator
-	law   func([]wide.Number) (dist.Law, error) // instead of apply, for a random function
+	apply    func([]wide.Number) (wide.Number, error)
+	block    func(out, a, b []float64) bool                              // a faster form, for an operator
+	law      func([]wide.Number) (dist.Law, error)                       // instead of apply, for a random function
+	fillEach func(r *rand.Rand, draws []float64, parameters [][]float64) // with law, where the parameters vary
 	// median is that of the law with these parameters, for a function of its x.
 	median func([]wide.Number) (float64, error)
 }

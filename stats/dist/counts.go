@@ -88,7 +88,7 @@ func (c counts) quantile(p wide.Number, inside func(k float64) tails) float64 {
 const (
 	// walkBelow is the mean up to which a draw walks up from the low end. From
 	// there on, the mass is needed only up to a constant factor.
-	walkBelow = 16
+	walkBelow = 10
 	// fewForSampling is the size up to which plain log factorials, which are
 	// quicker than the saddle-point form, keep nine digits of the mass.
 	fewForSampling = 100_000

@@ -102,7 +102,9 @@ func (d Poisson) Quantile(p wide.Number) float64 { return d.counts().quantile(p,
 // Random implements [Law].
 func (d Poisson) Random(r *rand.Rand) float64 {
 	logMass := d.logMass
-	if walkBelow <= d.Mean && d.Mean < fewForSampling {
+	if d.Mean < walkBelow {
+		logMass = func(float64) float64 { return -d.Mean } // the walk needs only the mass at 0
+	} else if d.Mean < fewForSampling {
 		logMean := math.Log(d.Mean)
 		logMass = func(k float64) float64 { return k*logMean - special.LogFactorial(int(min(k, maxCount))) }
 	}

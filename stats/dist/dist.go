@@ -37,22 +37,37 @@ type Family struct {
 	Parameters []string
 	// New takes one value for each of Parameters, in order.
 	New func(parameters []float64) Law
+	// FillEach is [Fill] with a law for each draw, whose parameters stand in
+	// columns. A draw is NaN where they are invalid.
+	FillEach func(r *rand.Rand, draws []float64, parameters [][]float64)
+}
+
+func family[L Law](name string, parameters []string, law func([]float64) L) Family {
+	return Family{name, parameters, func(p []float64) Law { return law(p) }, func(r *rand.Rand, draws []float64, columns [][]float64) {
+		p := make([]float64, len(columns))
+		for row := range draws {
+			for i, column := range columns {
+				p[i] = column[row]
+			}
+			draws[row] = law(p).Random(r) // as an L, it need not be allocated
+		}
+	}}
 }
 
 // Families lists every law of this package.
 var Families = []Family{
-	{"normal", []string{"mean", "sd"}, func(p []float64) Law { return Normal{p[0], p[1]} }},
-	{"t", []string{"df"}, func(p []float64) Law { return T{p[0]} }},
-	{"chisq", []string{"df"}, func(p []float64) Law { return ChiSquared{p[0]} }},
-	{"f", []string{"df1", "df2"}, func(p []float64) Law { return F{p[0], p[1]} }},
-	{"beta", []string{"a", "b"}, func(p []float64) Law { return Beta{p[0], p[1]} }},
-	{"gamma", []string{"shape", "rate"}, func(p []float64) Law { return Gamma{p[0], p[1]} }},
-	{"exponential", []string{"rate"}, func(p []float64) Law { return Exponential{p[0]} }},
-	{"uniform", []string{"low", "high"}, func(p []float64) Law { return Uniform{p[0], p[1]} }},
-	{"binomial", []string{"n", "p"}, func(p []float64) Law { return Binomial{p[0], p[1]} }},
-	{"poisson", []string{"mean"}, func(p []float64) Law { return Poisson{p[0]} }},
-	{"hypergeometric", []string{"good", "bad", "draws"}, func(p []float64) Law { return Hypergeometric{p[0], p[1], p[2]} }},
-	{"negative_binomial", []string{"size", "p"}, func(p []float64) Law { return NegativeBinomial{p[0], p[1]} }},
+	family("normal", []string{"mean", "sd"}, func(p []float64) Normal { return Normal{p[0], p[1]} }),
+	family("t", []string{"df"}, func(p []float64) T { return T{p[0]} }),
+	family("chisq", []string{"df"}, func(p []float64) ChiSquared { return ChiSquared{p[0]} }),
+	family("f", []string{"df1", "df2"}, func(p []float64) F { return F{p[0], p[1]} }),
+	family("beta", []string{"a", "b"}, func(p []float64) Beta { return Beta{p[0], p[1]} }),
+	family("gamma", []string{"shape", "rate"}, func(p []float64) Gamma { return Gamma{p[0], p[1]} }),
+	family("exponential", []string{"rate"}, func(p []float64) Exponential { return Exponential{p[0]} }),
+	family("uniform", []string{"low", "high"}, func(p []float64) Uniform { return Uniform{p[0], p[1]} }),
+	family("binomial", []string{"n", "p"}, func(p []float64) Binomial { return Binomial{p[0], p[1]} }),
+	family("poisson", []string{"mean"}, func(p []float64) Poisson { return Poisson{p[0]} }),
+	family("hypergeometric", []string{"good", "bad", "draws"}, func(p []float64) Hypergeometric { return Hypergeometric{p[0], p[1], p[2]} }),
+	family("negative_binomial", []string{"size", "p"}, func(p []float64) NegativeBinomial { return NegativeBinomial{p[0], p[1]} }),
 }
 
 // tails holds P(X ≤ x) and P(X > x).

@@ -308,3 +308,24 @@ func BenchmarkLaws(b *testing.B) {
 		}
 	}
 }
+
+// With a uniform chance, a binomial count is uniform on 0…n.
+func TestFillEachGivesEachDrawItsLaw(t *testing.T) {
+	const draws, n = 210_000, 20
+	r := rand.New(rand.NewPCG(4, 4))
+	chances, counts := make([]float64, draws), make([]float64, draws)
+	for i := range chances {
+		chances[i] = r.Float64()
+	}
+	chances[0] = 2
+	binomial := dist.Families[slices.IndexFunc(dist.Families, func(f dist.Family) bool { return f.Name == "binomial" })]
+	binomial.FillEach(r, counts, [][]float64{slices.Repeat([]float64{n}, draws), chances})
+	var seen [n + 1]float64
+	for _, count := range counts[1:] {
+		seen[int(count)]++
+	}
+	const expected, fourErrors = draws / (n + 1), 400
+	if !math.IsNaN(counts[0]) || slices.Min(seen[:]) < expected-fourErrors || slices.Max(seen[:]) > expected+fourErrors {
+		t.Errorf("an invalid chance drew %v, and the others %v", counts[0], seen)
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"mkreport/stats/work"
 )
 
 // MarshalJSON implements [json.Marshaler]; see [Value.AppendJSON].
@@ -32,7 +34,7 @@ func (v Value) AppendJSON(out []byte, indent string) []byte {
 		row := v.Row()
 		return row.Table.rowWriter()(out, row.rows[0])
 	case KindTable:
-		return appendLines(out, "[", "]", indent, v.Table().Len(), v.Table().rowWriter())
+		return v.Table().appendJSON(out, indent)
 	case KindResult:
 		fields := v.Result().publicFields()
 		return appendLines(out, "{", "}", indent, len(fields), func(out []byte, i int) []byte {
@@ -63,6 +65,35 @@ func (r *Result) publicFields() []Field {
 	return fields
 }
 
+// appendJSON writes a long table on all cores, a few runs of rows at a time.
+func (t *Table) appendJSON(out []byte, indent string) []byte {
+	const runLength, runsAtOnce = 1024, 8
+	rows, writeRow := t.Len(), t.rowWriter()
+	if rows <= runLength {
+		return appendLines(out, "[", "]", indent, rows, writeRow)
+	}
+	var runs [runsAtOnce][]byte
+	between, start := ",\n"+indent+"  ", len(out)
+	for first := 0; first < rows; first += runLength * runsAtOnce {
+		_ = work.Each(runsAtOnce, func(i int) error { // which never fails
+			run, from := runs[i][:0], first+i*runLength
+			for row := from; row < min(from+runLength, rows); row++ {
+				run = writeRow(append(run, between...), row)
+			}
+			runs[i] = run
+			return nil
+		})
+		if first == 0 { // append alone would copy a long table many times over
+			out = slices.Grow(out, min(len(runs[0])/runLength+1, 1000)*rows*9/8)
+		}
+		for _, run := range runs {
+			out = append(out, run...)
+		}
+	}
+	out[start] = '[' // for the first row's comma
+	return append(out, "\n"+indent+"]"...)
+}
+
 func (t *Table) rowWriter() func(out []byte, row int) []byte {
 	keys := make([][]byte, len(t.Columns))
 	for i, column := range t.Columns {
@@ -84,16 +115,12 @@ func appendLines(out []byte, open, end, indent string, count int, item func([]by
 }
 
 func appendList(out []byte, open, between, end string, count int, item func([]byte, int) []byte) []byte {
-	const sampled = 1000
 	out = append(out, open...)
 	for i := range count {
 		if i > 0 {
 			out = append(out, between...)
 		}
-		start := len(out)
-		if out = item(out, i); i == sampled { // append alone would copy a long list many times over
-			out = slices.Grow(out, (count-i)*(min(len(out)-start, 1000)+len(between))*9/8)
-		}
+		out = item(out, i)
 	}
 	return append(out, end...)
 }

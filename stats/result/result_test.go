@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -107,6 +108,20 @@ func TestFloatsRefusesWhatItWouldChange(t *testing.T) {
 	for want, cell := range map[string]Value{"is not a number": Text("n/a"), "too large or small": Number(wide.Pow10(-400))} {
 		if _, err := Values("x", []Value{Float(1), cell}).Floats(); err == nil || !strings.HasPrefix(err.Error(), "row 2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gives %v", cell, err)
+		}
+	}
+}
+
+// A long table is written in runs, on all cores, and must read as a short one does.
+func TestLongTableAsJSON(t *testing.T) {
+	for _, rows := range []int{1024, 1025, 8192, 20_001} {
+		values, lines := make([]float64, rows), make([]string, rows)
+		for i := range values {
+			values[i], lines[i] = float64(i), `{"k": `+strconv.Itoa(i)+"}"
+		}
+		want := "x[\n    " + strings.Join(lines, ",\n    ") + "\n  ]"
+		if got := NewTable(Floats("k", values)).Value().AppendJSON([]byte("x"), "  "); string(got) != want {
+			t.Errorf("%d rows: got %.60q…", rows, got)
 		}
 	}
 }
