@@ -20,6 +20,7 @@ type elements struct {
 	pieces  chan []byte // closed at the end, or once failure is set
 	failure error
 	stop    context.CancelFunc
+	input   *parse.Input // the piece that the lexer is in
 	lexer   *xml.Lexer
 	name    []byte // of the latest start tag
 	keep    bool   // whether text belongs to a value
@@ -33,18 +34,25 @@ const (
 	finished event = iota
 	opened
 	attribute
+	entered // the start tag has ended, and content follows
 	closed
 )
 
 // newElements starts to unpack a part, on another core. The caller must call close.
 func newElements(ctx context.Context, file *zip.File) *elements {
-	e := &elements{part: file.Name, pieces: make(chan []byte, 4), lexer: xml.NewLexer(parse.NewInputBytes(nil))}
+	e := &elements{part: file.Name, pieces: make(chan []byte, 4)}
+	e.start(nil)
 	ctx, e.stop = context.WithCancel(ctx)
 	go func() {
 		defer close(e.pieces)
 		e.failure = unpack(ctx, file, e.pieces)
 	}()
 	return e
+}
+
+func (e *elements) start(piece []byte) {
+	e.input = parse.NewInputBytes(piece)
+	e.lexer = xml.NewLexer(e.input)
 }
 
 const pieceSize = 128 << 10
@@ -100,7 +108,7 @@ func (e *elements) next() (event, []byte) {
 			if !more {
 				return finished, nil
 			}
-			e.lexer = xml.NewLexer(parse.NewInputBytes(piece))
+			e.start(piece)
 		case xml.StartTagToken:
 			e.name = localName(e.lexer.Text())
 			e.reading = e.reading || string(e.name) == "rPh"
@@ -108,6 +116,8 @@ func (e *elements) next() (event, []byte) {
 			return opened, e.name
 		case xml.AttributeToken:
 			return attribute, e.lexer.Text()
+		case xml.StartTagCloseToken:
+			return entered, e.name
 		case xml.EndTagToken, xml.StartTagCloseVoidToken:
 			name := e.name
 			if kind == xml.EndTagToken {

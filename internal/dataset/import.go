@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
@@ -33,24 +32,11 @@ func Import(source Source, bounds limits.Set) (*result.Result, error) {
 	text = withoutPythonConstants(text)
 	lineAt := func(offset int) diag.Position { return source.at(bytes.Count(text[:offset], []byte("\n")) + 1) }
 	// encoding/json checks the syntax, and a lexer that is several times faster than its Decoder.Token walks it.
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	var whole json.RawMessage
-	if err := decoder.Decode(&whole); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			if strings.HasSuffix(syntax.Error(), "exceeded max depth") {
-				err = bounds.Exceeded(limits.Nesting)
-			} else {
-				err = fmt.Errorf("this is not valid JSON (%w); write it with jsonlite::write_json or json.dump", err)
-			}
-			return nil, lineAt(max(int(syntax.Offset)-1, 0)).Wrap(err)
-		}
-		return nil, lineAt(len(bytes.TrimRight(text, " \t\r\n"))).Errorf("the JSON ends too early; is the file complete?")
+	if !json.Valid(text) {
+		offset, err := syntaxProblem(text, bounds)
+		return nil, lineAt(offset).Wrap(err)
 	}
-	end := int(decoder.InputOffset())
-	if rest := bytes.TrimLeft(text[end:], " \t\r\n"); len(rest) > 0 {
-		return nil, lineAt(len(text) - len(rest)).Errorf("there is more after the end of the JSON value; put all results in one object")
-	}
-	input := parse.NewInputBytes(whole)
+	input := parse.NewInputBytes(slices.Clip(bytes.TrimRight(text, jsonSpace))) // clipped, or the lexer would write past its end
 	in := importer{parser: lexer.NewParser(input), bounds: bounds, cellsLeft: bounds.Of(limits.Cells), deepest: int(bounds.Of(limits.Nesting))}
 	in.advance()
 	value, err := in.value("table", 0)
@@ -63,7 +49,28 @@ func Import(source Source, bounds limits.Set) (*result.Result, error) {
 	default:
 		err = errors.New(`the results must be a JSON object, such as {"estimate": 1.2}`)
 	}
-	return nil, lineAt(min(end-len(whole)+input.Offset(), end)).Wrap(err)
+	return nil, lineAt(min(input.Offset(), input.Len())).Wrap(err)
+}
+
+const jsonSpace = " \t\r\n"
+
+// syntaxProblem tells where and why text is not valid JSON.
+func syntaxProblem(text []byte, bounds limits.Set) (offset int, problem error) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	err := decoder.Decode(new(json.RawMessage))
+	if err == nil {
+		rest := bytes.TrimLeft(text[decoder.InputOffset():], jsonSpace)
+		return len(text) - len(rest), errors.New("there is more after the end of the JSON value; put all results in one object")
+	}
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok {
+		return len(bytes.TrimRight(text, jsonSpace)), errors.New("the JSON ends too early; is the file complete?")
+	}
+	offset = max(int(syntax.Offset)-1, 0)
+	if strings.HasSuffix(syntax.Error(), "exceeded max depth") {
+		return offset, bounds.Exceeded(limits.Nesting)
+	}
+	return offset, fmt.Errorf("this is not valid JSON (%w); write it with jsonlite::write_json or json.dump", err)
 }
 
 // withoutPythonConstants respells the bare NaN and Infinity of Python's json.dump.
@@ -94,6 +101,7 @@ type importer struct {
 	parser *lexer.Parser
 	kind   lexer.GrammarType // of the current token
 	token  []byte
+	spare  *result.Result // a row that is in its table, whose memory the next object takes
 
 	bounds    limits.Set
 	cellsLeft int64
@@ -172,7 +180,11 @@ func importedText(text string) result.Value {
 }
 
 func (in *importer) object(depth int) (result.Value, error) {
-	object, seen := &result.Result{Fields: make([]result.Field, 0, 4)}, map[string]bool{}
+	object, seen := in.spare, map[string]bool{}
+	if object == nil {
+		object = &result.Result{Fields: make([]result.Field, 0, 4)}
+	}
+	object.Fields, in.spare = object.Fields[:0], nil
 	for in.advance() {
 		name := tidy(in.text())
 		if seen[name] {
@@ -219,56 +231,47 @@ func keyedByRowNames(columns []*result.Column) *result.Table {
 }
 
 func (in *importer) array(name string, depth int) (result.Value, error) {
-	var items []result.Value
+	var scalars []result.Value
+	table := importedTable{name: name}
 	for in.advance() {
 		item, err := in.value(name, depth+1)
 		if err != nil {
 			return result.Value{}, err
 		}
-		items = append(items, item)
+		if table.rows == 0 && item.IsScalar() {
+			scalars = append(scalars, item)
+			continue
+		}
+		if table.rows == 0 { // it is a table after all
+			for _, scalar := range scalars {
+				table.add(scalar)
+			}
+		}
+		table.add(item)
+		in.spare = item.Result()
 	}
 	switch {
-	case slices.ContainsFunc(items, func(v result.Value) bool { return !v.IsScalar() }):
-		return in.table(name, items)
-	case len(items) == 1:
-		return items[0], nil
+	case table.rows > 0:
+		return in.finish(&table)
+	case len(scalars) == 1:
+		return scalars[0], nil
 	}
-	return result.Values(name, items).Value(), nil
+	return result.Values(name, scalars).Value(), nil
 }
 
-// table joins rows, which are objects or the arrays of a matrix. jsonlite omits
-// the missing cells of an object.
-func (in *importer) table(name string, rows []result.Value) (result.Value, error) {
-	var names []string
-	cells := map[string][]result.Value{}
-	for row, item := range rows {
-		var fields []result.Field
-		if object := item.Result(); object != nil {
-			fields = object.Fields
-		} else if numbers := item.Column(); numbers != nil {
-			fields = append(fields, result.Field{Name: "row", Value: result.Count(row + 1)})
-			for i := range numbers.Len() {
-				fields = append(fields, result.Field{Name: strconv.Itoa(i + 1), Value: numbers.At(i)})
-			}
-		} else {
-			return result.Value{}, fmt.Errorf("item %d of %q is %v; each row of a table must be an object", row+1, name, item.Kind())
-		}
-		for _, field := range fields {
-			if !field.Value.IsScalar() {
-				return result.Value{}, fmt.Errorf("%q in row %d of %q is %v; a cell must be a single value", field.Name, row+1, name, field.Value.Kind())
-			}
-			if cells[field.Name] == nil {
-				if err := in.spend(len(rows)); err != nil {
-					return result.Value{}, err
-				}
-				names, cells[field.Name] = append(names, field.Name), make([]result.Value, len(rows))
-			}
-			cells[field.Name][row] = field.Value
+// finish counts the cells of a table, omitted ones too, before it fills them in.
+func (in *importer) finish(table *importedTable) (result.Value, error) {
+	for range table.columns {
+		if err := in.spend(table.rows); err != nil {
+			return result.Value{}, err
 		}
 	}
-	columns := make([]*result.Column, len(names))
-	for i, name := range names {
-		columns[i] = result.Values(name, cells[name])
+	if table.problem != nil {
+		return result.Value{}, table.problem
+	}
+	columns := make([]*result.Column, len(table.columns))
+	for i, column := range table.columns {
+		columns[i] = column.filled(table.rows)
 	}
 	return keyedByRowNames(columns).Value(), nil
 }

@@ -155,13 +155,25 @@ func (w *sheetWriter) writeAll(e *elements) (err error) {
 			cell, e.text = sheetCell{column: cell.column + 1, row: cell.row}, e.text[:0]
 		case event == opened && string(name) == "f":
 			cell.formula = true
+		case event == entered && string(name) == "row":
+			err = w.writePlainCells(e, &cell)
 		case event == closed && string(name) == "c":
-			err = w.write(cell, e.text)
+			if err = w.write(cell, e.text); err == nil {
+				err = w.writePlainCells(e, &cell)
+			}
 		case event == closed && string(name) == "row":
 			if cell.row == w.row && w.field < len(w.carried) {
 				w.moveTo(cell.row, len(w.carried))
 			}
 		}
+	}
+	return err
+}
+
+// writePlainCells writes the plain cells that come next, and leaves the last in cell.
+func (w *sheetWriter) writePlainCells(e *elements, cell *sheetCell) (err error) {
+	for err == nil && e.nextPlainCell(cell) {
+		err = w.write(*cell, e.text)
 	}
 	return err
 }

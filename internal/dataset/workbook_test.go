@@ -175,3 +175,27 @@ func TestSheetsLongerThanAPieceAreReadWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainCellsAreReadAsTheLexerReadsThem(t *testing.T) {
+	for _, cells := range []string{
+		`<c r="A2" t="s"><v>1</v></c><c r="B2" s="2"><v>0.5</v></c><c><v>3</v></c>`,
+		`<c r="A2" s="1" t="n"><v>45322</v></c><c r="C2" t="str"><v>a&amp;b</v></c>`,
+		`<c r="A2" t="b"><v>1</v></c><c r="B2"><v></v></c><c r="C2"><v>1<!-- -->2</v></c>`,
+		`<c r="A2"><v>1</v></c><rPh><c r="B2"><v>2</v></c></rPh>`,
+		`<c r="B2"><v>1</v></c><c r="A2"><v>2</v></c>`,
+		`<c r="A2"><v>one</v></c>`,
+		`<c r="A"><v>1</v></c>`,
+		"<c r=\"A2\"><v>1\x00</v></c>",
+	} {
+		read := func(cells string) string {
+			table, err := readBook(testBook(t, "", sheetOf("a|b|c", cells, "1|2|3")), Options{})
+			if err != nil {
+				return err.Error()
+			}
+			return string(table.Value().AppendJSON(nil, ""))
+		}
+		if got, want := read(cells), read(strings.ReplaceAll(cells, "<c ", "<c  ")); got != want {
+			t.Errorf("%s: got %s, want %s", cells, got, want)
+		}
+	}
+}
