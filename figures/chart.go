@@ -111,11 +111,3 @@ func (p painter) Plot(canvas draw.Canvas, frame *plot.Plot) {
 }
 
 func whole(n int) string { return printed.Integer(wide.New(float64(n))).String() }
-
-// counted writes "1 value" or "1,200 values".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return whole(n) + " " + noun
-}

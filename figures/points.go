@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"mkreport/figures/internal/svg"
+	"mkreport/stats/printed"
 )
 
 const symbolRadius = 3
@@ -84,7 +85,7 @@ func (a area) cloud(g groups, look look, rows []int, positions, values []float64
 		}
 		return
 	}
-	a.chart.note("The %s are counted in small squares, with a stronger colour for more.", counted(g.size, "point"))
+	a.chart.note("The %s are counted in small squares, with a stronger colour for more.", printed.Counted(g.size, "point", "points"))
 	side := vg.Length(3 * math.Sqrt(float64(len(g.names)))) // the series share the budget
 	size := a.Size()
 	columns, lines := int(size.X/side)+1, int(size.Y/side)+1

@@ -197,7 +197,7 @@ func (c *composer) lookup(at place, name string) *term {
 		return c.reject(at, unknown("name", name, c.doc.Study.Names()))
 	}
 	if found == nil {
-		found = c.calculated(at, quoteName(name), func(string) (result.Value, error) { return c.doc.Study.Lookup(name) })
+		found = c.calculated(at, result.QuoteName(name), func(string) (result.Value, error) { return c.doc.Study.Lookup(name) })
 		c.named[name] = found
 	}
 	return found

@@ -157,9 +157,9 @@ func (c *composer) field(at place, of *term, name string) *term {
 	}
 	if row := of.value.Row(); row != nil {
 		position, _ := row.Position()
-		return of.cell(row.Table.Get(name), position, "."+quoteName(name))
+		return of.cell(row.Table.Get(name), position, "."+result.QuoteName(name))
 	}
-	return of.step(value, "."+quoteName(name))
+	return of.step(value, "."+result.QuoteName(name))
 }
 
 func (f *filler) IsTrue(at int, t *term) bool {

@@ -126,7 +126,7 @@ func (f *filler) call(at place, name string, args []*term) *term {
 		return &term{failed: true}
 	}
 	if len(args) < declared.least || len(args) > declared.most {
-		return f.reject(at, fmt.Errorf("%s cannot take %s; write it as in %s", name, counted(len(args), "argument", "arguments"), declared.example))
+		return f.reject(at, fmt.Errorf("%s cannot take %s; write it as in %s", name, printed.Counted(len(args), "argument", "arguments"), declared.example))
 	}
 	value, err := declared.run(call{f.composer, at, name, args})
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"mkreport/stats/printed"
+
 	"github.com/yuin/goldmark/ast"
 )
 
@@ -62,7 +64,7 @@ func (t Tally) String() string {
 	var parts []string
 	count := func(n int, one, many string) {
 		if n > 0 {
-			parts = append(parts, counted(n, one, many))
+			parts = append(parts, printed.Counted(n, one, many))
 		}
 	}
 	count(t.Matches, "matches", "match")
@@ -76,9 +78,9 @@ func (t Tally) String() string {
 	if parts == nil {
 		return ""
 	}
-	text := fmt.Sprintf("%s checked: %s.", counted(t.Total(), "claim", "claims"), strings.Join(parts, ", "))
+	text := fmt.Sprintf("%s checked: %s.", printed.Counted(t.Total(), "claim", "claims"), strings.Join(parts, ", "))
 	if t.Unexpected > 0 {
-		text += " " + counted(t.Unexpected, "verdict is", "verdicts are") + " unexpected."
+		text += " " + printed.Counted(t.Unexpected, "verdict is", "verdicts are") + " unexpected."
 	}
 	return text
 }

@@ -47,7 +47,7 @@ func (c call) printf() (*term, error) {
 		args = args[1:]
 	}
 	if len(args) > 0 {
-		return nil, fmt.Errorf("printf: the format leaves %s unused; add a %%v for each", counted(len(args), "argument", "arguments"))
+		return nil, fmt.Errorf("printf: the format leaves %s unused; add a %%v for each", printed.Counted(len(args), "argument", "arguments"))
 	}
 	filled := *format.markdown
 	filled.text = markdown.String()

@@ -55,13 +55,13 @@ func (c *composer) trace(t *term) source {
 			if found := pending[0]; c.used[found.Name].Name == "" {
 				c.used[found.Name] = found
 				for _, name := range found.Uses {
-					pending = append(pending, c.definitionsBehind(quoteName(name))...)
+					pending = append(pending, c.definitionsBehind(result.QuoteName(name))...)
 				}
 			}
 		}
 	}
 	title := t.path
-	switch isPath := t.formula == quoteName(first.Name); {
+	switch isPath := t.formula == result.QuoteName(first.Name); {
 	case strings.HasPrefix(title, "…"):
 		title = "from " + first.Name
 	case isPath && first.Kind == "value":
@@ -130,7 +130,7 @@ func tablesOf(t *term) (tables []*term) {
 	if results := t.value.Result(); results != nil {
 		for _, field := range results.Fields {
 			if field.Value.Table() != nil {
-				tables = append(tables, t.step(field.Value, "."+quoteName(field.Name)))
+				tables = append(tables, t.step(field.Value, "."+result.QuoteName(field.Name)))
 			}
 		}
 	}

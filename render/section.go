@@ -134,7 +134,7 @@ func (c *composer) namesOfKind(at place, kind string, passes func(result.Value) 
 	for _, name := range c.doc.Study.Names() {
 		c.spend(at, actionSteps)
 		if value := c.lookup(at, name).value; c.analyses[name] == nil && passes(value) && !value.IsPrivate() {
-			if found := c.definitionsBehind(quoteName(name)); len(found) > 0 && found[0].Kind == kind {
+			if found := c.definitionsBehind(result.QuoteName(name)); len(found) > 0 && found[0].Kind == kind {
 				names = append(names, name)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"mkreport/stats/printed"
 	"mkreport/stats/result"
 )
 
@@ -132,7 +133,7 @@ func (c call) fillGrid(g *grid, subject shown, table *result.Table, chosen prese
 	}
 	// Only a sweep's columns are the method's outputs. Those of other tables may be labels from the data.
 	analysis := subject.analysis
-	if subject.path != quoteName(subject.name) {
+	if subject.path != result.QuoteName(subject.name) {
 		analysis = nil
 	}
 	if analysis != nil && chosen.columns == nil {
@@ -165,7 +166,7 @@ func (c call) fillGrid(g *grid, subject shown, table *result.Table, chosen prese
 		c.addRow(g, cells...)
 	}
 	if rows < table.Len() {
-		g.addNote(fmt.Sprintf("Showing the first %d of %s.", rows, counted(table.Len(), "row", "rows")))
+		g.addNote(fmt.Sprintf("Showing the first %d of %s.", rows, printed.Counted(table.Len(), "row", "rows")))
 	}
 }
 

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 
@@ -141,24 +140,6 @@ func (c *composer) reject(at place, err error) *term {
 
 func unknown(what, name string, known []string) error {
 	return fmt.Errorf("there is no %s %q%s", what, name, nearest.Advice(name, known))
-}
-
-// quoteName spells a name as a formula must.
-func quoteName(name string) string {
-	for i, r := range name {
-		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
-			return "`" + name + "`"
-		}
-	}
-	return name
-}
-
-// counted writes "1 claim" or "1,200 claims".
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return defaultNumber(result.Count(n)).String() + " " + many
 }
 
 // sentence ends text with a full stop, unless it has one.

@@ -8,7 +8,6 @@ import (
 
 	"mkreport/internal/diag"
 	"mkreport/internal/engine"
-	"mkreport/internal/formula"
 	"mkreport/stats/result"
 	"mkreport/stats/work"
 )
@@ -84,7 +83,7 @@ func (t *comparison) addCell(row, j int) (err error) {
 		c.Keys, c.keys = append(c.Keys, key.printed.Text(row)), append(c.keys, keyOf(key.computed.At(at).String()))
 		c.Formula += "[" + key.computed.At(at).Quoted() + "]"
 	}
-	c.Formula, c.names = c.Formula+"."+formula.Quote(p.computed.Name), []string{c.Column, p.printed.Name, p.computed.Name}
+	c.Formula, c.names = c.Formula+"."+result.QuoteName(p.computed.Name), []string{c.Column, p.printed.Name, p.computed.Name}
 	c.Subject = c.Formula
 	c.recompute = func(e *engine.Evaluator) (result.Value, error) { return e.Cell(t.spec.Table, at, p.computed.Name) }
 	c.neighbours = func() []neighbour { return t.neighbours(row, j) }

@@ -184,7 +184,7 @@ func asTable(f *study.Formula, value result.Value) (*result.Table, error) {
 	var tables []string
 	for _, name := range value.Names() {
 		if field, _ := value.Field(name); field.Table() != nil {
-			tables = append(tables, f.Source+"."+formula.Quote(name))
+			tables = append(tables, f.Source+"."+result.QuoteName(name))
 		}
 	}
 	if tables != nil {

@@ -207,7 +207,7 @@ func TestLongSumCanBeCancelled(t *testing.T) {
 
 func TestQuoteIsReadBack(t *testing.T) {
 	for _, name := range []string{"x", "θ₁", "and", "Age (years)", "1st", "`q`", `a\`, "a.b"} {
-		expr, err := Parse(Quote(name), nil)
+		expr, err := Parse(result.QuoteName(name), nil)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if got, ok := expr.Name(); !ok || got != name {

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"mkreport/stats/result"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -40,24 +42,7 @@ var foreignSymbols = [...][2]string{
 	{"“", `write straight quotes, as in "text"`}, {"{", "group with ( and )"},
 }
 
-func isNameStart(r rune) bool { return r == '_' || unicode.IsLetter(r) }
-
-func isNamePart(r rune) bool {
-	return isNameStart(r) || unicode.IsDigit(r) || unicode.IsMark(r) || '₀' <= r && r <= '₉' || r == '′'
-}
-
 func isDigit(text string, i int) bool { return i < len(text) && '0' <= text[i] && text[i] <= '9' }
-
-func isKeyword(name string) bool { return name == "and" || name == "or" || name == "not" }
-
-// Quote returns name as a formula spells it, in back quotes if it needs them.
-func Quote(name string) string {
-	first, _ := utf8.DecodeRuneInString(name)
-	if isNameStart(first) && !isKeyword(name) && !strings.ContainsFunc(name, func(r rune) bool { return !isNamePart(r) }) {
-		return name
-	}
-	return "`" + strings.NewReplacer("`", "\\`", `\`, `\\`).Replace(name) + "`"
-}
 
 // lex reads the token that starts at or after offset.
 func lex(source string, offset int) (token, error) {
@@ -72,9 +57,9 @@ func lex(source string, offset int) (token, error) {
 	case isDigit(rest, 0) || first == '.' && isDigit(rest, 1):
 		size = numberLength(rest)
 		return token{numberToken, rest[:size], from, from + size}, nil
-	case isNameStart(first):
-		size = len(rest) - len(strings.TrimLeftFunc(rest, isNamePart))
-		if isKeyword(rest[:size]) {
+	case result.IsNameStart(first):
+		size = len(rest) - len(strings.TrimLeftFunc(rest, result.IsNamePart))
+		if result.IsKeyword(rest[:size]) {
 			return token{symbolToken, rest[:size], from, from + size}, nil
 		}
 		return token{nameToken, norm.NFC.String(rest[:size]), from, from + size}, nil

@@ -256,7 +256,7 @@ func (p *parser) path(name token) *node {
 	for {
 		switch opener := p.next; {
 		case p.accept("."):
-			if p.next.kind != nameToken && !isKeyword(p.next.text) {
+			if p.next.kind != nameToken && !result.IsKeyword(p.next.text) {
 				p.fail(errorAt(opener.from, "a name must follow the dot; put an unusual one in back quotes"))
 			}
 			field := p.advance()

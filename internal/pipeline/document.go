@@ -10,7 +10,6 @@ import (
 	"mkreport/internal/check"
 	"mkreport/internal/diag"
 	"mkreport/internal/engine"
-	"mkreport/internal/formula"
 	"mkreport/internal/limits"
 	"mkreport/internal/method"
 	"mkreport/internal/source"
@@ -38,7 +37,7 @@ func (s *Study) document(ctx context.Context, e *engine.Evaluator, page *Page, o
 	}
 	// Pages that repeat a study need titles that tell them apart.
 	if spec.Each != nil && doc.Title.Text != "" && !strings.Contains(doc.Title.Text, "{{") {
-		doc.Title.Text += fmt.Sprintf(": {{calc %q}}", formula.Quote(spec.Each.Name))
+		doc.Title.Text += fmt.Sprintf(": {{calc %q}}", result.QuoteName(spec.Each.Name))
 	}
 	for _, author := range spec.Authors {
 		doc.Authors = append(doc.Authors, render.Author(author))
@@ -106,7 +105,7 @@ func analysis(ctx context.Context, entry *study.Entry, value result.Value, level
 		shown := render.Figure{
 			Name: strings.TrimSuffix(entry.Name+"."+declared.Name, "."), Private: declared.Private,
 			Caption: render.Source{File: entry.File, Line: entry.Line, Text: method.WithLevel(declared.Caption, level)},
-			Tables:  []string{formula.Quote(entry.Name)}, Draw: drawing(ctx, figure, entry.Position),
+			Tables:  []string{result.QuoteName(entry.Name)}, Draw: drawing(ctx, figure, entry.Position),
 		}
 		a.Figures = append(a.Figures, shown)
 	}

@@ -19,11 +19,11 @@ import (
 	"mkreport/internal/dataset"
 	"mkreport/internal/diag"
 	"mkreport/internal/findings"
-	"mkreport/internal/formula"
 	"mkreport/internal/limits"
 	"mkreport/internal/pipeline"
 	"mkreport/internal/source"
 	"mkreport/internal/study"
+	"mkreport/stats/result"
 )
 
 const schemaFile = "study.schema.json"
@@ -49,7 +49,7 @@ func Write(ctx context.Context, dir, from string, options dataset.Options) (writ
 		name, files = "data.yaml.tmpl", append(files, data)
 	}
 	var spec bytes.Buffer
-	funcs := template.FuncMap{"yaml": quote, "formula": formula.Quote, "comment": findings.Harmless}
+	funcs := template.FuncMap{"yaml": quote, "formula": result.QuoteName, "comment": findings.Harmless}
 	t := template.Must(template.New(name).Delims("«", "»").Funcs(funcs).ParseFS(templates, name))
 	if err := t.Execute(&spec, &p); err != nil {
 		return nil, err
