@@ -145,6 +145,8 @@ func (s surface) climb(start []float64, held []bool) (summit, error) {
 		if isMinimum && m.curvature.Flat() != nil {
 			return s.classify(top, m)
 		}
+		// The larger the sample, the more standard errors make a modest step.
+		m.curvature.Reach = min(max(math.Sqrt(math.Abs(top.deviance))/8, 1), 125)
 		var end optimum.Point
 		end, err = m.curvature.Descend(s.in(m.chart), m.centre)
 		isStuck := round > 0 && !(end.Value < top.deviance)

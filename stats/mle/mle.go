@@ -36,6 +36,28 @@ type Parameter struct {
 // model does not hold. An error ends the search.
 type LogLikelihood func(values []float64) (float64, error)
 
+// remembering returns a function that does not compute its last few values again.
+// The stages of a search each begin where the one before has ended.
+func (f LogLikelihood) remembering() LogLikelihood {
+	type point struct {
+		values []float64
+		height float64
+	}
+	recent, count := make([]point, 4*MostParameters), 0
+	return func(values []float64) (float64, error) {
+		at := slices.IndexFunc(recent, func(p point) bool { return slices.Equal(p.values, values) })
+		if at >= 0 {
+			return recent[at].height, nil
+		}
+		height, err := f(values)
+		if err == nil {
+			recent[count%len(recent)] = point{values, height}
+			count++
+		}
+		return height, err
+	}
+}
+
 // ErrStart is the error for a likelihood that cannot be computed at the start.
 var ErrStart = errors.New("the log likelihood is not finite at the starting values")
 
@@ -55,7 +77,7 @@ func Maximise(ctx context.Context, f LogLikelihood, parameters []Parameter, leve
 	if err != nil {
 		return nil, err
 	}
-	s := surface{f, parameters}
+	s := surface{f.remembering(), parameters}
 	start := lists.Map(parameters, func(p Parameter) float64 { return p.unfold(p.Start) })
 	deviance, err := s.deviance(start)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 )
 
 // Descend goes downhill from the point where the curvature was measured, by
-// steps that reach at most 1 at first, and twice as far as any that has succeeded.
+// steps that reach at most c.Reach at first, and twice as far as any that has succeeded.
 // The first is Newton's, or leads off a saddle, and the others update the Hessian by
 // the rule of Broyden, Fletcher, Goldfarb and Shanno. It stops at a minimum, or
 // when a fresh Hessian would help.
@@ -25,7 +25,7 @@ func (c *Curvature) Descend(f Func, at Point) (Point, error) {
 		}
 	}
 	step, change, product := mat.NewVecDense(n, nil), mat.NewVecDense(n, nil), mat.NewVecDense(n, nil)
-	reach := 1.0
+	reach := c.Reach
 	for range 25 + 2*n {
 		gradient := mat.NewVecDense(n, at.Gradient)
 		step.MulVec(inverse, gradient)

@@ -78,6 +78,8 @@ func (f Func) Hessian(at Point, step float64, central bool) (*mat.SymDense, erro
 type Curvature struct {
 	// Enough ends a descent, once a step promises to gain less. [NewCurvature] sets it near rounding.
 	Enough float64
+	// Reach is the longest first step of a descent. [NewCurvature] sets it to 1.
+	Reach float64
 
 	values []float64 // ascending
 	axes   [][]float64
@@ -88,7 +90,7 @@ type Curvature struct {
 // Held may be nil. No step, and no part of the inverse, moves a held coordinate.
 func NewCurvature(hessian *mat.SymDense, held []bool) *Curvature {
 	n := hessian.SymmetricDim()
-	c := &Curvature{Enough: 1e-13, scales: make([]float64, n)}
+	c := &Curvature{Enough: 1e-13, Reach: 1, scales: make([]float64, n)}
 	var free []int
 	for i := range n {
 		c.scales[i] = math.Sqrt(max(math.Abs(hessian.At(i, i)), 1))
