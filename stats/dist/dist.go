@@ -41,19 +41,39 @@ type Family struct {
 	// FillEach is [Fill] with a distribution for each draw, whose parameters stand in
 	// columns. A draw is NaN where they are invalid.
 	FillEach func(r *rand.Rand, draws []float64, parameters [][]float64)
+	// Densities sets out to the density at each x, with parameters as for FillEach.
+	// It gives up, and reports false, at one that is NaN, infinite or beyond float64.
+	Densities func(out, x []float64, parameters [][]float64) bool
 }
 
-func family[L Distribution](name string, parameters []string, distribution func([]float64) L) Family {
-	_, counts := any(*new(L)).(countDistribution)
-	return Family{name, parameters, counts, func(p []float64) Distribution { return distribution(p) }, func(r *rand.Rand, draws []float64, columns [][]float64) {
+func family[D Distribution](name string, parameters []string, distribution func([]float64) D) Family {
+	_, counts := any(*new(D)).(countDistribution)
+	f := Family{Name: name, Parameters: parameters, Counts: counts, New: func(p []float64) Distribution { return distribution(p) }}
+	// As a D, and not as an interface, a row's distribution need not be allocated.
+	inRow := func(p []float64, columns [][]float64, row int) D {
+		for i, column := range columns {
+			p[i] = column[row]
+		}
+		return distribution(p)
+	}
+	f.FillEach = func(r *rand.Rand, draws []float64, columns [][]float64) {
 		p := make([]float64, len(columns))
 		for row := range draws {
-			for i, column := range columns {
-				p[i] = column[row]
-			}
-			draws[row] = distribution(p).Random(r) // as an L, it need not be allocated
+			draws[row] = inRow(p, columns, row).Random(r)
 		}
-	}}
+	}
+	f.Densities = func(out, x []float64, columns [][]float64) bool {
+		p := make([]float64, len(columns))
+		for row := range out {
+			density := inRow(p, columns, row).PDF(x[row])
+			if !density.FitsFloat() || !density.IsFinite() {
+				return false
+			}
+			out[row] = density.Float()
+		}
+		return true
+	}
+	return f
 }
 
 // Families lists every distribution of this package.

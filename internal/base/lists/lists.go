@@ -106,3 +106,12 @@ func NewMatrix[T int | float64](rows, columns int) [][]T {
 	}
 	return matrix
 }
+
+// Range returns the whole numbers from ≤ i < to.
+func Range[T int | int32](from, to T) []T {
+	numbers := make([]T, to-from)
+	for i := range numbers {
+		numbers[i] = from + T(i)
+	}
+	return numbers
+}

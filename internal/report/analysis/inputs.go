@@ -175,17 +175,20 @@ func (p *Plan) rowFunction(in *study.Input) filler {
 		}
 		arg.RowFunction = func(data *result.Table, variables []string) (method.RowFunc, error) {
 			program, err := p.Over(data).Compile(in.Formula.Expr, variables...)
-			frameAt, isChecked := r.probe(), false
-			return func(values []float64) (*result.Column, error) {
-				frame := frameAt(values)
-				if !isChecked { // a total in each row would count the data many times over
-					isChecked = true
-					if whole, err := program.Eval(frame); err == nil && whole.IsScalar() {
+			if err != nil {
+				return method.RowFunc{}, err
+			}
+			frameAt, short := r.probe(), program.Subtotals()
+			return method.RowFunc{
+				Rows: func(values []float64) (*result.Column, error) {
+					// A total in each row would count the data many times over.
+					if whole, err := short.Eval(frameAt(values)); err == nil && whole.IsScalar() {
 						return nil, in.Errorf("this is one number for all the data; write %s for one row, with no sum", in.Name)
 					}
-				}
-				return program.Over(frame, data)
-			}, err
+					return program.Over(frameAt(values), data)
+				},
+				Subtotals: func(values []float64) (*result.Column, error) { return short.Over(frameAt(values), data) },
+			}, nil
 		}
 		return nil
 	}

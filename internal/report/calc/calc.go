@@ -40,7 +40,7 @@ type Calculator struct {
 // Memory is what a study's calculators keep between formulas.
 type Memory struct {
 	cells   atomic.Int64
-	indexes sync.Map // an *index for each *study.Formula that is a condition
+	indexes sync.Map // a *formula.Index for each *study.Formula that is a condition
 }
 
 // WithLocals returns a calculator for one goroutine, in which the locals of the

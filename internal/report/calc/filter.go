@@ -1,8 +1,6 @@
 package calc
 
 import (
-	"sync"
-
 	"mkreport/internal/report/formula"
 	"mkreport/internal/report/study"
 	"mkreport/stats/result"
@@ -55,13 +53,6 @@ func (c *Calculator) meeting(table *result.Table, where *study.Formula, program 
 	return rows, undefined, nil
 }
 
-// index is the rows of a column by their values.
-type index struct {
-	column *result.Column
-	once   sync.Once
-	rows   map[result.Value][]int
-}
-
 // indexed answers the usual condition of a page or a sweep, that a column equals
 // one value, from one pass over the column for all values. It returns no rows
 // for any other condition, and for one that is asked only once.
@@ -70,18 +61,10 @@ func (c *Calculator) indexed(table *result.Table, where *study.Formula, program 
 	if !ok {
 		return nil, 0
 	}
-	stored, known := c.indexes.LoadOrStore(where, &index{column: column})
-	x := stored.(*index)
-	if !known || !x.column.SameCells(column) {
+	stored, known := c.indexes.LoadOrStore(where, &formula.Index{Column: column})
+	index := stored.(*formula.Index)
+	if !known || !index.Column.SameCells(column) {
 		return nil, 0
 	}
-	x.once.Do(func() {
-		x.rows = map[result.Value][]int{}
-		if groups, err := result.Group(column.Len(), []*result.Column{column}); err == nil {
-			for group, first := range groups.Firsts() {
-				x.rows[column.At(first)] = groups.Rows(group)
-			}
-		}
-	})
-	return x.rows[value], len(x.rows[result.Value{}])
+	return index.Rows(value), len(index.Rows(result.Value{}))
 }

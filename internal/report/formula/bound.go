@@ -173,6 +173,7 @@ type bodyRun struct {
 	*body
 	f         *Frame
 	prepaid   bool
+	bounds    enclosure  // kept here, so that it is allocated once
 	crossings []crossing // of its nested integrals
 	fatal     error      // it is kept, because a solver forgives an error at a lone point
 }
@@ -228,8 +229,8 @@ func (r *bodyRun) over(x interval.Range) interval.Range {
 		return interval.Unknown()
 	}
 	r.f.Locals[r.slot] = result.Number(x.Low)
-	e := enclosure{bodyRun: r, x: x}
-	return known(e.of(r.term))
+	r.bounds.bodyRun, r.bounds.x = r, x
+	return known(r.bounds.of(r.term))
 }
 
 // points are the values that a bound variable takes in a block.

@@ -196,29 +196,27 @@ func (c *call) block(f *Frame, out []float64) (result.Kind, bool) {
 	if !ok {
 		return kind, false
 	}
-	if len(out) > 1 && !slices.ContainsFunc(buffers, varies) { // as log(rate) is in a likelihood
-		ok = c.fill(f, out[:1], buffers)
-		for row := range out {
-			out[row] = out[0]
+	if len(out) > 1 && !anyVaries(buffers) { // as log(rate) is in a likelihood
+		for i := range buffers {
+			buffers[i] = buffers[i][:1]
 		}
+		ok = c.fill(f, out[:1], buffers)
+		repeatFirst(out)
 		return kind, ok
 	}
 	return kind, c.fill(f, out, buffers)
 }
 
-// fill applies the function to the first len(out) values of its arguments.
-func (c *call) fill(f *Frame, out []float64, buffers [][]float64) (ok bool) {
-	if c.function.Block != nil {
-		a, b := buffers[0], buffers[len(buffers)-1]
-		ok = c.function.Block(out, a, b)
+// fill applies the function to each row of its arguments.
+func (c *call) fill(f *Frame, out []float64, buffers [][]float64) bool {
+	if c.function.Block != nil && c.function.Block(out, buffers) {
 		if c.function.Adds && f.tidies() {
+			a, b := buffers[0], buffers[1]
 			for row, x := range out {
 				out[row] = wide.Tidy(x, max(math.Abs(a[row]), math.Abs(b[row])))
 			}
 		}
-		if ok {
-			return true
-		}
+		return true
 	}
 	arguments := make([]wide.Number, len(buffers))
 	for row := range out {
@@ -269,7 +267,7 @@ func (r *random) block(f *Frame, out []float64) (result.Kind, bool) {
 	if !ok {
 		return 0, false
 	}
-	if slices.ContainsFunc(buffers, varies) {
+	if anyVaries(buffers) {
 		r.function.FillEach(f.rand, out, buffers)
 		ok = !slices.ContainsFunc(out, math.IsNaN)
 	} else {
@@ -285,6 +283,16 @@ func (r *random) block(f *Frame, out []float64) (result.Kind, bool) {
 	return result.KindNumber, ok && builtin.AllFinite(out)
 }
 
-func varies(values []float64) bool {
-	return slices.ContainsFunc(values, func(x float64) bool { return x != values[0] })
+// anyVaries reports whether some buffer holds different values. It looks at the
+// start of each first, so that a constant one is not read to its end for nothing.
+func anyVaries(buffers [][]float64) bool {
+	for _, length := range [...]int{8, math.MaxInt} {
+		for _, values := range buffers {
+			first := values[0]
+			if slices.ContainsFunc(values[:min(length, len(values))], func(x float64) bool { return x != first }) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -19,6 +19,7 @@ type columnCall struct {
 	node      *syntax.Node
 	column    *Program
 	arguments []operand
+	subset    *subset        // if set, the only rows that add to a sum
 	groups    *result.Groups // nil unless it works in each group
 	// shared, if set, keeps the value for all goroutines, since no local can change it.
 	shared    *sharedValue
@@ -42,6 +43,9 @@ func (c *compiler) columnCall(n *syntax.Node) (term, error) {
 	}
 	if inner.own && !call.SpansGroups {
 		call.groups, call.summaries = c.Groups, c.Summaries
+	}
+	if call.Name == "sum" && call.groups == nil {
+		call.column, call.subset = call.column.Subtotals(), subsetOf(root)
 	}
 	c.size, c.slots, c.expanded = c.size+inner.size, append(c.slots, inner.slots...), c.expanded+inner.expanded
 	if call.Series != nil || call.Picks || call.groups != nil {
@@ -91,8 +95,22 @@ type sharedValue struct {
 	err   error
 }
 
+// cells evaluates the first argument, in only the rows that matter if those are few.
+func (c *columnCall) cells(f *Frame) (result.Value, error) {
+	rows := c.subset.rows(f)
+	if rows == nil {
+		return c.column.whole(f)
+	}
+	defer f.enterRows(c.subset.Column.Len())()
+	column, err := c.column.oneByOne(f, rows)
+	if err != nil {
+		return result.Value{}, err
+	}
+	return column.Value(), nil
+}
+
 func (c *columnCall) compute(f *Frame) (result.Value, error) {
-	value, err := c.column.whole(f)
+	value, err := c.cells(f)
 	column, text := value.Column(), c.expr.Text(c.column.Expr.Root)
 	switch {
 	case err != nil:

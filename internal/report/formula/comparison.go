@@ -168,15 +168,3 @@ func (c *comparison) block(f *Frame, out []float64) (result.Kind, bool) {
 	}
 	return result.KindBool, ok
 }
-
-// Equality returns the two sides of a formula that says only that a column of a
-// table equals a single value.
-func (p *Program) Equality(f *Frame, table *result.Table) (column *result.Column, value result.Value, ok bool) {
-	c, ok := p.root.(*comparison)
-	if !ok || c.label == nil || c.holds != [3]bool{false, true, false} {
-		return nil, value, false
-	}
-	column = storedColumn(c.label.column.term)
-	value, err := withoutRow(f, c.label.value.term)
-	return column, value, err == nil && value.Kind() != result.KindUndefined && column != nil && column.From != nil && column.From.SameRows(table)
-}

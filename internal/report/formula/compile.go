@@ -64,7 +64,9 @@ type Program struct {
 	Lookups []string
 	draws   bool
 	summed  bool // whether its cells only go into a total, where noise does no harm
-	locals  int  // how many its scope has
+	// subtotals says that a block of rows may be replaced by its total.
+	subtotals bool
+	locals    int // how many its scope has
 }
 
 // term is a compiled node.

@@ -306,9 +306,7 @@ func (e *enclosure) overRows(p *Program) (total interval.Range, count int) {
 	if needs == nil || !e.pay(float64(needs.rows)*p.cost/e.cost) {
 		return total, 0
 	}
-	row, rows, table, paired := f.row, f.rows, f.table, f.paired
-	defer func() { f.row, f.rows, f.table, f.paired = row, rows, table, paired }()
-	f.rows, f.table, f.paired = needs.rows, nil, nil
+	defer f.enterRows(needs.rows)()
 	for f.row = 0; f.row < f.rows; f.row++ {
 		if r := e.of(p.root); !r.Low.IsNaN() {
 			total, count = total.Add(r), count+1

@@ -102,6 +102,13 @@ func (p *Program) Number(f *Frame) (wide.Number, error) {
 
 func (p *Program) operand() operand { return operand{p.root, p.Expr, p.Expr.Root} }
 
+// enterRows turns the frame to so many other rows, until leave is called.
+func (f *Frame) enterRows(count int) (leave func()) {
+	row, rows, table, paired := f.row, f.rows, f.table, f.paired
+	f.rows, f.table, f.paired = count, nil, nil
+	return func() { f.row, f.rows, f.table, f.paired = row, rows, table, paired }
+}
+
 // withoutRow evaluates t as if no row were being evaluated.
 func withoutRow(f *Frame, t term) (result.Value, error) {
 	row := f.row

@@ -1,10 +1,13 @@
 package formula
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sync/atomic"
 
+	"mkreport/internal/base/lists"
+	"mkreport/internal/report/formula/builtin"
 	"mkreport/stats/montecarlo"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
@@ -76,19 +79,34 @@ func (p *Program) Over(f *Frame, table *result.Table) (*result.Column, error) {
 	return p.rows(f, table.Len(), table, 0)
 }
 
+// Subtotals returns the program in a form whose columns only have the same total:
+// a few cells stand for each block of rows, and the rest is never stored.
+func (p *Program) Subtotals() *Program {
+	short := *p
+	short.summed, short.subtotals = true, true
+	return &short
+}
+
 func (p *Program) rows(parent *Frame, rows int, table *result.Table, seed montecarlo.Seed) (*result.Column, error) {
 	terms := float64(p.Size)
 	if err := parent.spend(float64(rows) * (terms*blockTermCost + max(0, p.cost-terms*nodeCost)/blockSpeedup)); err != nil {
 		return nil, p.Expr.Fail(p.Expr.Root, err)
 	}
 	from := table
-	floats := make([]float64, rows)
+	var floats []float64
+	if !p.subtotals {
+		floats = make([]float64, rows)
+	}
 	pieces := make([]*result.Column, (rows+blockSize-1)/blockSize)
 	var scattered atomic.Bool // whether some piece does not lie in floats
 	err := work.Parallel(len(pieces), parent.Workers, func() func(int) error {
 		f := NewFrame(parent.ctx, slices.Clone(parent.Locals)...)
 		f.Workers, f.rows, f.solving, f.drawn = parent.Workers, rows, parent.solving, map[*random][]float64{}
 		f.table = table
+		var scratch []float64
+		if p.subtotals {
+			scratch = make([]float64, min(rows, blockSize))
+		}
 		return func(i int) (err error) {
 			f.row = i * blockSize
 			if p.draws {
@@ -100,26 +118,30 @@ func (p *Program) rows(parent *Frame, rows int, table *result.Table, seed montec
 			for r, drawn := range f.drawn {
 				f.drawn[r] = drawn[:0]
 			}
-			out := floats[f.row:min(rows, f.row+blockSize)]
-			if kind, ok := p.root.block(f, out); ok {
+			out := scratch
+			if floats != nil {
+				out = floats[f.row:]
+			}
+			out = out[:min(rows-f.row, blockSize)]
+			kind, ok := p.root.block(f, out)
+			switch {
+			case ok && p.subtotals:
+				pieces[i] = result.Floats("", builtin.Subtotal(out))
+			case ok:
 				p.tidy(f, kind, out)
 				pieces[i] = result.Measures("", kind, out)
-				return f.ctx.Err()
+			default:
+				scattered.Store(true)
+				pieces[i], err = p.oneByOne(f, lists.Range(f.row, f.row+len(out)))
 			}
-			scattered.Store(true)
-			pieces[i], err = p.oneByOne(f, len(out))
-			if err == nil {
-				cells, _ := pieces[i].Raw()
-				p.tidy(f, pieces[i].Kind(), cells)
-			}
-			return err
+			return cmp.Or(err, f.ctx.Err())
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
 	var column *result.Column
-	if rows == 0 || scattered.Load() {
+	if len(floats) == 0 || scattered.Load() {
 		column = result.Concat("", pieces)
 	} else {
 		column = result.Measures("", pieces[0].Kind(), floats)
@@ -141,21 +163,24 @@ func (p *Program) tidy(f *Frame, kind result.Kind, cells []float64) {
 	}
 }
 
-// oneByOne evaluates so many rows from the frame's row on, in wide arithmetic.
-func (p *Program) oneByOne(f *Frame, count int) (*result.Column, error) {
-	if err := f.spend(float64(count) * p.cost); err != nil {
+// oneByOne evaluates some rows in wide arithmetic.
+func (p *Program) oneByOne(f *Frame, rows []int) (*result.Column, error) {
+	if err := f.spend(float64(len(rows)) * p.cost); err != nil {
 		return nil, p.Expr.Fail(p.Expr.Root, err)
 	}
 	var builder result.Builder
 	root := p.operand()
-	for end := f.row + count; f.row < end; f.row++ {
+	for _, f.row = range rows {
 		value, err := root.scalar(f)
 		if err != nil {
 			return nil, err
 		}
 		builder.Append(value)
 	}
-	return builder.Column(""), nil
+	column := builder.Column("")
+	cells, _ := column.Raw()
+	p.tidy(f, column.Kind(), cells)
+	return column, nil
 }
 
 // fillUniform is the block of a term that has the same value in every row.
@@ -166,10 +191,14 @@ func fillUniform(f *Frame, t term, out []float64) (result.Kind, bool) {
 		return 0, false
 	}
 	out[0] = x.Float()
-	for filled := 1; filled < len(out); filled *= 2 {
-		copy(out[filled:], out[:filled])
-	}
+	repeatFirst(out)
 	return value.Kind(), true
+}
+
+func repeatFirst(values []float64) {
+	for filled := 1; filled < len(values); filled *= 2 {
+		copy(values[filled:], values[:filled])
+	}
 }
 
 // blocks evaluates each operand into a buffer, which is valid until release. It

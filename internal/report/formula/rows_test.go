@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"mkreport/internal/base/lists"
 	"mkreport/stats/result"
 )
 
@@ -16,7 +17,8 @@ func randomFormula(r *rand.Rand, depth int) string {
 		return pick("a", "b", "a", "b", "0", "1", "-2", "0.3", "1e200", "1e-200", "mean(a)")
 	}
 	form := pick("(%s + %s)", "(%s - %s)", "(%s * %s)", "(%s / %s)", "(%s < +%s)", "(%s == +%s)", "(%s and %s)", "(%s or not %s)", "(a ? %s : %s)",
-		"log(abs(%s)) + log(abs(%s), 2)", "max(%s, -%s)", "(abs(%s)^min(%s, 3))", "atan(1 / %s) + missing(%s)", "sqrt(abs(%s)) * floor(%s)", "(%s >= +%s ? b : true)")
+		"log(abs(%s)) + log(abs(%s), 2)", "max(%s, -%s)", "(abs(%s)^min(%s, 3))", "atan(1 / %s) + missing(%s)", "sqrt(abs(%s)) * floor(%s)", "(%s >= +%s ? b : true)",
+		"logistic(%s) * normal_pdf(%s, a, 2)", "poisson_pdf(%s, abs(%s))")
 	return fmt.Sprintf(form, randomFormula(r, r.IntN(depth)), randomFormula(r, depth-1))
 }
 
@@ -41,7 +43,8 @@ func TestBlocksAgreeWithRows(t *testing.T) {
 			continue
 		}
 		inBlocks++
-		alone, err := program.oneByOne(f, rows)
+		program.tidy(f, kind, out)
+		alone, err := program.oneByOne(f, lists.Range(0, rows))
 		for row := range rows {
 			if got := result.Measures("", kind, out).At(row); err != nil || got != alone.At(row) {
 				t.Fatalf("%s over %s: row %d is %v in a block, but not alone (%v)", source, table.Value().AppendJSON(nil, ""), row, got, err)
@@ -114,5 +117,36 @@ func TestSummariesLeaveTheColumnAlone(t *testing.T) {
 	}
 	if err != nil || !slices.Equal(cells, []float64{3, 1, 2}) {
 		t.Errorf("the cells are now %v, %v", cells, err)
+	}
+}
+
+// A sum over one group reads only that group's rows, and any other sum keeps only subtotals.
+func TestSumsOverAGroup(t *testing.T) {
+	const rows, groups = 2*blockSize + 100, 50
+	x, g, names := make([]float64, rows), make([]float64, rows), make([]string, rows)
+	var want, size float64
+	for row := range rows {
+		x[row], g[row], names[row] = float64(row), float64(row%groups), fmt.Sprint("g", row%groups)
+		switch {
+		case row%7 == 0:
+			x[row] = math.NaN()
+		case row%groups == 3:
+			want, size = want+x[row], size+1
+		}
+	}
+	table := result.NewTable(result.Floats("x", x), result.Floats("g", g), result.Texts("name", names))
+	for source, want := range map[string]float64{
+		"sum(x * (g == k))": want, "sum((label == name) * x * 2)": 2 * want, "sum(g == k ? x : 0)": want, "sum(x > 0 and g == k)": size,
+		"sum(x * (g == 3))": want, "sum(g == k ? 0 : 1)": rows - 84, "sum(g == k ? 0 : 1e-3) * 1000": rows - 84, "sum(g != k or x < 0)": rows - 84,
+		"sum(x * (g == absent))": 0, "sum(1e308 * (g != k)) / 1e308": rows - 84,
+	} {
+		program, err := compile(source, Scope{Env: WithColumns(study(), table), Locals: []string{"k", "label", "absent"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := program.Number(NewFrame(t.Context(), result.Count(3), result.Text("g3"), result.Float(99)))
+		if err != nil || !(math.Abs(got.Float()-want) <= 1e-14*want) {
+			t.Errorf("%s is %v, %v; want %v", source, got, err, want)
+		}
 	}
 }

@@ -64,8 +64,11 @@ type Detail struct {
 // have a place. It must not be called from several goroutines at once.
 type Func func(values ...float64) (wide.Number, error)
 
-// RowFunc is a RowFunction input: like a [Func], but with a value for each row.
-type RowFunc func(values []float64) (*result.Column, error)
+// RowFunc is a RowFunction input. Its functions are like a [Func], but give columns.
+type RowFunc struct {
+	Rows      func(values []float64) (*result.Column, error) // a value for each row
+	Subtotals func(values []float64) (*result.Column, error) // fewer values, with the same total
+}
 
 // Defined is a Definitions input.
 type Defined interface {

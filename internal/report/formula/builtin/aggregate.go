@@ -73,9 +73,32 @@ func firstDefined(direction int) summariser {
 	}
 }
 
-// total adds the values, and carries the rounding error of each addition. Two
-// running sums let the processor work on both at once.
+// total adds the values, and carries the rounding error of each addition.
 func total(x []float64) float64 {
+	sum, lost := compensatedSum(x)
+	if math.IsNaN(lost) { // of infinite values, the plain sum is right
+		return sum
+	}
+	return sum + lost
+}
+
+// Subtotal returns a few values with the same total as those of x that are not
+// missing. It overwrites x.
+func Subtotal(x []float64) []float64 {
+	sum, lost := compensatedSum(x)
+	if !isFinite(lost) {
+		x = slices.DeleteFunc(x, math.IsNaN)
+		sum, lost = compensatedSum(x)
+	}
+	if !isFinite(lost) {
+		return slices.Clone(x)
+	}
+	return []float64{sum, lost}
+}
+
+// compensatedSum returns the rounded sum, and what rounding has lost. Two running
+// sums let the processor work on both at once.
+func compensatedSum(x []float64) (sum, lost float64) {
 	add := func(sum, lost, x float64) (float64, float64) {
 		next := sum + x
 		taken := next - sum
@@ -89,11 +112,7 @@ func total(x []float64) float64 {
 	if len(x)%2 == 1 {
 		a, lostA = add(a, lostA, x[len(x)-1])
 	}
-	sum, lost := add(a, lostA+lostB, b)
-	if math.IsNaN(lost) { // of infinite values, the plain sum is right
-		return sum
-	}
-	return sum + lost
+	return add(a, lostA+lostB, b)
 }
 
 func deviation(x []float64) float64 { return math.Sqrt(sample.Variance(x)) }

@@ -61,8 +61,10 @@ func distributions() []Function {
 		if family.Counts {
 			inverse.shape = steps
 		}
+		density := at("_pdf", "the density, or P(X = x)", 300, dist.Distribution.PDF)
+		density.Block = func(out []float64, x [][]float64) bool { return family.Densities(out, x[0], x[1:]) }
 		functions = append(functions,
-			at("_pdf", "the density, or P(X = x)", 300, dist.Distribution.PDF),
+			density,
 			at("_cdf", "P(X ≤ x)", 2000, dist.Distribution.CDF),
 			at("_sf", "P(X > x)", 2000, dist.Distribution.SF),
 			inverse,

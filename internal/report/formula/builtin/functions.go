@@ -33,7 +33,7 @@ type Function struct {
 	WideArguments int
 
 	Apply        func([]wide.Number) (wide.Number, error)
-	Block        func(out, a, b []float64) bool                              // a faster form for many values, which may give up
+	Block        func(out []float64, arguments [][]float64) bool             // a faster form for many values, which may give up
 	Distribution func([]wide.Number) (dist.Distribution, error)              // instead of apply, for a random function
 	FillEach     func(r *rand.Rand, draws []float64, parameters [][]float64) // with distribution, where the parameters vary
 	// Bounds over intervals come from bounds if it is set, and else from the shape
@@ -112,7 +112,7 @@ func elementary() []Function {
 		one("lgamma", "log |Γ(x)|", gammaLike(0), logGamma),
 		two("lbeta", "a", "b", "the logarithm of the beta function", func(a, b float64) wide.Number { return wide.New(special.LogBeta(a, b)) }),
 		one("logit", "log(x / (1 - x))", monotone, func(p wide.Number) wide.Number { return wide.New(p.Div(wide.One.Sub(p)).Log()) }),
-		one("logistic", "1 / (1 + exp(-x))", monotone, func(x wide.Number) wide.Number { return wide.One.Div(wide.One.Add(exp(x.Neg()))) }),
+		{Name: "logistic", Parameters: oneOperand, doc: "1 / (1 + exp(-x))", Apply: unary(logistic), Block: logisticBlock, shape: monotone, Cost: 30},
 		one("sin", "the sine, of radians", wave(math.Pi/2), odd(math.Sin, nil)),
 		one("cos", "the cosine", wave(0), func(x wide.Number) wide.Number { return wide.New(math.Cos(x.Float())) }),
 		one("tan", "the tangent", tangent, odd(math.Tan, nil)),
@@ -141,6 +141,8 @@ func tidied(f func(wide.Number) wide.Number) func(wide.Number) wide.Number {
 }
 
 func exp(x wide.Number) wide.Number { return wide.Exp(x.Float()) }
+
+func logistic(x wide.Number) wide.Number { return wide.One.Div(wide.One.Add(exp(x.Neg()))) }
 
 func cosh(x wide.Number) wide.Number { return exp(x).Add(exp(x.Neg())).Scale(0.5) }
 

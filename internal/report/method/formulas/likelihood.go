@@ -113,9 +113,12 @@ func readParameters(args *method.Args) (parameters []mle.Parameter, names []stri
 
 // checkStart reports the formula's own errors, which the search will take as the edge of the model.
 func checkStart(args *method.Args, rows method.RowFunc, parameters []mle.Parameter, data *result.Table) error {
-	column, err := rows(lists.Map(parameters, func(p mle.Parameter) float64 { return p.Start }))
+	column, err := rows.Rows(lists.Map(parameters, func(p mle.Parameter) float64 { return p.Start }))
 	if err != nil {
 		return err
+	}
+	if terms, isPlain := column.Raw(); isPlain && column.Kind() == result.KindNumber && math.Abs(floats.Sum(terms)) < math.Inf(1) {
+		return nil
 	}
 	for row := range column.Len() {
 		if x, ok := column.At(row).Number(); !ok || !x.IsFinite() || column.Kind() != result.KindNumber {
@@ -129,7 +132,7 @@ func checkStart(args *method.Args, rows method.RowFunc, parameters []mle.Paramet
 // search takes differences of the sums.
 func total(args *method.Args, rows method.RowFunc) mle.LogLikelihood {
 	return func(values []float64) (float64, error) {
-		column, err := rows(values)
+		column, err := rows.Subtotals(values)
 		if errors.Is(err, work.ErrExhausted) {
 			return 0, args.Wrap("log_likelihood", err)
 		}

@@ -1,0 +1,106 @@
+package builtin
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// This file has the forms of functions for many values at once. Each reports
+// whether every result is what wide arithmetic gives.
+
+const smallestNormal = 0x1p-1022
+
+func addBlock(out []float64, x [][]float64) bool {
+	return NoneInfinite(floats.AddTo(out, x[0], x[1]))
+}
+
+func subtractBlock(out []float64, x [][]float64) bool {
+	return NoneInfinite(floats.SubTo(out, x[0], x[1]))
+}
+
+func multiplyBlock(out []float64, x [][]float64) bool {
+	// So magnified, a product is 0 only if a factor is, and one comparison of its bits
+	// finds an underflow. A test for zeros would be a branch that the data decide.
+	const magnifier = 0x1p600
+	least := math.Float64bits(smallestNormal*magnifier*magnifier) << 1
+	a, b := x[0][:len(out)], x[1][:len(out)]
+	for i := range out {
+		out[i] = a[i] * b[i]
+		if math.Float64bits((a[i]*magnifier)*(b[i]*magnifier))<<1-1 < least {
+			return false
+		}
+	}
+	return NoneInfinite(out)
+}
+
+func divideBlock(out []float64, x [][]float64) bool {
+	a, b := x[0][:len(out)], x[1][:len(out)]
+	for i := range out {
+		out[i] = a[i] / b[i]
+		if size := math.Abs(out[i]); b[i] == 0 || size > math.MaxFloat64 || size < smallestNormal && a[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func squareBlock(out []float64, x [][]float64) bool {
+	return !slices.ContainsFunc(x[1], func(power float64) bool { return power != 2 }) && multiplyBlock(out, [][]float64{x[0], x[0]})
+}
+
+func negateBlock(out []float64, x [][]float64) bool {
+	floats.ScaleTo(out, -1, x[0])
+	return true
+}
+
+func notBlock(out []float64, x [][]float64) bool {
+	for i, truth := range x[0] {
+		out[i] = Indicator(truth == 0) + 0*truth // a missing value stays missing
+	}
+	return true
+}
+
+func expBlock(out []float64, x [][]float64) bool {
+	for i, power := range x[0] {
+		if math.Abs(power) >= 700 {
+			return false
+		}
+		out[i] = math.Exp(power)
+	}
+	return true
+}
+
+func logisticBlock(out []float64, x [][]float64) bool {
+	ok := negateBlock(out, x) && expBlock(out, [][]float64{out})
+	for i, odds := range out {
+		out[i] = 1 / (1 + odds)
+	}
+	return ok
+}
+
+func logBlock(out []float64, x [][]float64) bool {
+	if len(x) > 1 { // there is a base
+		return false
+	}
+	for i, value := range x[0] {
+		if value < smallestNormal {
+			return false
+		}
+		out[i] = math.Log(value)
+	}
+	return true
+}
+
+// AllFinite reports whether no value is infinite or NaN.
+func AllFinite(values []float64) bool {
+	return isFinite(floats.Sum(values)) || !slices.ContainsFunc(values, func(x float64) bool { return !isFinite(x) })
+}
+
+// NoneInfinite reports whether all values are finite or missing.
+func NoneInfinite(values []float64) bool {
+	return isFinite(floats.Sum(values)) || !slices.ContainsFunc(values, func(x float64) bool { return math.Abs(x) > math.MaxFloat64 })
+}
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
