@@ -70,12 +70,35 @@ func TestRowsBelowTheNamesAreNoRecords(t *testing.T) {
 	wantError(t, problem(read(words, Options{})), "d.csv:2", "skip: [2]", "skip: []")
 }
 
+func TestAGradebooksPossiblePointsAreNoStudent(t *testing.T) {
+	const names = "Student,ID,SIS User ID,Section,Quiz (11),Essay (12),Final Score\n"
+	students := lines(5, func(i int) string { return fmt.Sprintf(`"Lee, %c",%d,u%[2]d,Stats 1,%d,15,71.5`, 'A'+i, 700+i, 4+i) }) + `"Student, Test",999,,Stats 1,,,0`
+	for _, more := range []string{"", ",,,,Manual Posting,,\n", ",,,,Manual Posting,Manual Posting,\n", ",,,,,,\n"} {
+		table := mustRead(t, names+more+"    Points Possible,,,,10.00,20.00,(read only)\n"+students, Options{})
+		if table.Len() != 6 || problem(table, nil) != nil || !strings.Contains(notesOf(table), "header") {
+			t.Errorf("%q: got %s", more, dump(table))
+		}
+	}
+	bare := names + "Points Possible,,,,10,20,100\n" + students
+	wantError(t, problem(read(bare, Options{})), "d.csv:2", "skip: [2]")
+	wantError(t, problem(read(strings.Replace(bare, "\n", "\n,,,,Manual Posting,,\n", 1), Options{})), "d.csv:3", "skip: [3]")
+	if table := mustRead(t, bare, Options{Skip: []int{2}}); table.Len() != 6 {
+		t.Errorf("got %s", dump(table))
+	}
+	// The first record of a series has no changes yet.
+	if table := mustRead(t, "quarter,change,growth,level\nfirst,,,10\nsecond,2,0.2,12\nthird,3,0.25,15\nfourth,6,0.4,21\n", Options{}); table.Len() != 4 {
+		t.Errorf("got %s", dump(table))
+	}
+}
+
 func TestStatisticsBelowTheRecords(t *testing.T) {
 	const numbered, named = "id,y\ns1,10\ns2,12\ns3,14\ns4,20\n", "who,y\nAnn,10\nBo,12\nCy,14\nDi,20\n"
 	for _, text := range []string{
 		numbered + "Mean,14\nSD,4.32\n", numbered + "Mittelwert,14\n", numbered + "N,4\nM,14\n", numbered + "Min,10\nMax,20\n", numbered + "Mean,13\nSD,4\n",
 		numbered + "p-value,0.03\n", numbered + "CV (%),30.9\n", numbered + "IQR,4\nQ1,11.5\n",
 		numbered + "Std. Dev.,4.32\nTotal,56\n", named + "Mean,14\nSD,4.32\n", named + "Moyenne,14.00\nÉcart type,4.32\n", named + ",14\n,4.32\n",
+		numbered + "Q1,11.5\nQ3,15.5\n", numbered + "Q1,10.5\nMedian,13\nQ3,18.5\n", named + "Q1,11.5\nMedian,13\nQ3,15.5\n", numbered + "Spannweite,10\n",
+		named + "CV,30.9\n", named + "CV (%),30.9\n", named + "Variationskoeffizient,0.309\n", named + "p-value,0.03\n", named + "Signifikanz,0.03\n",
 	} {
 		wantError(t, problem(read(text, Options{})), "d.csv:6", "totals: drop")
 		if table := mustRead(t, text, Options{Totals: "drop"}); !strings.HasSuffix(dump(table), "y=10,12,14,20") || problem(table, nil) != nil {
@@ -83,7 +106,9 @@ func TestStatisticsBelowTheRecords(t *testing.T) {
 		}
 	}
 	wantError(t, problem(read(numbered+"Mean,14\ns5,1\ns6,3\nMean,2\n", Options{Totals: "drop"})), "d.csv:6", "skip: [6]")
-	for _, text := range []string{named + "Ed,14\n", named + "Ed,20\nSD,3\n", numbered + "s5,14\n", numbered + "extra,17\n", named + ",20\n"} {
+	for _, text := range []string{named + "Ed,14\n", named + "Ed,20\nSD,3\n", numbered + "s5,14\n", numbered + "extra,17\n", named + ",20\n",
+		named + "Ed,9.5\n", named + "EJ,13\n", numbered + "c1,20\n", numbered + "blank,0\n", "gas,share\nNitrogen,78.08\nOxygen,20.95\nArgon,0.93\nCarbon,0.04\nNeon,0.0018\n",
+		"who,ward,y\nAnn,East,10\nBo,West,12\nCy,East,14\nDi,West,20\nde Vries,East,4.32\n"} {
 		if table, err := read(text, Options{}); problem(table, err) != nil || table.Len() != strings.Count(text, "\n")-1 {
 			t.Errorf("%q: a record is doubted or lost: %v", text, problem(table, err))
 		}

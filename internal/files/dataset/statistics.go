@@ -3,150 +3,123 @@ package dataset
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"mkreport/internal/files/grid"
-	"mkreport/internal/files/spelling"
+	"mkreport/internal/base/lists"
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
 )
 
-// People put means, standard deviations and the like below their records, under
-// any label in any language. Such rows are known by their numbers.
-
-// beyondChance is the evidence that a footer needs: how many decimal digits
-// must agree, in all, with the statistics of the records.
-const beyondChance = 4
-
-// footerRow is one of the last rows, which may hold statistics.
-type footerRow struct {
-	grid.Sampled
-	evidence float64 // that its label gives, in digits
-	sure     bool    // its label settles the matter
-}
-
-// footer returns the rows that could be statistics: the last ones whose labels
-// occur nowhere else.
-func (l *reader) footer() []footerRow {
-	const fewestRecords = 3
-	sample := l.Sample(l.Records[max(len(l.Records)-grid.SampleRows, 0):])
-	uses, withDigits := map[string]int{}, 0
-	for _, row := range sample {
-		uses[row.Cell(l.labelField)]++
-	}
-	for withDigits < len(sample) && strings.ContainsFunc(sample[withDigits].Cell(l.labelField), spelling.IsDigit) {
-		withDigits++
-	}
-	var rows []footerRow
-	telling := false
-	for i := len(sample) - 1; i >= fewestRecords && len(rows) < mostSummaries; i-- {
-		row, label := footerRow{Sampled: sample[i]}, sample[i].Cell(l.labelField)
-		if uses[label] > 1 && (label != "" || sample[0].Cell(l.labelField) == "") {
-			break
-		}
-		// A word stands out below identifiers or numbers, and so does a row below a gap.
-		odd := withDigits >= max(fewestRecords, len(sample)-mostSummaries) && !strings.ContainsFunc(label, spelling.IsDigit) && !spelling.IsMissing(label)
-		named := spelling.TotalOf(label) == spelling.Statistic
-		switch {
-		case odd || named:
-			row.evidence, row.sure = beyondChance, odd && (named || spelling.MayNameStatistic(label))
-		case label == "" && withDigits >= max(fewestRecords, len(sample)-mostSummaries): // all others have an identifier
-			row.evidence = beyondChance - 0.5
-		case label == "" || l.GapAfter(sample[i-1].Row):
-			row.evidence = beyondChance / 2
-		}
-		rows, telling = append(rows, row), telling || row.evidence > 0
-	}
-	if !telling && len(l.Records) > leadingRecords { // so long a table is not read whole on a mere chance
-		return nil
-	}
-	slices.Reverse(rows)
-	return rows
-}
-
 // findStatistics returns the row of a table from which on the footer holds
 // statistics of the records above it, or -1.
 func (l *reader) findStatistics(table *result.Table, footer []footerRow) int {
-	first := len(l.Records) - len(footer)
+	first, found, strongest := len(l.Records)-len(footer), -1, 0.0
 	for start := first; start < table.Len(); start++ {
-		evidence := 0.0
+		records := summaries{table: table, rows: start, known: map[*result.Column]*summary{}}
+		evidence, previous := 0.0, -1
 		for i, row := range footer[start-first:] {
-			digits, agrees := agreement(table, start, row)
-			if !agrees && !row.sure {
+			digits, candidates := records.agreement(row)
+			if candidates == nil {
 				break
 			}
-			evidence += digits + row.evidence
-			if i > 0 && digits >= 1 { // one such row after another is a sign in itself
+			// A record may well equal the median or the maximum, so those count only under a label that stands out.
+			if candidates[0] < firstCommon || row.byLabel > 0 {
+				evidence += digits + row.byLabel + row.byPlace + float64(row.count())
+			}
+			if i > 0 && digits >= 1 && candidates[0] != previous { // one such row after another is a sign in itself
 				evidence++
 			}
-			if evidence >= beyondChance {
-				return start
-			}
+			previous = candidates[0]
+		}
+		// Of two starts that are as good, the later keeps a record.
+		if evidence >= max(beyondChance, strongest) {
+			found, strongest = start, evidence
+		}
+		if footer[start-first].sure && found < 0 {
+			return start
 		}
 	}
-	return -1
+	return found
 }
 
 func (l *reader) errStatistics(start int) error {
 	return l.Errorf(l.Records[start], "from this row on, the table sums up the records above it; %s", settleTotals)
 }
 
-// statistic is a summary of numbers. Those that a record may well equal are no evidence.
-type statistic struct {
-	of      func(values []float64) float64
-	telling bool
+// summaries describes the first so many rows of a table, a column at a time as they are needed.
+type summaries struct {
+	table *result.Table
+	rows  int
+	known map[*result.Column]*summary
 }
 
-func statistics() []statistic {
-	sd := func(x []float64) float64 { return stat.StdDev(x, nil) }
-	return []statistic{
-		{floats.Sum, true}, {func(x []float64) float64 { return stat.Mean(x, nil) }, true}, {sd, true},
-		{func(x []float64) float64 { return stat.Variance(x, nil) }, true},
-		{func(x []float64) float64 { return stat.PopStdDev(x, nil) }, true},
-		{func(x []float64) float64 { return sd(x) / math.Sqrt(float64(len(x))) }, true},
-		{func(x []float64) float64 { return float64(len(x)) }, false}, {floats.Min, false}, {floats.Max, false},
-		{func(x []float64) float64 {
-			x = slices.Sorted(slices.Values(x))
-			return (x[(len(x)-1)/2] + x[len(x)/2]) / 2
-		}, false},
-	}
+// summary describes the numbers of one column.
+type summary struct {
+	sorted []float64
+	sd     float64
+	// statistics lists the same ones for each column. Those from firstCommon on are often a record's value too.
+	statistics []float64
 }
 
-// agreement reports whether all the numbers of a row are one statistic of the
-// first so many rows of their columns, and by how many digits that beats chance.
-func agreement(table *result.Table, records int, row footerRow) (digits float64, agrees bool) {
-	candidates := statistics()
-	if row.evidence < beyondChance {
-		candidates = slices.DeleteFunc(candidates, func(s statistic) bool { return !s.telling })
+const firstCommon = 11
+
+func (s summaries) of(column *result.Column) *summary {
+	values, plain := column.Raw()
+	if known, ok := s.known[column]; ok || !plain || column.Kind() != result.KindNumber {
+		return known
 	}
-	for _, column := range table.Columns {
+	x := slices.DeleteFunc(slices.Clone(values[:s.rows]), math.IsNaN)
+	if len(x) < 2 {
+		return nil
+	}
+	slices.Sort(x)
+	n := float64(len(x))
+	at := func(rank float64) float64 {
+		whole, part := math.Modf(max(0, min(rank, n-1)))
+		return x[int(whole)] + part*(x[min(int(whole)+1, len(x)-1)]-x[int(whole)])
+	}
+	mean, sd := stat.MeanStdDev(x, nil)
+	// Spreadsheets' quartiles include the median or exclude it, and SPSS's are the latter.
+	q1, q3, outer1, outer3 := at((n-1)/4), at(3*(n-1)/4), at((n-3)/4), at((3*n-1)/4)
+	s.known[column] = &summary{x, sd, []float64{
+		floats.Sum(x), mean, sd, sd * sd, sd * math.Sqrt(1-1/n), sd / math.Sqrt(n), 1.96 * sd / math.Sqrt(n), sd / mean, 100 * sd / mean,
+		mean - 1.96*sd/math.Sqrt(n), mean + 1.96*sd/math.Sqrt(n),
+		n, x[0], x[len(x)-1], x[len(x)-1] - x[0], at((n - 1) / 2), q1, q3, q3 - q1, outer1, outer3, outer3 - outer1,
+	}}
+	return s.known[column]
+}
+
+// agreement returns the statistics that all the numbers of a row equal in their
+// columns, and by how many digits that beats chance.
+func (s summaries) agreement(row footerRow) (digits float64, candidates []int) {
+	for _, column := range s.table.Columns {
 		source := column.Origin.(*origin)
 		stated, err := source.notation.Parse(row.Cell(source.field))
-		values, plain := column.Raw()
-		if err != nil || stated.Relation != printed.Equal || !plain || column.Kind() != result.KindNumber {
+		if err != nil || stated.Relation != printed.Equal {
 			continue
 		}
-		values = slices.DeleteFunc(slices.Clone(values[:records]), math.IsNaN)
-		if len(values) < 2 {
+		records := s.of(column)
+		if records == nil {
 			continue
 		}
 		x := stated.Value.Float()
-		candidates = slices.DeleteFunc(candidates, func(s statistic) bool {
-			value := s.of(values)
-			return math.IsNaN(value) || math.Abs(value-x) > 1e-12*math.Abs(x) && !stated.Admits(wide.New(value))
-		})
-		if len(candidates) == 0 {
-			return 0, false
+		var fitting []int
+		for i, value := range records.statistics {
+			if (candidates == nil || slices.Contains(candidates, i)) && (math.Abs(value-x) <= 1e-12*math.Abs(x) || x != 0 && stated.Admits(wide.New(value))) {
+				fitting = append(fitting, i)
+			}
 		}
-		// A record agrees by chance about once in as many times as its last digit goes into the spread.
-		agrees = true
-		others := len(slices.DeleteFunc(slices.Clone(values), func(value float64) bool { return value == x }))
-		rarity := math.Log10(float64(len(values)) / float64(len(values)-others)) // and no less often than others have that value
-		digits += max(min(math.Log10(stat.StdDev(values, nil))-float64(stated.Place()), rarity), 0)
+		if fitting == nil {
+			return 0, nil
+		}
+		// A record agrees by chance about once in as many times as its last digit goes
+		// into the spread, and no less often than others have that value.
+		candidates = fitting
+		rarity := math.Log10(float64(len(records.sorted)) / float64(len(lists.Positions(records.sorted, x))))
+		digits += max(min(math.Log10(records.sd)-float64(stated.Place()), rarity), 0)
 	}
-	return digits, agrees
+	return digits, candidates
 }

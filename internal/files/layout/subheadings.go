@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mkreport/internal/base/english"
 	"mkreport/internal/files/grid"
@@ -15,8 +16,9 @@ import (
 // names, and people put units there. Such a row is known by being unlike the
 // records in every column that has a pattern.
 
-// manyRecords is how many records make a pattern that one odd row can be held against.
-const manyRecords = 8
+// manyRecords is how many records make a pattern that one odd row can be held
+// against, and fewRecords how many do if it is odd in several ways.
+const fewRecords, manyRecords = 3, 8
 
 // pattern is what the records hold in one field.
 type pattern struct {
@@ -40,18 +42,13 @@ func patternOf(records []grid.Sampled, field int) pattern {
 		}
 		if strings.ContainsFunc(cell, spelling.IsDigit) {
 			p.withDigits++
-			p.stems[stem(cell)] = true
+			p.stems[spelling.Stem(cell)] = true
 		}
 		if inBraces(cell) {
 			p.withBraces++
 		}
 	}
 	return p
-}
-
-// stem returns an identifier without its digits, so that P01 is like P02.
-func stem(cell string) string {
-	return strings.Join(strings.FieldsFunc(cell, spelling.IsDigit), "0")
 }
 
 func inBraces(cell string) bool { return strings.HasPrefix(cell, "{") && strings.HasSuffix(cell, "}") }
@@ -73,7 +70,7 @@ func (p pattern) compare(cell string) fit {
 		return anotherKind
 	case spelling.IsMissing(cell) || p.filled == 0:
 		return unknown
-	case p.counts[cell] > 0, numeric && spelling.LooksMeasured(cell), !numeric && len(p.stems) == 1 && stem(cell) != cell && p.stems[stem(cell)]:
+	case p.counts[cell] > 0, numeric && spelling.LooksMeasured(cell), !numeric && len(p.stems) == 1 && spelling.Stem(cell) != cell && p.stems[spelling.Stem(cell)]:
 		return alike
 	case numeric, inBraces(cell) && p.withBraces == 0, p.withDigits == p.filled && !strings.ContainsFunc(cell, spelling.IsDigit):
 		return anotherKind
@@ -140,6 +137,9 @@ func (l *Layout) dropSubheadings(missing []string) error {
 	var rows []likeness
 	count := 0
 	for i := 0; i < most && i+1 < len(sample); i++ {
+		if label := sample[i].Cell(0); label != "" && label == sample[i+1].Cell(0) {
+			break // a category of the first few records
+		}
 		// The rows just below may be subheadings too, so they are no model if there are others.
 		row := compareRow(sample[i], sample[max(i+1, min(most, len(sample)-2)):], l.Names, missing)
 		rows = append(rows, row)
@@ -148,6 +148,12 @@ func (l *Layout) dropSubheadings(missing []string) error {
 		} else if row.alike > 0 || row.signs == 0 {
 			break
 		}
+	}
+	if count+1+fewRecords <= len(sample) && describesNobody(sample[count], sample[count+1:], len(l.Names)) {
+		if !slices.ContainsFunc(grid.NumericFields(sample[count+1:]), func(field int) bool { return isWord(sample[count].Cell(field), missing) }) {
+			return l.Errorf(l.Records[count], "this row lacks the identifier and the labels that every record has; write `skip: [%d]` if it continues the header, or `skip: []` if it is a record", l.Line(l.Records[count]))
+		}
+		count++
 	}
 	// Two columns cannot give three signs, so there the questions are known by being sentences.
 	if count == 0 && len(rows) > 0 && (rows[0].isSubheading() || len(sample) > manyRecords && len(l.Names) == 2 && rows[0].signs == 2 && areSentences(sample[0].Cells)) {
@@ -164,6 +170,23 @@ func (l *Layout) dropSubheadings(missing []string) error {
 		l.Records = l.Records[count:]
 	}
 	return nil
+}
+
+// describesNobody reports whether a row has nothing, after its label, in the
+// columns that say who each record is: an identifier and at least one text. A
+// gradebook's row of possible points is such a row.
+func describesNobody(row grid.Sampled, records []grid.Sampled, width int) bool {
+	lacking, identifier, text := 0, false, false
+	for field := 1; field < width && row.Cell(field) == ""; field++ {
+		if p := patternOf(records, field); p.filled == p.rows {
+			lacking, identifier, text = lacking+1, identifier || len(p.counts) == p.rows && p.withDigits == p.rows, text || p.measured == 0
+		}
+	}
+	return lacking >= 2 && identifier && text && row.Filled > 1 && patternOf(records, 0).compare(row.Cell(0)) != alike
+}
+
+func isWord(cell string, missing []string) bool {
+	return strings.ContainsFunc(cell, unicode.IsLetter) && !spelling.LooksMeasured(cell) && !spelling.IsMissing(cell) && !slices.Contains(missing, cell)
 }
 
 func areSentences(cells []string) bool {

@@ -20,6 +20,9 @@ func IsFormulaError(text string) bool {
 		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsUpper(r) && !strings.ContainsRune("/0.!?¡¿", r) }))
 }
 
+// Stem returns an identifier without its digits, so that P01 is like P02.
+func Stem(text string) string { return strings.Join(strings.FieldsFunc(text, IsDigit), "0") }
+
 func isInvisible(r rune) bool {
 	return r == '\ufeff' || r == '\u200b' || r == '\u200e' || r == '\u200f' || r == '\x1a'
 }

@@ -36,12 +36,3 @@ func TotalOf(label string) TotalLabel {
 	}
 	return NotTotal
 }
-
-// MayNameStatistic reports whether a label is a short name of a statistic. It could also name a record.
-func MayNameStatistic(label string) bool {
-	switch strings.ToLower(strings.Trim(label, " :*_.%()")) {
-	case "sd", "se", "sem", "cv", "rsd", "iqr", "range", "variance", "standard error", "coefficient of variation", "p", "p value", "p-value":
-		return true
-	}
-	return false
-}

@@ -1,0 +1,156 @@
+package dataset
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"mkreport/internal/base/lists"
+	"mkreport/internal/files/grid"
+	"mkreport/internal/files/spelling"
+	"mkreport/stats/printed"
+)
+
+// People put means, quartiles, p-values and the like below their records, under
+// any label in any language. Such rows are known by their numbers, and by how
+// they stand out from the records.
+
+// beyondChance is the evidence that a footer needs, in decimal digits: chance
+// gives as much about once in ten thousand tables.
+const beyondChance = 4
+
+// footerRow is one of the last rows, which may hold statistics.
+type footerRow struct {
+	grid.Sampled
+	byLabel float64 // the evidence of a label that stands out, in digits
+	byPlace float64 // that of a gap above it, or of having no label
+	oddity
+	sure bool // it is no record, whether or not its numbers can be recomputed
+}
+
+func (r footerRow) standsOut() bool { return r.byLabel > 0 || r.byPlace > 0 }
+
+// footer returns the rows that could be statistics: the last ones whose labels
+// occur nowhere else.
+func (l *reader) footer() []footerRow {
+	const fewestRecords = 3
+	sample := l.Sample(l.Records[max(len(l.Records)-grid.SampleRows, 0):])
+	labels := lists.Map(sample, func(row grid.Sampled) string { return row.Cell(l.labelField) })
+	withDigits := 0
+	for withDigits < len(labels) && strings.ContainsFunc(labels[withDigits], spelling.IsDigit) {
+		withDigits++
+	}
+	identified := withDigits >= max(fewestRecords, len(sample)-mostSummaries)
+	var rows []footerRow
+	for i := len(sample) - 1; i >= fewestRecords && len(rows) < mostSummaries; i-- {
+		row, label := footerRow{Sampled: sample[i]}, labels[i]
+		if len(lists.Positions(labels, label)) > 1 && (label != "" || labels[0] == "") {
+			break
+		}
+		// A word stands out below identifiers or numbers.
+		odd := identified && !strings.ContainsFunc(label, spelling.IsDigit) && !spelling.IsMissing(label)
+		named := spelling.TotalOf(label) == spelling.Statistic
+		switch {
+		case odd || named:
+			row.byLabel = beyondChance
+		case label == "" && identified:
+			row.byPlace = beyondChance - 0.5
+		case label == "" || l.GapAfter(sample[i-1].Row):
+			row.byPlace = beyondChance / 2
+		}
+		described := slices.ContainsFunc(row.Cells[min(l.labelField+1, len(row.Cells)):], func(cell string) bool {
+			return !spelling.IsMissing(cell) && !spelling.LooksNumeric(cell) && strings.ContainsFunc(cell, unicode.IsLetter)
+		})
+		if described && !row.standsOut() { // a statistic has no sex or ward
+			break
+		}
+		if row.byLabel == 0 && isUnlike(label, labels[:i]) {
+			row.byLabel, row.byPlace = beyondChance/2, row.byPlace/2
+		}
+		row.oddity = l.oddityOf(row.Sampled, sample[:i])
+		signs := row.count()
+		if row.standsOut() {
+			signs++
+		}
+		noRecordBelow := len(rows) == 0 || rows[len(rows)-1].standsOut() || rows[len(rows)-1].sure
+		row.sure = odd && named || signs >= 3 && noRecordBelow && !described
+		rows = append(rows, row)
+	}
+	slices.Reverse(rows)
+	// A long table is not read whole on a mere chance.
+	for len(l.Records) > leadingRecords && len(rows) > 0 && !rows[0].standsOut() && rows[0].count() < 2 {
+		rows = rows[1:]
+	}
+	return rows
+}
+
+// isUnlike reports whether the labels above have one form, and this one has
+// another: Q1 below P07, or CV or p-value below Ann.
+func isUnlike(label string, above []string) bool {
+	form := func(text string) string {
+		if strings.ContainsFunc(text, spelling.IsDigit) {
+			return spelling.Stem(text)
+		}
+		switch {
+		case strings.IndexFunc(text, unicode.IsLower) == 0:
+			return "a"
+		case strings.ContainsFunc(text, unicode.IsLower):
+			return "Aa"
+		}
+		return "A"
+	}
+	forms := lists.Distinct(lists.Map(above, form))
+	return len(forms) == 1 && forms[0] != form(label) && label != "" && !spelling.LooksMeasured(label)
+}
+
+// oddity tells how the cells of a row differ from those of all the rows above.
+type oddity struct {
+	gap bool // in a column that has no other
+	// The rest hold for each of its numbers.
+	outside bool // the range of the others, which are not sorted
+	far     bool // below that range, by more than its width on a log scale
+	finer   bool // with more decimals than any other
+}
+
+func (o oddity) count() int {
+	return len(lists.Positions([]bool{o.gap, o.outside, o.far, o.finer}, true))
+}
+
+func (l *reader) oddityOf(row grid.Sampled, above []grid.Sampled) oddity {
+	notation := spelling.Notation{DecimalComma: l.options.Decimal == "," || l.options.Decimal == "" && l.Separator == ';'}
+	numberAt := func(row grid.Sampled, field int) (printed.Number, bool) {
+		if !spelling.MayBeNumber(row.Cell(field)) {
+			return printed.Number{}, false
+		}
+		n, err := notation.Parse(row.Cell(field))
+		return n, err == nil && n.Relation == printed.Equal
+	}
+	o, hasNumbers := oddity{outside: true, far: true, finer: true}, false
+	for field := l.labelField + 1; field < len(l.Names); field++ {
+		o.gap = o.gap || row.Cell(field) == "" && !slices.ContainsFunc(above, func(other grid.Sampled) bool { return other.Cell(field) == "" })
+		if !o.outside && !o.far && !o.finer {
+			continue
+		}
+		n, ok := numberAt(row, field)
+		if !ok {
+			continue
+		}
+		var others []float64
+		for _, other := range above {
+			if m, ok := numberAt(other, field); ok {
+				others, o.finer = append(others, m.Value.Float()), o.finer && n.Place() < m.Place()
+			}
+		}
+		if others == nil {
+			continue
+		}
+		x, least, most := n.Value.Float(), slices.Min(others), slices.Max(others)
+		rises, falls := slices.IsSorted(others), slices.IsSortedFunc(others, func(a, b float64) int { return cmp.Compare(b, a) })
+		hasNumbers, o.outside, o.far = true, o.outside && (x < least && !falls || x > most && !rises), o.far && x > 0 && least/x > max(10, most/least)
+	}
+	if !hasNumbers {
+		return oddity{}
+	}
+	return o
+}
