@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
-	"mkreport/internal/base/nearest"
 	"mkreport/stats/result"
 )
 
@@ -35,19 +35,15 @@ func (c call) equal() (*term, error) {
 	return truth(found == (c.name == "eq"))
 }
 
-// checkLabel refuses to compare a cell of data with a typed text that its column
-// never holds, because that slip would quietly choose the other branch in every row.
+// checkLabel refuses to compare a cell with an author's text that its column never holds.
 func (c *composer) checkLabel(cell, typed *term) error {
 	column, text := cell.column, typed.value.String()
-	if column == nil || column.Origin == nil && column.Levels == nil || column.Kind() != result.KindText ||
-		typed.markdown == nil || typed.value.Kind() != result.KindText || text == "" {
+	if column == nil || typed.markdown == nil || !typed.markdown.Typed || typed.value.Kind() != result.KindText || text == "" || c.heldLabels[columnLabel{column, text}] {
 		return nil
 	}
-	if c.heldLabels[columnLabel{column, text}] {
-		return nil
-	}
-	if labels := column.Labels(); !slices.Contains(labels, text) {
-		return fmt.Errorf("the column %q has no %q, in any row or in its `levels`%s", column.Name, text, nearest.Advice(text, labels))
+	spellsValue := column.Kind() == result.KindBool || column.Kind() != result.KindText && strings.ContainsAny(text, "0123456789")
+	if err := column.CheckLabel(text, spellsValue || column.IsEmpty()); err != nil {
+		return fmt.Errorf("the column %q %w", column.Name, err)
 	}
 	c.heldLabels[columnLabel{column, text}] = true
 	return nil

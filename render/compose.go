@@ -127,6 +127,7 @@ func (c *composer) compose() {
 	if page.Title == nil {
 		page.Title = cmp.Or(c.TakeTitle(body), document.Node(document.Plain(material.Name)))
 	}
+	c.CheckFootnotes(report.Text)
 	c.appendUnshown(body)
 	c.NumberSections(front.Layout)
 	page.Body = document.Join(document.Blocks, document.Nest(body.Children)...)

@@ -1,12 +1,12 @@
 package formula
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"mkreport/internal/base/lists"
-	"mkreport/internal/base/nearest"
 	"mkreport/internal/report/formula/syntax"
 	"mkreport/stats/result"
 )
@@ -157,10 +157,10 @@ func (l *labelCheck) check(column *result.Column, value result.Value) error {
 			return nil
 		}
 		advice := map[result.Kind]string{result.KindDate: "; write a date as 2024-12-31", result.KindBool: "; write true or false, with no quotes"}[kind]
-		return fmt.Errorf("holds %v in each row, which cannot be compared with %q%s", kind, text, advice+shownFor(column, text))
+		return cmp.Or(column.CheckLabel(text, true), fmt.Errorf("holds %v in each row, which cannot be compared with %q%s", kind, text, advice))
 	}
-	labels := column.Labels()
 	if value.Kind() == result.KindNumber {
+		labels := column.Labels()
 		same := lists.Filter(labels, func(label string) bool { return result.SameKey(result.Text(label), value) })
 		if len(same) > 1 {
 			return fmt.Errorf("has the labels %q and %q, which are one number; put the label in quotes", same[0], same[1])
@@ -170,32 +170,10 @@ func (l *labelCheck) check(column *result.Column, value result.Value) error {
 		}
 		return nil
 	}
-	if slices.Contains(labels, text) {
-		return nil
-	}
-	if i := slices.IndexFunc(labels, func(label string) bool { return strings.EqualFold(label, strings.TrimSpace(text)) }); i >= 0 {
-		return fmt.Errorf("has no %q; did you mean %q?", text, labels[i])
-	}
-	if advice := shownFor(column, text); advice != "" {
-		return fmt.Errorf("has no %q%s", text, advice)
-	}
-	if strings.TrimSpace(text) == "" || text == "NA" {
+	if (strings.TrimSpace(text) == "" || text == "NA") && !slices.Contains(column.Labels(), text) {
 		return fmt.Errorf("has no %q; test for a missing cell with missing(…)", text)
 	}
-	if l.observed {
-		return nil
-	}
-	return fmt.Errorf("has no %q, in any row or in its `levels`%s", text, nearest.Advice(text, labels))
-}
-
-// shownFor completes a message about a text that is only the display label of a level.
-func shownFor(column *result.Column, text string) string {
-	for _, level := range column.Levels {
-		if column.LevelLabels[level] == text {
-			return fmt.Sprintf("; that is how %q is shown, so compare with %[1]q", level)
-		}
-	}
-	return ""
+	return column.CheckLabel(text, l.observed)
 }
 
 // codes returns the cells of a column of text, and the code of the text that it is compared with.

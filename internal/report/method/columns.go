@@ -64,6 +64,9 @@ func GroupColumn(by *result.Column, names []string, codes []int32) *result.Colum
 	if by != nil {
 		column.Label, column.LevelLabels = by.Heading(), by.LevelLabels
 	}
+	if by != nil && by.Kind() == result.KindText {
+		column.WithSource(result.Coded("", nil, by.Labels())) // so that a group which a filter has emptied can still be named
+	}
 	return column
 }
 

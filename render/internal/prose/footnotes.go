@@ -1,10 +1,15 @@
 package prose
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
 
 	"mkreport/render/document"
+	"mkreport/render/internal/draft"
 	"mkreport/render/internal/markup"
 )
 
@@ -12,6 +17,7 @@ import (
 type footnote struct {
 	blocks ast.Node
 	number int
+	at     draft.Place // of its definition
 }
 
 // collectFootnotes takes the definitions out of a parsed passage.
@@ -27,9 +33,24 @@ func (b *Builder) collectFootnotes(parent ast.Node) {
 			if b.footnotes[name] != nil {
 				b.Failf(b.filled.Place(n.Pos()), "the footnote [^%s] is defined twice; rename one", name)
 			}
-			b.footnotes[name] = &footnote{blocks: n}
+			b.footnotes[name] = &footnote{blocks: n, at: b.filled.Place(n.Pos())}
 		}
 		node = next
+	}
+}
+
+// CheckFootnotes refuses each footnote that would be lost because nothing calls
+// it. One that the report calls in a branch not taken, or in a comment, passes.
+func (b *Builder) CheckFootnotes(report string) {
+	mentions := map[string]int{}
+	for _, rest := range strings.Split(report, "[^")[1:] {
+		name, _, _ := strings.Cut(rest, "]")
+		mentions[name]++
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.footnotes)) {
+		if note := b.footnotes[name]; note.number == 0 && mentions[name] == 1 {
+			b.Failf(note.at, "nothing calls the footnote [^%s]; write [^%[1]s] where it belongs, or remove it", name)
+		}
 	}
 }
 
