@@ -1,9 +1,7 @@
 package dataset
 
 import (
-	"bytes"
 	"fmt"
-	"math"
 	"strings"
 
 	"mkreport/internal/files/grid"
@@ -71,34 +69,26 @@ func (d *draft) doubtAt(shown spelling.Marks, format string, args ...any) {
 	}
 }
 
-// checkCodes returns an error if one number is spelled in two ways, as the items
-// 1.1 and 1.10 are. As quantities they are equal, but as categories they may not be.
+// checkCodes returns an error if the column spells one number as two codes.
 func (d *draft) checkCodes() error {
-	const mostCategories = 10_000
 	if !d.seen.MayRepeat() || listed(d.options.Numbers, d.name) {
 		return nil
 	}
-	spelled := map[float64]string{}
-	for _, x := range d.floats {
-		if x != math.Trunc(x) && !math.IsNaN(x) {
-			spelled[x] = ""
-		}
-		if len(spelled) > mostCategories {
-			return nil
-		}
+	fractions, spelled := spelling.Fractions(d.floats), map[float64]string{}
+	if len(fractions) == 0 {
+		return nil
 	}
 	return d.grid.Each(d.records, new([]byte), func(row int, text *grid.Text) error {
 		x := d.floats[row]
-		first, fraction := spelled[x]
-		if !fraction || d.codes[row] != 0 {
+		if _, isFraction := fractions[x]; !isFraction || d.codes[row] != 0 {
 			return nil
 		}
 		start, _ := text.Skip(0, d.field)
 		cell, _ := text.Cell(start)
-		switch {
+		switch first := spelled[x]; {
 		case first == "":
 			spelled[x] = string(cell)
-		case strings.HasSuffix(first, "0") != bytes.HasSuffix(cell, []byte("0")):
+		case first != string(cell) && spelling.MayBeTwoCodes(first, string(cell)):
 			return d.Locate(row, fmt.Errorf("%q in column %q is the same number as %q; write `text: [%s]` if they are two categories, or `numbers: [%[4]s]` if they are one", cell, d.name, first, d.yamlName()))
 		}
 		return nil

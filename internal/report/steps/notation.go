@@ -2,10 +2,12 @@ package steps
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"mkreport/internal/files/spelling"
 	"mkreport/stats/result"
 )
 
@@ -35,30 +37,21 @@ func checkPercentages(parts []*result.Column, places []string) error {
 	return nil
 }
 
-// checkCodes returns an error if two parts spell one number in two ways, as the
-// items 1.1 and 1.10 are. As quantities they are equal, but as categories they may not be.
+// checkCodes returns an error if two parts spell one number as two codes. Each part has been checked alone.
 func checkCodes(parts []*result.Column, places []string) error {
-	const mostCategories = 1000
-	type spelling struct {
-		text, place string
-		lastPart    int
-	}
-	spelt := map[float64]*spelling{}
+	type cell struct{ part, row int }
+	firsts := map[float64]cell{}
 	for i, part := range parts {
-		for row, x := range typedNumbers(part) {
-			if x == math.Trunc(x) || math.IsNaN(x) {
-				continue
-			}
-			switch first := spelt[x]; {
-			case first == nil && len(spelt) == mostCategories:
-				return nil
-			case first == nil:
-				spelt[x] = &spelling{part.Text(row), places[i], i}
-			case first.lastPart != i:
-				first.lastPart = i
-				if text := part.Text(row); text != first.text && strings.TrimRight(text, "0") == strings.TrimRight(first.text, "0") {
-					return fmt.Errorf("%q in %s is the same number as %q in %s; list the column under `text` where it is read if they are two categories, or give it `levels` if they are one", text, places[i], first.text, first.place)
-				}
+		fractions := spelling.Fractions(typedNumbers(part))
+		if fractions == nil {
+			return nil
+		}
+		for _, x := range slices.Sorted(maps.Keys(fractions)) {
+			first, seen := firsts[x]
+			if !seen {
+				firsts[x] = cell{i, fractions[x]}
+			} else if text, earlier := part.Text(fractions[x]), parts[first.part].Text(first.row); spelling.MayBeTwoCodes(text, earlier) {
+				return fmt.Errorf("%q in %s is the same number as %q in %s; list the column under `text` where it is read if they are two categories, or give it `levels` if they are one", text, places[i], earlier, places[first.part])
 			}
 		}
 	}
