@@ -43,13 +43,30 @@ func randomTable(random *rand.Rand, width int, serial *int) (table *document.Tab
 	return table, words
 }
 
-func TestEveryCellReachesThePDF(t *testing.T) {
+// needPrinting skips a test unless a PDF can be made and read.
+func needPrinting(t *testing.T) {
+	t.Helper()
 	if _, err := FindBrowser(); err != nil {
 		t.Skip(err)
 	}
 	if _, err := exec.LookPath("pdftotext"); err != nil {
 		t.Skip(err)
 	}
+}
+
+func pdfText(t *testing.T, pdf []byte, flags ...string) string {
+	t.Helper()
+	reader := exec.CommandContext(t.Context(), "pdftotext", append(flags, "-", "-")...)
+	reader.Stdin = bytes.NewReader(pdf)
+	text, err := reader.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestEveryCellReachesThePDF(t *testing.T) {
+	needPrinting(t)
 	random, serial := rand.New(rand.NewPCG(1, 2)), 10000
 	body, wanted := document.Join(document.Blocks, document.Join(document.Paragraph, document.Plain("Prose"))), []string(nil)
 	for _, width := range []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30, 60} {
@@ -71,14 +88,8 @@ func TestEveryCellReachesThePDF(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		reader := exec.CommandContext(t.Context(), "pdftotext", "-bbox", "-", "-")
-		reader.Stdin = bytes.NewReader(pdf)
-		boxes, err := reader.Output()
-		if err != nil {
-			t.Fatal(err)
-		}
 		heights := map[string]float64{}
-		for _, box := range regexp.MustCompile(`yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">[^<]*?(\d{5}|Prose)`).FindAllStringSubmatch(string(boxes), -1) {
+		for _, box := range regexp.MustCompile(`yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">[^<]*?(\d{5}|Prose)`).FindAllStringSubmatch(pdfText(t, pdf, "-bbox"), -1) {
 			top, _ := strconv.ParseFloat(box[1], 64)
 			bottom, _ := strconv.ParseFloat(box[2], 64)
 			heights[box[3]] = bottom - top

@@ -19,6 +19,7 @@ import (
 
 	"mkreport/internal/report/method/catalogue"
 	"mkreport/internal/report/pipeline"
+	page "mkreport/render/html"
 )
 
 // planted is a dataset with the columns that the methods' examples use, in which
@@ -116,8 +117,8 @@ func unpacked(content []byte) string {
 	return string(all)
 }
 
-// publish returns the text that the study's page shows, and all that its files hold in any format.
-func publish(t *testing.T, spec, report, csv string) (shown, everything string) {
+// runStudy runs a study on the file d.csv.
+func runStudy(t *testing.T, spec, report, csv string) []*pipeline.Study {
 	t.Helper()
 	dir := t.TempDir()
 	put(t, filepath.Join(dir, "d.csv"), csv)
@@ -126,12 +127,25 @@ func publish(t *testing.T, spec, report, csv string) (shown, everything string) 
 		put(t, filepath.Join(dir, "report.md"), report)
 	}
 	studies, err := pipeline.RunAll(t.Context(), []pipeline.Target{{Name: "s", Path: filepath.Join(dir, pipeline.SpecFile)}}, pipeline.Options{})
+	if err != nil {
+		t.Fatalf("%v\n%s", err, spec)
+	}
+	return studies
+}
+
+// publish returns the text that the study's page shows, and all that its files
+// hold in any format. For a PDF that is the page which the browser is given.
+func publish(t *testing.T, spec, report, csv string) (shown, everything string) {
+	t.Helper()
+	studies := runStudy(t, spec, report, csv)
+	paged, err := studies[0].Pages[0].HTML(page.Frame{IsPaged: true})
+	everything = html.UnescapeString(string(paged))
 	var mutex sync.Mutex
 	for _, format := range []Format{HTML, Markdown, Word} {
 		if err != nil {
 			break
 		}
-		err = Site{Studies: studies, Format: format}.Each(t.Context(), func(file File) error {
+		err = Site{Studies: studies, Format: format, Figures: []FigureFormat{SVG}}.Each(t.Context(), func(file File) error {
 			mutex.Lock()
 			defer mutex.Unlock()
 			everything += html.UnescapeString(unpacked(file.Bytes))
@@ -192,6 +206,43 @@ func TestAMarkerLeavesOnlyWhereThePageShowsIt(t *testing.T) {
 				if strings.Contains(builtIn, marker) {
 					t.Fatalf("the built-in report prints %s:\n%s", marker, spec)
 				}
+			}
+		})
+	}
+}
+
+// The page has a figure and a sentence with some markers, and its analyses hold
+// many more. Finding the former shows that the search can read each format.
+func TestEachFileHoldsTheShownMarkersAndNoOthers(t *testing.T) {
+	p := plant(rand.New(rand.NewPCG(3, 4)))
+	arm := p.markers[0]
+	studies := runStudy(t, `data: {d: d.csv}
+analyses:
+  a: {method: glm, data: d, model: y ~ x + who + site}
+  b: {method: t_test, data: d, value: y, by: arm}
+  c: {method: rank_test, data: d, value: code, by: born}`, "{{inline \"a\" \"x\"}}, {{inline \"c\"}}, {{calc `count(d.arm == \""+arm+"\")`}} in "+arm+".\n\n{{figure \"b\"}}", p.csv)
+	for _, format := range []Format{HTML, Markdown, Word, PDF} {
+		t.Run(string(format), func(t *testing.T) {
+			if format == PDF {
+				needPrinting(t)
+			}
+			err := Site{Studies: studies, Format: format, Figures: []FigureFormat{SVG, PNG}}.Each(t.Context(), func(file File) error {
+				text := unpacked(file.Bytes)
+				if path.Ext(file.Path) == ".pdf" {
+					text += pdfText(t, file.Bytes)
+				}
+				if extension := path.Ext(file.Path); extension != ".png" && extension != ".csv" && !strings.Contains(text, strings.Fields(arm)[0]) {
+					t.Errorf("%s lacks the label that the page shows", file.Path)
+				}
+				for _, marker := range p.markers[2:] {
+					if strings.Contains(text, strings.Fields(marker)[0]) {
+						t.Errorf("%s holds %s", file.Path, marker)
+					}
+				}
+				return nil
+			})
+			if err != nil {
+				t.Fatal(err)
 			}
 		})
 	}
