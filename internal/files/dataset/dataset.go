@@ -57,6 +57,8 @@ type Options struct {
 	// Wanted, if set, says which columns are likely to be used. In a long table
 	// the others are read only if they are used after all.
 	Wanted func(column string) bool
+	// Tell, if set, receives the notes on those others when they are read, from any goroutine.
+	Tell func(column string, notes []result.Note)
 }
 
 func (o Options) check() error {

@@ -38,7 +38,7 @@ func readLabelled(ctx context.Context, file Source, o Options, open func(Source,
 	table, err := f.Table(ctx, o.Limits, func(name string) labelled.Choices {
 		return labelled.Choices{
 			AsText: listed(o.Text, name), AsNumbers: listed(o.Numbers, name), Recode: o.recodeOf(name), Missing: missing,
-			Wanted: o.Wanted == nil || o.Wanted(name),
+			Wanted: o.Wanted == nil || o.Wanted(name), Tell: o.Tell,
 		}
 	})
 	if err != nil {

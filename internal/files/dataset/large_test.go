@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"mkreport/internal/files/spelling"
+	"mkreport/stats/result"
 )
 
 func onDisk(text string) Source {
@@ -72,7 +74,8 @@ func TestUnwantedColumnsAreReadOnlyIfUsed(t *testing.T) {
 		return fmt.Sprintf("p%d;1,%03d;%d%%;%s;0,5", i, i%1000, i%100, late)
 	})
 	whole := mustRead(t, text, Options{})
-	table := mustRead(t, text, Options{Wanted: func(name string) bool { return name == "x" }})
+	var told []result.Note
+	table := mustRead(t, text, Options{Wanted: func(name string) bool { return name == "x" }, Tell: func(_ string, notes []result.Note) { told = append(told, notes...) }})
 	some := table.Select([]int{7, 3})
 	for _, column := range some.Columns {
 		if column.Unread() != (column.Name != "x") {
@@ -84,7 +87,7 @@ func TestUnwantedColumnsAreReadOnlyIfUsed(t *testing.T) {
 	}
 	_, err := some.Get("late").Floats()
 	wantError(t, err, fmt.Sprint("d.csv:", leadingRecords+7), `"lost"`)
-	if dump(table) != dump(whole) || notesOf(table) != notesOf(whole) || table.Get("x").At(5).String() != "1.005" {
+	if dump(table) != dump(whole) || len(told) != 1 || !slices.Equal(append(table.Notes, told...), whole.Notes) || table.Get("x").At(5).String() != "1.005" {
 		t.Error("the table depends on which columns are wanted")
 	}
 	for _, bad := range []string{"p;1;2%;3;4;5", "Subtotal;1;2%;3;4\np1;1;2%;3;4"} {

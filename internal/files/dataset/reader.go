@@ -67,6 +67,9 @@ func (l *reader) read(ctx context.Context, records []grid.Row) (*result.Table, [
 		for i, column := range read {
 			drafts[wanted[i]], columns[wanted[i]] = whole[i], column
 		}
+		for _, field := range later {
+			drafts[field].notes = nil // the first records may not be like the rest
+		}
 		l.putOff(context.WithoutCancel(ctx), records, later, columns)
 	}
 	if err != nil {
@@ -87,7 +90,11 @@ func (l *reader) putOff(ctx context.Context, records []grid.Row, fields []int, c
 		if err != nil {
 			return nil, err
 		}
-		return l.finish(ctx, drafts)
+		columns, err := l.finish(ctx, drafts)
+		for i := 0; i < len(drafts) && l.options.Tell != nil; i++ {
+			l.options.Tell(drafts[i].name, drafts[i].notes)
+		}
+		return columns, err
 	})
 	for i, field := range fields {
 		columns[field], deferred[i].Private = deferred[i], true

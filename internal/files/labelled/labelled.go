@@ -58,10 +58,9 @@ type Choices struct {
 	Recode            map[string]string
 	Missing           []string
 	Wanted            bool // if not, it may be read only when it is used
+	// Tell, if set, then receives its notes.
+	Tell func(column string, notes []result.Note)
 }
-
-// alwaysRead is the most rows of a table whose columns are all read at once.
-const alwaysRead = 2000
 
 // Table reads the records.
 func (f *File) Table(ctx context.Context, bounds limits.Set, choose func(column string) Choices) (*result.Table, error) {
@@ -76,7 +75,7 @@ func (f *File) Table(ctx context.Context, bounds limits.Set, choose func(column 
 		}
 		named[v.Name] = true
 		c := &collector{Variable: v, Choices: choose(v.Name)}
-		c.keeps = c.Wanted || f.Rows <= alwaysRead || v.Text != nil && v.ValueLabels != nil
+		c.keeps = c.Wanted || v.Text != nil && v.ValueLabels != nil
 		// Whether a variable with labels is a factor must be known even if its cells are not kept.
 		if c.keeps || v.ValueLabels != nil {
 			now = append(now, c)
@@ -95,11 +94,10 @@ func (f *File) Table(ctx context.Context, bounds limits.Set, choose func(column 
 	var names []string
 	for i, c := range all {
 		table.Columns[i] = f.column(c)
-		if !c.keeps {
-			later, names = append(later, i), append(names, c.Name)
-		}
-		if c.Wanted {
+		if c.keeps {
 			table.Notes = append(table.Notes, c.notes...)
+		} else {
+			later, names = append(later, i), append(names, c.Name)
 		}
 	}
 	deferred := result.Deferred(names, rows, func(positions []int) (columns []*result.Column, err error) {
@@ -112,6 +110,9 @@ func (f *File) Table(ctx context.Context, bounds limits.Set, choose func(column 
 		}
 		for _, c := range some {
 			columns = append(columns, f.column(c))
+			if c.Tell != nil {
+				c.Tell(c.Name, c.notes)
+			}
 		}
 		return columns, nil
 	})

@@ -3,8 +3,10 @@ package engine
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"mkreport/internal/base/limits"
+	"mkreport/internal/base/lists"
 	"mkreport/internal/files/dataset"
 	"mkreport/internal/report/calc"
 	"mkreport/internal/report/steps"
@@ -67,6 +69,26 @@ const bytesPerBudget = 100e6
 type file struct {
 	table   *result.Table
 	printed map[string][]*printed.Number
+
+	mutex     sync.Mutex
+	lateNotes map[string][]result.Note // on the columns that were read only when they were used
+}
+
+func (f *file) tell(column string, notes []result.Note) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.lateNotes[column] = notes
+}
+
+// addLateNotes gives a dataset the notes on those of its file's columns that were put off, and then used.
+func (f *file) addLateNotes(dataset *result.Table) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for _, column := range f.table.Columns {
+		if !column.Unread() {
+			dataset.Notes = lists.Distinct(slices.Concat(dataset.Notes, f.lateNotes[column.Name]))
+		}
+	}
 }
 
 // AsRead returns the table that a dataset read from a file or from inline text, before any step, or nil.
@@ -100,8 +122,8 @@ func (e *Evaluator) read(entry *study.Entry) (*result.Table, error) {
 	if err := work.Spend(e.Context, stepsPerByte*float64(from.Size())); err != nil {
 		return nil, err
 	}
-	options := data.Options
-	options.Levels, options.Wanted = e.listedLevels(entry), e.Mentions
+	options, read := data.Options, &file{printed: map[string][]*printed.Number{}, lateNotes: map[string][]result.Note{}}
+	options.Levels, options.Wanted, options.Tell = e.listedLevels(entry), e.Mentions, read.tell
 	table, err := dataset.Read(e.Context, from, options)
 	if err != nil {
 		return nil, at.Wrap(err)
@@ -109,7 +131,7 @@ func (e *Evaluator) read(entry *study.Entry) (*result.Table, error) {
 	if earlier := e.readAlike(data); earlier != nil && earlier.Len() == table.Len() {
 		table.Describing(earlier, nil)
 	}
-	e.files[entry] = &file{table, map[string][]*printed.Number{}}
+	read.table, e.files[entry] = table, read
 	return table, e.Hold(calc.Cells(table.Columns...))
 }
 

@@ -115,6 +115,11 @@ func (e *Evaluator) All() (*result.Result, error) {
 			break
 		}
 	}
+	for _, field := range all.Fields {
+		if read := e.files[e.Spec.Find(field.Name)]; read != nil {
+			read.addLateNotes(field.Value.Table())
+		}
+	}
 	return all, errs.Err()
 }
 
