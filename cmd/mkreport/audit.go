@@ -112,13 +112,13 @@ func (a *app) addStudies(ctx context.Context, results *audit.Results, paths []st
 	if err != nil {
 		return err
 	}
-	studies, err := a.runStudies(ctx, selection, pipeline.Options{ComputeOnly: true}, nil)
+	studies, err := a.runStudies(ctx, selection, pipeline.Options{}, nil)
 	if err != nil {
 		return err
 	}
 	for _, study := range studies {
 		for _, page := range study.Pages {
-			if err := results.AddStudy(study.Path, page.Each.String(), page.Values, a.limits); err != nil {
+			if err := results.AddStudy(study.Path, page.Each.String(), page.Values, page.Document, a.limits); err != nil {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -36,9 +37,10 @@ func auditOf(t *testing.T, manuscript, study string) (numbers []auditedNumber, s
 	return report.Claims, status
 }
 
+var auditSeeds = flag.Uint64("audit-seeds", 2, "how many times the round trip changes ten numbers of each example")
+
 // TestAuditRoundTrip builds each example as Word and audits it against its study.
-// It then changes ten of the numbers that matched. None may match any more, no
-// other may be accused, and at least half must differ: a lone number may only be untraced.
+// It then changes ten of the numbers that matched. Those must differ, and no others.
 func TestAuditRoundTrip(t *testing.T) {
 	for _, name := range []string{"trial", "survey", "bcg", "recall"} {
 		t.Run(name, func(t *testing.T) {
@@ -47,44 +49,45 @@ func TestAuditRoundTrip(t *testing.T) {
 			if run(t.Context(), []string{"build", study, "--format", "docx", "-o", dir}, &output, &output) != statusOK {
 				t.Fatal(output.String())
 			}
-			path := filepath.Join(dir, name+".docx")
-			before, status := auditOf(t, path, study)
+			built, edited := filepath.Join(dir, name+".docx"), filepath.Join(dir, "edited.docx")
+			before, status := auditOf(t, built, study)
 			matched := slices.DeleteFunc(slices.Clone(before), func(n auditedNumber) bool { return n.Verdict != verdict.Matches })
-			if status != statusOK || 3*len(matched) < 2*len(before) {
+			if status != statusOK || 4*len(matched) < 3*len(before) {
 				t.Fatalf("exit status %d, and %d of %d numbers match: %+v", status, len(matched), len(before), before)
 			}
-			changed := changeNumbers(t, path, matched, 10)
-			after, status := auditOf(t, path, study)
-			differing := 0
-			for _, n := range after {
-				isChanged := changed[n.Place+" "+n.Printed]
-				switch {
-				case isChanged && n.Verdict == verdict.Differs:
-					differing++
-				case n.Verdict == verdict.Differs, isChanged && n.Verdict != verdict.Untraced:
-					t.Errorf("changed is %v, but the verdict is %+v", isChanged, n)
-				case isChanged:
-					t.Logf("untraced: %s", n.Text)
+			found := 0
+			for seed := range *auditSeeds {
+				changed := changeNumbers(t, built, edited, matched, seed)
+				after, _ := auditOf(t, edited, study)
+				for _, n := range after {
+					key := n.Place + " " + n.Printed
+					if changed[key] && n.Verdict == verdict.Differs {
+						found++
+						delete(changed, key)
+					} else if n.Verdict == verdict.Differs {
+						t.Errorf("seed %d: a right number differs: %+v", seed, n)
+					}
+				}
+				if len(changed) > 0 {
+					t.Errorf("seed %d: these changes are not found: %v", seed, changed)
 				}
 			}
-			t.Logf("%d of %d numbers matched, and %d of the 10 that were changed differ", len(matched), len(before), differing)
-			if status != statusDiffers || differing < 5 {
-				t.Errorf("the exit status is %d, and only %d differ", status, differing)
-			}
+			t.Logf("%d of %d numbers match, and %d of %d that were changed differ", len(matched), len(before), found, 10**auditSeeds)
 		})
 	}
 }
 
-// changeNumbers changes some numbers of a Word file by a few per cent, and returns
+// changeNumbers copies a Word file with ten numbers changed by a few per cent, and returns
 // each one's place and new text. It takes only those that their paragraph holds once.
-func changeNumbers(t *testing.T, path string, numbers []auditedNumber, count int) map[string]bool {
+func changeNumbers(t *testing.T, path, target string, numbers []auditedNumber, seed uint64) map[string]bool {
+	const count = 10
 	t.Helper()
 	d, err := read.Read(t.Context(), path, read.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	random, changed := rand.New(rand.NewPCG(1, 2)), map[string]bool{}
-	editWord(t, path, func(body []byte) {
+	random, changed := rand.New(rand.NewPCG(seed, 2)), map[string]bool{}
+	editWord(t, path, target, func(body []byte) {
 		digitsOf, offsets := regexp.MustCompile(`[\d.]+`), digitOffsets(d)
 		for _, i := range random.Perm(len(numbers)) {
 			n := numbers[i]
@@ -94,11 +97,11 @@ func changeNumbers(t *testing.T, path string, numbers []auditedNumber, count int
 				continue
 			}
 			whole, _ := strconv.Atoi(strings.Replace(digits, ".", "", 1))
-			other := fmt.Sprintf("%0*d", len(strings.Replace(digits, ".", "", 1)), whole+max(2, whole*(2+random.IntN(10))/100))
+			other := fmt.Sprintf("%0*d", len(strings.Replace(digits, ".", "", 1)), whole+(2*random.IntN(2)-1)*max(1, whole*(2+random.IntN(10))/100))
 			if point := strings.IndexByte(digits, '.'); point >= 0 {
 				other = other[:point] + "." + other[point:]
 			}
-			if len(other) == len(digits) && offsets[n.Place+" "+other] == nil {
+			if len(other) == len(digits) && other[0] != '-' && (other[0] == '0') == (digits[0] == '0') && offsets[n.Place+" "+other] == nil {
 				copy(body[at[0]:], other)
 				changed[n.Place+" "+strings.Replace(n.Printed, digits, other, 1)] = true
 			}
@@ -131,8 +134,8 @@ func digitOffsets(d *document.Document) map[string][]int {
 	return offsets
 }
 
-// editWord rewrites a Word file after its main part has been changed in place.
-func editWord(t *testing.T, path string, edit func(body []byte)) {
+// editWord copies a Word file, with its main part changed in place.
+func editWord(t *testing.T, path, target string, edit func(body []byte)) {
 	t.Helper()
 	content, err := os.ReadFile(path)
 	if err != nil {
@@ -154,7 +157,7 @@ func editWord(t *testing.T, path string, edit func(body []byte)) {
 		parts = append(parts, office.Part{Name: name, Content: part})
 	}
 	if content, err = office.Write(parts); err == nil {
-		err = os.WriteFile(path, content, 0o644)
+		err = os.WriteFile(target, content, 0o644)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"mkreport/internal/base/diag"
+	"mkreport/internal/base/limits"
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/judge/verdict"
 	"mkreport/internal/paper/audit/mention"
@@ -55,7 +56,7 @@ func Run(ctx context.Context, path string, results *Results, options Options) (*
 	a := &Audit{Path: path, folder: results.folder(), data: data, text: flow.Of(d)}
 	a.Notes, a.Audited = results.Notes, &findings.Audited{Results: results.count, ResultFiles: results.files}
 	a.passages = mention.Find(a.text)
-	if err := checkSize(a.passages, options); err != nil {
+	if err := options.Limits.Check(limits.Numbers, float64(results.recognise(a.passages))); err != nil {
 		return nil, at.Wrap(err)
 	}
 	outcomes, err := trace.All(ctx, a.passages, results.blocks)
@@ -82,7 +83,7 @@ func (a *Audit) add(outcomes []trace.Outcome, isStrict bool) {
 		return cmp.Or(x.Cell.Row-y.Cell.Row, x.Cell.Column-y.Cell.Column, x.Start-y.Start)
 	})
 	for _, o := range outcomes {
-		if o.Source == nil && o.Standing == mention.Background && o.IsWhole() {
+		if o.Source == nil && o.Standing >= mention.Background && o.IsWhole() {
 			continue // a dose, a date or a length of time
 		}
 		e := findings.Entry{File: a.Path, Line: o.Place.Line, Place: o.Place.String(), Within: o.Within, Text: o.Context, Printed: o.Text, Verdict: verdict.Untraced, Unexpected: isStrict}

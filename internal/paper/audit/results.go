@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mkreport/internal/base/diag"
@@ -11,7 +12,10 @@ import (
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/paper/audit/mention"
 	"mkreport/internal/paper/audit/output"
+	"mkreport/internal/paper/audit/quantity"
+	"mkreport/internal/paper/flow"
 	"mkreport/internal/paper/read"
+	"mkreport/render/document"
 	"mkreport/stats/result"
 	"mkreport/stats/work"
 )
@@ -23,14 +27,43 @@ type Results struct {
 
 	blocks       []output.Block
 	count, files int
+	standings    map[mention.Wording]mention.Standing // of the numbers in the studies' reports
 }
 
 // IsEmpty reports whether no result has been found.
 func (r *Results) IsEmpty() bool { return r.count == 0 }
 
-// AddStudy adds the values of a study, or of one of its pages.
-func (r *Results) AddStudy(path, page string, values *result.Result, set limits.Set) error {
-	return r.add(path, output.OfStudy(path, page, values), set)
+// AddStudy adds the values of a study, or of one of its pages, and what its report prints.
+func (r *Results) AddStudy(path, page string, values *result.Result, report *document.Document, set limits.Set) error {
+	passages := mention.Find(flow.Of(report))
+	if r.standings == nil {
+		r.standings = map[mention.Wording]mention.Standing{}
+	}
+	for phrase := range mention.Phrases(passages) {
+		// What the report's author types by hand is a constant of the design, unless it has a test or an interval.
+		isResult := slices.ContainsFunc(phrase.Mentions, func(m *mention.Mention) bool { return m.Kind.IsTest() || m.Kind == quantity.Lower })
+		for _, m := range phrase.Mentions {
+			if !m.Place.IsTyped {
+				r.standings[m.Wording] = mention.Named
+			} else if !isResult && m.Cell == nil {
+				r.standings[m.Wording] = mention.Constant
+			}
+		}
+	}
+	return r.add(path, append(output.OfStudy(path, page, values), output.OfReport(path, passages)...), set)
+}
+
+// recognise corrects the standing of each number that a report has in the same words, and counts them all.
+func (r *Results) recognise(passages []*mention.Passage) (count int) {
+	for phrase := range mention.Phrases(passages) {
+		for _, m := range phrase.Mentions {
+			if standing, ok := r.standings[m.Wording]; ok {
+				m.Standing = standing
+			}
+		}
+		count += len(phrase.Mentions)
+	}
+	return count
 }
 
 // AddFiles reads files of output in parallel. One that cannot be read becomes a
@@ -96,14 +129,4 @@ func (r *Results) folder() (shared string) {
 		}
 	}
 	return shared
-}
-
-func checkSize(passages []*mention.Passage, options Options) error {
-	count := 0
-	for _, passage := range passages {
-		for _, phrase := range passage.Phrases {
-			count += len(phrase.Mentions)
-		}
-	}
-	return options.Limits.Check(limits.Numbers, float64(count))
 }

@@ -18,13 +18,15 @@ func needsAttention(e *findings.Entry) bool {
 }
 
 // WriteText writes the report for a terminal. Beside a number that is right it
-// gives only the source, which is long enough.
+// gives only the source, which is long enough. A cell is named by its row and column.
 func (a *Audit) WriteText(w io.Writer) error {
 	report := a.Report
 	report.Entries = slices.Clone(a.Entries)
 	for i := range report.Entries {
 		if e := &report.Entries[i]; !needsAttention(e) {
 			e.Text, e.Source = e.Source, ""
+		} else if e.Table != "" {
+			e.Text, e.Row, e.Column = e.Directions(), "", ""
 		}
 	}
 	return findings.WriteText(w, report)

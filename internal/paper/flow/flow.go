@@ -68,6 +68,7 @@ type section struct {
 func Of(d *document.Document) *Flow {
 	var w writer
 	for _, node := range []document.Node{d.Title, d.Subtitle, d.Abstract, d.Body} {
+		w.endParagraph()
 		w.node(node)
 	}
 	w.sections = append(w.sections, section{offset: len(w.text)})
@@ -146,6 +147,10 @@ func (w *writer) node(node document.Node) {
 		}
 	}
 	for _, child := range document.Children(node) {
+		switch node.(type) {
+		case *document.Table, *document.Figure: // a caption and each note stand apart
+			w.endParagraph()
+		}
 		w.node(child)
 	}
 }

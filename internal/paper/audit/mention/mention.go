@@ -4,11 +4,13 @@
 package mention
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strings"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/base/lists"
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/paper/audit/quantity"
 	"mkreport/internal/paper/flow"
@@ -63,6 +65,7 @@ const (
 	Whole                      // it may be a count, or a constant of the design
 	Variant                    // it is of an analysis beside the main one, which may lie close to that and not be at hand
 	Background                 // it is told of other work, of a plan, or roughly
+	Constant                   // it is known to be no result
 )
 
 // Mention is one typed number.
@@ -77,6 +80,7 @@ type Mention struct {
 	// and which way it points, so that it may lack its sign.
 	InPercent, IsRatio, HasDirection bool
 	Units                            float64 // the 10 of "per 10 years", or 0
+	Wording                          Wording
 
 	Text       string // as typed
 	Context    string // the words or the cell around it
@@ -85,6 +89,12 @@ type Mention struct {
 	Place      flow.Place
 	Last       int // the offset of its last character in a Word file
 	Within     findings.Within
+}
+
+// Wording is the same for a number in two copies of a sentence or table, whatever its digits.
+type Wording struct {
+	Words string
+	Index int // among the numbers of the sentence or cell
 }
 
 // Slot is a column of a table or a sentence of a paragraph, and a place among the numbers there.
@@ -111,6 +121,19 @@ func Find(text *flow.Flow) (passages []*Passage) {
 	}
 	addTablesBefore(math.MaxInt)
 	return slices.DeleteFunc(passages, func(p *Passage) bool { return len(p.Phrases) == 0 })
+}
+
+// Phrases yields the phrases of some passages in order.
+func Phrases(passages []*Passage) iter.Seq[*Phrase] {
+	return func(yield func(*Phrase) bool) {
+		for _, p := range passages {
+			for _, phrase := range p.Phrases {
+				if !yield(phrase) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // IsTitle reports whether the paragraph at an offset is the title of a section.
@@ -161,6 +184,11 @@ func sectionAt(text *flow.Flow, offset int) string {
 		return ""
 	}
 	return english.Shorten(titles[len(titles)-1], longestName)
+}
+
+// wordingOf returns the words of some texts, without their spaces and punctuation.
+func wordingOf(texts ...string) string {
+	return strings.Join(lists.Map(texts, func(text string) string { return strings.Join(quantity.Words(text), "") }), "#")
 }
 
 func appendWords(words []Word, text string, weight float64) []Word {

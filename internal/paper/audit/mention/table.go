@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/base/lazy"
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/paper/audit/quantity"
 	"mkreport/internal/paper/flow"
@@ -154,13 +155,17 @@ func withoutSize(heading string) string {
 	return strings.TrimRight(strings.TrimRight(before, " \u00a0"), "nN") + strings.TrimLeft(after, " \u00a00123456789,")
 }
 
+var tableLabel = lazy.Regexp(`(?i)^table.?\w?\d+`)
+
 func (r *tableReader) mention(cell *grid.Cell, n grid.Number, row, column string) *Mention {
 	m := &Mention{
 		Number: n.Number, Link: Tight, Slot: Slot{Column: cell.Column},
 		Text: cell.Text[n.Start:n.End], Context: english.Shorten(cell.Text, longestName), Start: n.Start, End: n.End, Cell: cell,
 		Place: flow.Place{Place: cell.Place}, Within: r.within,
 	}
+	m.Wording = Wording{wordingOf(tableLabel().ReplaceAllString(r.caption, ""), row, withoutSize(column)) + cell.Shape, slices.IndexFunc(cell.Numbers, func(other grid.Number) bool { return other.End == n.End })}
 	m.Within.Row, m.Within.Column = english.Shorten(row, longestName), english.Shorten(column, longestName)
+	m.Place.IsTyped = r.Table.IsTyped && flow.Within(cell.Node()).Place(n.Start).IsTyped
 	if cell.Content != nil && cell.Line == 0 {
 		content := flow.Within(cell.Content)
 		skip := min(n.Start, len(content.Text))

@@ -104,7 +104,9 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 	gaps[len(numbers)] = r.text[at:end]
 	s := sentenceReader{gaps: gaps, mentions: mentions}
 	hasDirection, isOthers := direction().MatchString(r.text[start:end]), false
+	wording := wordingOf(gaps...)
 	for i, m := range mentions {
+		m.Wording = Wording{wording, i}
 		others := s.name(i)
 		m.Link = s.link(i, others)
 		m.InPercent, m.IsRatio = percent().MatchString(head(gaps[i+1], 24)), multiple().MatchString(head(gaps[i+1], 12))

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/paper/audit/mention"
 	"mkreport/internal/paper/audit/quantity"
 	"mkreport/stats/printed"
 )
@@ -47,6 +48,8 @@ type Value struct {
 	Low, High float64
 	quantity.Name
 	Heading string
+	// Printed is set if it is taken from the text of a study's report.
+	Printed *mention.Mention
 	Line    int32
 	// Part counts the numbers before it under the same heading, as in "12 (34%)".
 	Part uint8
@@ -77,6 +80,9 @@ func (b *Block) Where(row *Row, v *Value) string {
 	}
 	if row.IsDoubtful {
 		return place
+	}
+	if v.Printed != nil {
+		return strings.TrimSuffix(place+": "+row.Path+", "+v.Heading, ", ")
 	}
 	if v.Line == 0 {
 		return place + ": " + strings.TrimPrefix(row.Path+"."+v.Heading, ".")

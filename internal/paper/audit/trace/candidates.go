@@ -217,7 +217,7 @@ func (w *worker) liftOf(terms []int32) float64 {
 
 func (w *worker) newStep(c *company, n *number) *step {
 	s := &step{digits: n.digits, masses: w.masses[n.class], found: 0.995 * c.coverage}
-	if n.Link != mention.Tight {
+	if n.Link != mention.Tight || n.Standing == mention.Constant {
 		s.foreign = w.foreignRate(c, n)
 	}
 	for form, prior := range n.forms {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"mkreport/internal/base/lists"
 	"mkreport/internal/paper/audit/mention"
 )
 
@@ -14,7 +15,7 @@ type lessons struct {
 	coverage            float64
 	staleRate, slipRate float64
 	// foreign is how often a phrase has no source, by its standing.
-	foreign   [mention.Background + 1]share
+	foreign   [mention.Constant + 1]share
 	isFirst   bool
 	citations map[int32]int // how many numbers equal each cell
 	told      map[int32]int // and how many of those in the running text, outside summaries
@@ -42,7 +43,7 @@ const leastRate = 0.04
 func (t *tracer) learn() {
 	t.lessons = lessons{isFirst: t.citations == nil, citations: map[int32]int{}, told: map[int32]int{}, aliases: map[string][]int32{}}
 	covered, stale, slipped := guess(0.4, 2), guess(leastRate, 30), guess(leastRate, 60)
-	t.foreign = [...]share{mention.Named: guess(0.01, 10), mention.Bare: guess(0.06, 10), mention.Whole: guess(0.15, 10), mention.Variant: guess(0.5, 20), mention.Background: guess(0.7, 40)}
+	t.foreign = [...]share{mention.Named: guess(0.01, 10), mention.Bare: guess(0.06, 10), mention.Whole: guess(0.15, 10), mention.Variant: guess(0.5, 20), mention.Background: guess(0.7, 40), mention.Constant: guess(0.999, 1e4)}
 	for _, p := range t.passages {
 		for _, n := range p.numbers {
 			n.earlier = n.belief
@@ -195,8 +196,11 @@ func nearest(list []*number, n *number, most int) []*number {
 
 // predict returns the cells where the layout of a table, or of parallel phrases in
 // a sentence, puts a number's source, and how sure that is. Any three corners of a
-// rectangle vote for the fourth.
+// rectangle vote for the fourth. A sentence or cell that a report has word for word needs no votes.
 func (c *company) predict(n *number) (options []option, sureness float64) {
+	if copies := c.index.copiesOf(n.Mention); len(copies) > 0 {
+		return lists.Map(copies, func(cell int32) option { return option{cell: cell, probability: 1 / float64(len(copies))} }), 0.999
+	}
 	votes := 0.0
 	for _, a := range nearest(c.lines[n.phrase.Line], n, 6) {
 		for _, b := range nearest(c.slots[c.slotOf(n)], n, 6) {

@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strings"
 
+	"mkreport/internal/paper/audit/mention"
 	"mkreport/internal/paper/audit/output"
 	"mkreport/internal/paper/audit/quantity"
 )
@@ -63,6 +64,7 @@ type index struct {
 	groups     int32
 	addresses  map[address]int32
 	bySize     []sized
+	byWording  map[mention.Wording][]int32
 	vocabulary
 	columnTerms [][]int32
 }
@@ -107,7 +109,7 @@ type group struct {
 }
 
 func newIndex(blocks []output.Block) *index {
-	x := indexer{index: &index{addresses: map[address]int32{}, vocabulary: newVocabulary()}, texts: numbering[string]{"": 0}, columns: numbering[column]{}, shared: numbering[group]{}}
+	x := indexer{index: &index{addresses: map[address]int32{}, byWording: map[mention.Wording][]int32{}, vocabulary: newVocabulary()}, texts: numbering[string]{"": 0}, columns: numbering[column]{}, shared: numbering[group]{}}
 	total := 0
 	for i := range blocks {
 		for _, r := range blocks[i].Rows {
@@ -176,6 +178,9 @@ func (x *indexer) addRow(r row, values []output.Value) {
 		}
 		c.groups[sameColumn] = x.shared.of(group{sameColumn, file, c.column})
 		x.count(x.columnTerms[c.column], number, 1)
+		if v.Printed != nil {
+			x.byWording[v.Printed.Wording] = append(x.byWording[v.Printed.Wording], int32(len(x.cells)))
+		}
 		x.cells = append(x.cells, c)
 	}
 	r.to = int32(len(x.cells))
@@ -216,6 +221,16 @@ func (x *index) fourth(a, b, corner int32) int32 {
 		}
 	}
 	return -1
+}
+
+// copiesOf returns the cells that a report prints in the very words of a number,
+// unless it has those words so often that they tell nothing.
+func (x *index) copiesOf(m *mention.Mention) []int32 {
+	const most = 8
+	if cells := x.byWording[m.Wording]; len(cells) <= most {
+		return cells
+	}
+	return nil
 }
 
 func (x *index) rowOf(c int32) *row { return &x.rows[x.cells[c].row] }

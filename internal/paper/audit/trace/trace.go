@@ -267,7 +267,7 @@ func (w *worker) beliefOf(s *step) belief {
 				b.anchors = append(b.anchors, o.cell)
 			}
 		}
-	} else if _, probability := likeliest(wrong); probability >= sureOfError && s.Standing != mention.Background {
+	} else if _, probability := likeliest(wrong); probability >= sureOfError && s.Standing < mention.Background {
 		w.identify(&b, s, wrong)
 	}
 	return b
