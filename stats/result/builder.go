@@ -1,9 +1,7 @@
 package result
 
 import (
-	"cmp"
 	"math"
-	"slices"
 )
 
 // Builder makes a [Column] cell by cell, in the most compact store that holds
@@ -69,28 +67,6 @@ func (b *Builder) code(v Value) int32 {
 	return code
 }
 
-// appendCoded appends a whole column of text to another, and looks up each word only once.
-func (b *Builder) appendCoded(part *Column) bool {
-	c := &b.column
-	if part.Codes() == nil || part.Len() < len(part.Words()) || c.cells != nil || c.kind != KindText && c.kind != KindUndefined {
-		return false
-	}
-	if c.kind == KindUndefined {
-		b.start(Text(""))
-	}
-	if len(b.codeOf) == 0 {
-		b.codeOf, c.codes = make(map[string]int32, len(part.Words())), slices.Grow(c.codes, b.capacity)
-	}
-	codes := []int32{-1}
-	for _, word := range part.Words() {
-		codes = append(codes, b.code(Text(word)))
-	}
-	for _, code := range part.Codes() {
-		c.codes = append(c.codes, codes[code+1])
-	}
-	return true
-}
-
 func (b *Builder) appendMixed(v Value) {
 	c := &b.column
 	if c.cells == nil {
@@ -117,39 +93,6 @@ func (b *Builder) Column(name string) *Column {
 		column.kind = KindNumber
 	}
 	return &column
-}
-
-// Concat joins columns end to end, in the most compact store that holds them.
-func Concat(name string, parts []*Column) *Column {
-	var first *Column // that has a defined cell
-	length, plain := 0, true
-	for _, part := range parts {
-		floats, raw := part.Raw()
-		raw = raw && part.later == nil
-		length, plain = length+part.Len(), plain && raw
-		if !plain || !slices.ContainsFunc(floats, func(x float64) bool { return !math.IsNaN(x) }) {
-			continue
-		}
-		first = cmp.Or(first, part)
-		plain = part.kind == first.kind && part.Style == first.Style
-	}
-	if plain && first != nil {
-		joined := Column{Name: name, Style: first.Style, kind: first.kind, floats: make([]float64, 0, length)}
-		for _, part := range parts {
-			joined.floats = append(joined.floats, part.floats...)
-		}
-		return &joined
-	}
-	builder := Builder{capacity: length}
-	for _, part := range parts {
-		if builder.appendCoded(part) {
-			continue
-		}
-		for row := range part.Len() {
-			builder.Append(part.At(row))
-		}
-	}
-	return builder.Column(name)
 }
 
 // TableBuilder makes a [Table] row by row. A row may lack some columns, or bring

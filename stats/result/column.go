@@ -311,49 +311,5 @@ func (c *Column) MarkUndefined(marks []bool) (count int) {
 	return count
 }
 
-// Select returns the given rows, in that order. The row -1 gives a missing cell.
-func (c *Column) Select(rows []int) *Column {
-	selected := *c
-	selected.floats, selected.codes, selected.cells = pick(c.floats, rows, math.NaN()), pick(c.codes, rows, -1), pick(c.cells, rows, Value{})
-	selected.later = c.later.changed(len(rows), func(held *Column) *Column { return held.Select(rows) })
-	selected.source, selected.From, selected.Copies = c.Source(), nil, pick(c.Copies, rows, 0)
-	if origin := c.Origin; origin != nil {
-		selected.Origin = movedOrigin(func(row int) (Origin, int) {
-			if rows[row] < 0 {
-				return noOrigin{}, row
-			}
-			return origin, rows[row]
-		})
-	}
-	return &selected
-}
-
-// Slice returns the rows from ≤ row < to, without a copy of their cells.
-func (c *Column) Slice(from, to int) *Column {
-	part := *c
-	part.floats, part.codes, part.cells = between(c.floats, from, to), between(c.codes, from, to), between(c.cells, from, to)
-	part.later = c.later.changed(to-from, func(held *Column) *Column { return held.Slice(from, to) })
-	part.source, part.From, part.Copies = c.Source(), nil, between(c.Copies, from, to)
-	if origin := c.Origin; origin != nil {
-		part.Origin = movedOrigin(func(row int) (Origin, int) { return origin, from + row })
-	}
-	return &part
-}
-
-func pick[T any](all []T, rows []int, missing T) []T {
-	if all == nil {
-		return nil
-	}
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		if row < 0 {
-			picked[i] = missing
-		} else {
-			picked[i] = all[row]
-		}
-	}
-	return picked
-}
-
 // ErrBound is wrapped by the Doubt of a column that holds a bound, such as <5, among its numbers.
 var ErrBound = errors.New("a bound, not a number")

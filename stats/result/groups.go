@@ -1,18 +1,20 @@
 package result
 
 import (
-	"cmp"
 	"slices"
+	"sync"
 
 	"mkreport/internal/base/memory"
+	"mkreport/stats/internal/radix"
+	"mkreport/stats/work"
 )
 
 // Groups parts rows by the values of some columns. The groups are in the order
 // of the columns' levels, and a missing value is a group of its own, at the end.
 type Groups struct {
-	Of     []int32 // for each row, its group
-	rows   []int   // by group, and in their own order within one
-	starts []int   // of each group in rows, and then the end
+	Of     []int32      // for each row, its group
+	rows   func() []int // by group, and in their own order within one
+	starts []int        // of each group in rows, and then the end
 }
 
 // Group parts so many rows by the columns. With no columns there is one group.
@@ -25,13 +27,27 @@ func GroupInAnyOrder(rows int, columns []*Column) (*Groups, error) {
 }
 
 func group(rows int, columns []*Column, sorted bool) (*Groups, error) {
-	g, count := &Groups{Of: memory.Make[int32](rows)}, 1
-	for _, column := range columns {
-		factor, err := column.factor(sorted)
-		if err != nil {
+	g, count := new(Groups), 1
+	for i, column := range columns {
+		if err := column.CheckLabels(); err != nil {
 			return nil, err
 		}
-		count = g.refine(count, factor)
+		codes, firsts := column.categories(sorted)
+		width := len(firsts)
+		if slices.Contains(codes, -1) {
+			for row, code := range codes {
+				codes[row] = int32(min(uint32(code), uint32(width)))
+			}
+			width++
+		}
+		if i == 0 {
+			g.Of, count = codes, width
+		} else {
+			count = g.refine(count, codes, width)
+		}
+	}
+	if len(columns) == 0 {
+		g.Of = make([]int32, rows)
 	}
 	g.starts = make([]int, count+1)
 	for _, group := range g.Of {
@@ -40,48 +56,44 @@ func group(rows int, columns []*Column, sorted bool) (*Groups, error) {
 	for group := range count {
 		g.starts[group+1] += g.starts[group]
 	}
-	g.rows = memory.Make[int](rows)
-	next := slices.Clone(g.starts)
-	for row, group := range g.Of {
-		g.rows[next[group]] = row
-		next[group]++
-	}
+	g.rows = sync.OnceValue(func() []int {
+		ordered, next := memory.Make[int](rows), slices.Clone(g.starts)
+		for row, group := range g.Of {
+			ordered[next[group]] = row
+			next[group]++
+		}
+		return ordered
+	})
 	return g, nil
 }
 
-// refine parts each of count groups by a factor, and returns the new count.
-func (g *Groups) refine(count int, factor Factor) int {
-	width := len(factor.Levels) + 1
-	cell := func(row int) int {
-		if code := factor.Codes[row]; code >= 0 {
-			return int(g.Of[row])*width + int(code)
-		}
-		return int(g.Of[row])*width + width - 1
-	}
+// refine parts each of count groups by codes below width, and returns the new count.
+func (g *Groups) refine(count int, codes []int32, width int) int {
+	cell := func(row int) int { return int(g.Of[row])*width + int(codes[row]) }
 	if count*width <= 4*len(g.Of) { // few enough to list every combination
-		numbers, used := make([]int32, count*width), int32(0)
+		numbers, used := memory.Make[int32](count*width), int32(0)
 		for row := range g.Of {
 			numbers[cell(row)] = 1
 		}
 		for i, occurs := range numbers {
 			numbers[i], used = used, used+occurs
 		}
-		for row := range g.Of {
-			g.Of[row] = numbers[cell(row)]
-		}
+		work.Ranges(len(g.Of), func(from, to int) {
+			for row := from; row < to; row++ {
+				g.Of[row] = numbers[cell(row)]
+			}
+		})
 		return int(used)
 	}
-	type placed struct{ cell, row int }
-	order, used := make([]placed, len(g.Of)), 0
+	order, used := memory.Make[radix.Entry](len(g.Of)), 0
 	for row := range order {
-		order[row] = placed{cell(row), row}
+		order[row] = radix.Entry{Key: uint64(cell(row)), Row: row}
 	}
-	slices.SortFunc(order, func(a, b placed) int { return cmp.Compare(a.cell, b.cell) })
-	for i, p := range order {
-		if i == 0 || p.cell != order[i-1].cell {
+	for i, e := range radix.Sort(order) {
+		if i == 0 || e.Key != order[i-1].Key {
 			used++
 		}
-		g.Of[p.row] = int32(used - 1)
+		g.Of[e.Row] = int32(used - 1)
 	}
 	return used
 }
@@ -91,11 +103,11 @@ func (g *Groups) Len() int { return len(g.starts) - 1 }
 
 // Rows returns the rows of a group, in ascending order. The caller must not change them.
 func (g *Groups) Rows(group int) []int {
-	return g.rows[g.starts[group]:g.starts[group+1]:g.starts[group+1]]
+	return g.rows()[g.starts[group]:g.starts[group+1]:g.starts[group+1]]
 }
 
 // Ordered returns all rows, group after group. The caller must not change them.
-func (g *Groups) Ordered() []int { return g.rows }
+func (g *Groups) Ordered() []int { return g.rows() }
 
 // Firsts returns the first row of each group, or -1 for one that is empty.
 func (g *Groups) Firsts() []int {

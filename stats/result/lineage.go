@@ -35,7 +35,7 @@ func (l Lineage) Len() int { return l.source.Len() }
 
 func (l Lineage) selected(rows []int) Lineage {
 	if l.rows != nil {
-		rows = pick(l.rows, rows, -1)
+		rows = pick(nil, l.rows, rows, -1)
 	}
 	return Lineage{l.source, rows}
 }

@@ -15,7 +15,7 @@ import (
 // A quantile is NaN if x is empty or holds a NaN, or p is outside [0, 1].
 // The time is linear in n.
 func Quantiles(x []float64, probabilities ...float64) []float64 {
-	var ranks []int
+	ranks := make([]int, 0, 2*len(probabilities))
 	for _, p := range probabilities {
 		if h := p * float64(len(x)-1); 0 <= p && p <= 1 && len(x) > 0 {
 			ranks = append(ranks, int(h), int(math.Ceil(h)))
@@ -66,11 +66,12 @@ func selectByDigit(x []float64, ranks []int, bits int) []float64 {
 	const few = 128
 	if equal := !slices.ContainsFunc(x, func(v float64) bool { return v != x[0] }); equal || len(x) <= few || len(x) > math.MaxInt32 {
 		if !equal {
-			x = slices.Clone(x)
-			slices.Sort(x)
-			if math.IsNaN(x[0]) {
+			sorted := append(make([]float64, 0, few), x...) // which few values keep on the stack
+			slices.Sort(sorted)
+			if math.IsNaN(sorted[0]) {
 				return nil
 			}
+			return lists.Pick(sorted, ranks)
 		}
 		return lists.Pick(x, ranks)
 	}

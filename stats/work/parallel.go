@@ -39,3 +39,19 @@ func Parallel(count, workers int, start func() func(task int) error) error {
 func Each(count int, do func(task int) error) error {
 	return Parallel(count, 0, func() func(int) error { return do })
 }
+
+// RangeSize is the length of the pieces of [Ranges].
+const RangeSize = 1 << 14
+
+// Ranges calls do on all cores, with pieces from ≤ i < to that cover 0 ≤ i < count.
+// It is for loops that take a few nanoseconds a turn, and the pieces do not depend on the cores.
+func Ranges(count int, do func(from, to int)) {
+	if count <= RangeSize {
+		do(0, count)
+		return
+	}
+	_ = Each((count+RangeSize-1)/RangeSize, func(i int) error { // which never fails
+		do(i*RangeSize, min((i+1)*RangeSize, count))
+		return nil
+	})
+}

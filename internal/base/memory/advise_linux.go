@@ -1,12 +1,10 @@
 package memory
 
-import (
-	"os"
-	"syscall"
-	"unsafe"
-)
+import "syscall"
 
-func adviseLargePages(start unsafe.Pointer, size int) {
-	toPage := -uintptr(start) % uintptr(os.Getpagesize())
-	_ = syscall.Madvise(unsafe.Slice((*byte)(start), size)[toPage:], syscall.MADV_HUGEPAGE) // it is only advice
+// adviseLargePages covers every large page that the memory touches, and so some
+// of its neighbours. That is harmless, since it is only advice.
+func adviseLargePages(start, size uintptr) {
+	from, to := start&^(largePage-1), (start+size+largePage-1)&^(largePage-1)
+	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, from, to-from, syscall.MADV_HUGEPAGE)
 }

@@ -2,6 +2,4 @@
 
 package memory
 
-import "unsafe"
-
-func adviseLargePages(unsafe.Pointer, int) {}
+func adviseLargePages(_, _ uintptr) {}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mkreport/internal/base/memory"
 	"mkreport/internal/files/spelling"
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
@@ -94,12 +95,11 @@ func (d *draft) census() *census {
 	if d.counted != nil {
 		return d.counted
 	}
-	c := &census{classes: make([]class, len(d.words)), numbers: make([]wide.Number, len(d.words))}
-	_ = work.Each(chunksOf(len(d.words)), func(job int) error { // never fails
-		for i := job * chunkRows; i < min((job+1)*chunkRows, len(d.words)); i++ {
+	c := &census{classes: make([]class, len(d.words)), numbers: memory.Make[wide.Number](len(d.words))}
+	work.Ranges(len(d.words), func(from, to int) {
+		for i := from; i < to; i++ {
 			c.classes[i], c.numbers[i] = d.classify(d.words[i].text)
 		}
-		return nil
 	})
 	for i, kind := range c.classes {
 		c.count[kind]++
@@ -246,6 +246,9 @@ func (d *draft) blankMissingNumbers() {
 func (d *draft) measures(c *census) []float64 {
 	if len(d.words) == 0 {
 		return d.floats
+	}
+	if d.floats == nil {
+		d.floats = memory.Make[float64](len(d.codes))
 	}
 	for row, code := range d.codes {
 		if code != 0 {

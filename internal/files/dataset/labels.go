@@ -8,7 +8,9 @@ import (
 
 	"golang.org/x/text/width"
 
+	"mkreport/internal/base/memory"
 	"mkreport/stats/result"
+	"mkreport/stats/work"
 )
 
 // labels returns a column of text.
@@ -16,7 +18,7 @@ func (d *draft) labels(c *census) *result.Column {
 	d.checkSpellings(c)
 	d.checkRecode()
 	d.checkNumbersAmongLabels(c)
-	texts := make([]string, 0, len(d.words))
+	texts := memory.Make[string](len(d.words))[:0]
 	codeOf := map[string]int32{} // words are equal only after a recode
 	codes := make([]int32, len(d.words)+1)
 	for i, w := range d.words {
@@ -32,9 +34,11 @@ func (d *draft) labels(c *census) *result.Column {
 		}
 		codes[i+1] = code
 	}
-	for row, code := range d.codes {
-		d.codes[row] = codes[code]
-	}
+	work.Ranges(len(d.codes), func(from, to int) {
+		for row := from; row < to; row++ {
+			d.codes[row] = codes[d.codes[row]]
+		}
+	})
 	if c.count[identifier] > 0 && c.count[label] == 0 {
 		d.note("the digits are kept as text, since some have leading zeros or are too many for a quantity", "`numbers: [%s]` reads them as numbers.", d.yamlName())
 	}

@@ -19,7 +19,7 @@ func (d *draft) markEvidence() (sure, unsure spelling.Marks) {
 		if sure == spelling.Point && d.grid.Separator == ',' { // the usual file; a comma that is no separator of thousands will be a stray word
 			break
 		}
-		if d.asText || !strings.ContainsAny(w.text, ".,") {
+		if d.asText || !spelling.MayBeNumber(w.text) || !strings.ContainsAny(w.text, ".,") {
 			continue
 		}
 		switch valid, differ := spelling.NotationsOf(w.text); {
@@ -80,7 +80,7 @@ func (d *draft) checkCodes() error {
 	}
 	return d.grid.Each(d.records, new([]byte), func(row int, text *grid.Text) error {
 		x := d.floats[row]
-		if _, isFraction := fractions[x]; !isFraction || d.codes[row] != 0 {
+		if _, isFraction := fractions[x]; !isFraction || d.codes != nil && d.codes[row] != 0 {
 			return nil
 		}
 		start, _ := text.Skip(0, d.field)

@@ -106,7 +106,7 @@ func (l *reader) draft(ctx context.Context, records []grid.Row, fields []int) ([
 	drafts, readings := make([]*draft, len(fields)), l.skipAll()
 	for i, field := range fields {
 		d := l.newDraft(records, field)
-		drafts[i], readings[field] = d, reading{numbers: !d.asText && d.recode == nil, allowed: spelling.Point | spelling.Comma}
+		drafts[i], readings[field] = d, reading{quantities: !d.asText && d.recode == nil, allowed: spelling.Point | spelling.Comma}
 	}
 	odd, err := l.scanInto(ctx, records, drafts, readings)
 	return drafts, odd, err
@@ -122,7 +122,7 @@ func (l *reader) finish(ctx context.Context, drafts []*draft) ([]*result.Column,
 		d.scientific = l.scientific
 		d.chooseNotation(l.sureMarks)
 		if labels := d.numbers > 0 && d.holdsLabels(); labels || d.seen.Marks()&^d.notation.Mark() != 0 {
-			readings[d.field], again = reading{numbers: !labels, allowed: d.notation.Mark()}, append(again, d)
+			readings[d.field], again = reading{quantities: !labels, allowed: d.notation.Mark()}, append(again, d)
 		}
 	}
 	if again != nil {

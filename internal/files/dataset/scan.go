@@ -5,34 +5,33 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
+	"sync/atomic"
 
 	"mkreport/internal/base/english"
 	"mkreport/internal/base/memory"
 	"mkreport/internal/files/grid"
 	"mkreport/internal/files/spelling"
+	"mkreport/stats/dictionary"
 	"mkreport/stats/work"
 )
 
-// chunkRows is the size of the jobs of a scan. It does not depend on the cores.
-const chunkRows = 1 << 14
-
-func chunksOf(rows int) int { return (rows + chunkRows - 1) / chunkRows }
+// chunkRows is the size of the jobs of a scan.
+const chunkRows = 1 << 13
 
 // reading says which cells of a field a scan reads as numbers.
 type reading struct {
-	skip    bool
-	numbers bool           // if not, every cell is a word
-	allowed spelling.Marks // the decimal marks that a number may have
+	skip       bool
+	quantities bool           // if not, every cell is a word
+	allowed    spelling.Marks // the decimal marks that a number may have
 }
 
 // scanned holds a field's cells. Each is either a plain number or a word, which
-// is any other text. Memory that is never written costs nothing, so a column
-// pays for only one of floats and codes unless it has both kinds.
+// is any other text.
 type scanned struct {
-	floats []float64
-	codes  []int32 // 0 for a plain number, else 1 + an index into words
-	words  []word  // in order of appearance
+	floats []float64 // nil if there is no plain number
+	codes  []int32   // 0 for a plain number, else 1 + an index into words; nil if there is no word
+	words  []word    // in order of appearance
 	tally
 }
 
@@ -48,64 +47,34 @@ type tally struct {
 	seen    spelling.Seen
 }
 
-func (t *tally) add(seen spelling.Seen) {
-	t.numbers++
-	t.seen |= seen
-}
-
-// chunk is what one job finds in one field.
-type chunk struct {
-	tally
-	codeOf map[string]int32
-	words  []word
-	texts  strings.Builder // holds the words, so that each is no allocation of its own
-	recent [128]int32      // codes by a crude hash, which spares most categories the map
-	// distinct is set once nearly all cells differ. Repeats are then left for merge to find.
-	distinct bool
-}
-
-func (c *chunk) code(text []byte, row int) int32 {
-	hash := uint(len(text))
-	for _, b := range text[max(len(text)-4, 0):] {
-		hash = 11*hash + uint(b)
-	}
-	recent := &c.recent[hash%uint(len(c.recent))]
-	if *recent == 0 || c.words[*recent-1].text != string(text) {
-		*recent = c.lookUp(text, row)
-	}
-	return *recent
-}
-
-func (c *chunk) lookUp(text []byte, row int) int32 {
-	const manyWords = 1024
-	if code, ok := c.codeOf[string(text)]; ok {
-		return code
-	}
-	if len(c.words) == manyWords && row%chunkRows < manyWords*9/8 {
-		c.distinct, c.codeOf, c.words = true, nil, slices.Grow(c.words, chunkRows-manyWords)
-		c.texts = strings.Builder{}
-		c.texts.Grow(min(len(text), 64) * chunkRows)
-	}
-	start := c.texts.Len()
-	c.texts.Write(text)
-	typed := c.texts.String()[start:]
-	c.words = append(c.words, word{spelling.Tidy(typed), row})
-	if !c.distinct {
-		if c.codeOf == nil {
-			c.codeOf = map[string]int32{}
-		}
-		c.codeOf[typed] = int32(len(c.words))
-	}
-	return int32(len(c.words))
-}
-
 // step reads one field of a row, after passing over others.
 type step struct {
 	reading
 	field, skip int
 	inline      spelling.Marks // the decimal marks that can stand in a cell without quotes
-	floats      []float64
-	codes       []int32
+	needFloats  func() []float64
+	needCodes   func() []int32
+	texts       *dictionary.Dictionary // of the words, as they are typed
+
+	// Each core has its own copy of the step, for these.
+	tally
+	floats []float64
+	words  dictionary.Batch // that await their codes
+}
+
+func (s *step) putNumber(row int, x float64, seen spelling.Seen) {
+	if s.floats == nil {
+		s.floats = s.needFloats()
+	}
+	s.floats[row], s.numbers, s.seen = x, s.numbers+1, s.seen|seen
+}
+
+// once returns a function that makes a slice of so many cells when it is first called, and keeps it in a variable.
+func once[T float64 | int32](cells *[]T, count int) func() []T {
+	return sync.OnceValue(func() []T {
+		*cells = memory.Make[T](count)
+		return *cells
+	})
 }
 
 // oddRows are the records that a scan notices, by their positions.
@@ -123,23 +92,22 @@ func (l *reader) scan(ctx context.Context, records []grid.Row, readings []readin
 		if r.skip {
 			continue
 		}
-		fields[field] = scanned{floats: memory.Make[float64](len(records)), codes: memory.Make[int32](len(records))}
-		s := step{r, field, field - passed, r.allowed, fields[field].floats, fields[field].codes}
+		s := step{reading: r, field: field, skip: field - passed, inline: r.allowed, texts: dictionary.New(len(records)),
+			needFloats: once(&fields[field].floats, len(records)), needCodes: once(&fields[field].codes, len(records))}
 		if l.Separator == ',' {
 			s.inline &^= spelling.Comma
 		}
 		steps, passed = append(steps, s), field+1
 	}
-	jobs := chunksOf(len(records))
-	chunks, odd := make([][]chunk, jobs), make([]oddRows, jobs)
-	err := work.Parallel(jobs, 0, func() func(int) error {
+	var mutex sync.Mutex
+	odd := make([]oddRows, (len(records)+chunkRows-1)/chunkRows)
+	err := work.Parallel(len(odd), 0, func() func(int) error {
 		var buffer []byte
+		steps, labels := slices.Clone(steps), totalFinder{field: l.labelField}
 		return func(job int) error {
-			chunks[job] = make([]chunk, len(steps))
 			first := job * chunkRows
-			labels := totalFinder{field: l.labelField}
 			err := l.Each(records[first:min(first+chunkRows, len(records))], &buffer, func(i int, text *grid.Text) error {
-				next, short := scanRow(text, first+i, steps, chunks[job])
+				next, short := scanRow(text, first+i, steps)
 				lacking := 0
 				if passed < len(readings) {
 					next, lacking = text.Skip(next, len(readings)-passed)
@@ -155,8 +123,15 @@ func (l *reader) scan(ctx context.Context, records []grid.Row, readings []readin
 				}
 				return l.checkRest(records[first+i], text, next)
 			})
-			for i := range chunks[job] {
-				chunks[job][i].codeOf = nil
+			for i := range steps {
+				s := &steps[i]
+				if s.words.Len() > 0 {
+					s.texts.Add(&s.words, s.needCodes())
+				}
+				mutex.Lock()
+				fields[s.field].numbers, fields[s.field].seen = fields[s.field].numbers+s.numbers, fields[s.field].seen|s.seen
+				mutex.Unlock()
+				s.tally = tally{}
 			}
 			return cmp.Or(ctx.Err(), err)
 		}
@@ -169,42 +144,42 @@ func (l *reader) scan(ctx context.Context, records []grid.Row, readings []readin
 		all.short, all.totals = append(all.short, found.short...), append(all.totals, found.totals...)
 	}
 	return fields, all, inParallel(ctx, len(steps), func(i int) error {
-		fields[steps[i].field].merge(chunks, i)
+		fields[steps[i].field].listWords(steps[i].texts)
 		return nil
 	})
 }
 
 // scanRow takes the steps in one row. It returns the start of the next cell,
 // and whether the row ended too soon.
-func scanRow(text *grid.Text, row int, steps []step, chunks []chunk) (next int, short bool) {
+func scanRow(text *grid.Text, row int, steps []step) (next int, short bool) {
 	line, separator := text.Bytes, text.Separator
 	for i := range steps {
-		s, c := &steps[i], &chunks[i]
+		s := &steps[i]
 		if s.skip > 0 {
 			next, _ = text.Skip(next, s.skip)
 		}
 		if next > len(line) {
-			s.codes[row], short = c.code(nil, row), true
+			dictionary.Put(&s.words, row, "")
+			short = true
 			continue
 		}
-		if s.numbers {
+		if s.quantities && next < len(line) && line[next] <= '9' {
 			x, length, seen := spelling.PlainNumber(line[next:], s.inline)
 			if end := next + length; length > 0 && (end == len(line) || line[end] == separator) {
-				s.floats[row], next = x, end+1
-				c.add(seen)
+				s.putNumber(row, x, seen)
+				next = end + 1
 				continue
 			}
 		}
 		var content []byte
 		content, next = text.Cell(next)
-		if s.numbers {
+		if s.quantities && len(content) > 0 && content[0] <= '9' {
 			if x, length, seen := spelling.PlainNumber(content, s.allowed); length > 0 && length == len(content) {
-				s.floats[row] = x
-				c.add(seen)
+				s.putNumber(row, x, seen)
 				continue
 			}
 		}
-		s.codes[row] = c.code(content, row)
+		dictionary.Put(&s.words, row, content)
 	}
 	return next, short
 }
@@ -222,36 +197,40 @@ func (l *reader) checkRest(row grid.Row, text *grid.Text, next int) error {
 	return nil
 }
 
-// merge joins the chunks of a field, and renumbers its codes to match.
-func (s *scanned) merge(chunks [][]chunk, step int) {
-	toCome := 0
-	for job := range chunks {
-		c := &chunks[job][step]
-		s.numbers, s.seen, toCome = s.numbers+c.numbers, s.seen|c.seen, toCome+len(c.words)
+// listWords tidies the texts of a field, and numbers them in order of appearance,
+// which the cores did not keep.
+func (s *scanned) listWords(known *dictionary.Dictionary) {
+	texts := known.Texts()
+	if len(texts) == 0 {
+		return
 	}
-	// Known words are looked up on all cores, a few chunks at a time. Only new ones must be taken in order.
-	const chunksAtOnce = 8
-	known, found := newVocabulary(), make([][]slot, len(chunks))
-	for first := 0; toCome > 0; first += chunksAtOnce {
-		batch := chunks[first:min(first+chunksAtOnce, len(chunks))]
-		_ = work.Each(len(batch), func(i int) error { // which never fails
-			found[first+i] = known.find(batch[i][step].words)
-			return nil
-		})
-		for i := range batch {
-			c := &batch[i][step]
-			known.add(c.words, found[first+i], toCome)
-			toCome, c.words = toCome-len(c.words), nil
-		}
-	}
-	_ = work.Each(len(chunks), func(job int) error {
-		codes := s.codes[job*chunkRows : min((job+1)*chunkRows, len(s.codes))]
-		for i := 0; len(found[job]) > 0 && i < len(codes); i++ {
-			if codes[i] != 0 {
-				codes[i] = found[job][codes[i]-1].code
+	var untidy atomic.Bool
+	work.Ranges(len(texts), func(from, to int) {
+		for i := from; i < to; i++ {
+			if tidy := spelling.Tidy(texts[i]); tidy != texts[i] {
+				texts[i] = tidy
+				untidy.Store(true)
 			}
 		}
-		return nil
 	})
-	s.words = known.words
+	standsFor := func(code int32) int32 { return code }
+	if untidy.Load() {
+		tidyCodes := dictionary.Numbers(len(texts), known.Add, func(b *dictionary.Batch, i int) { dictionary.Put(b, i, texts[i]) })
+		standsFor = func(code int32) int32 { return tidyCodes[code-1] }
+	}
+	renumbered := memory.Make[int32](1 + known.Len())
+	s.words = memory.Make[word](len(texts))[:0]
+	for row, code := range s.codes {
+		if code != 0 && renumbered[code] == 0 {
+			tidy := standsFor(code)
+			if renumbered[tidy] == 0 {
+				s.words = append(s.words, word{texts[code-1], row})
+				renumbered[tidy] = int32(len(s.words))
+			}
+			renumbered[code] = renumbered[tidy]
+		}
+		if code != 0 { // memory that is not written costs nothing
+			s.codes[row] = renumbered[code]
+		}
+	}
 }

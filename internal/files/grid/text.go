@@ -81,6 +81,12 @@ func (t *Text) cut(i int) (content []byte, next int, quoted bool) {
 		}
 	}
 	end := i
+	for ; end+8 <= len(text); end += 8 {
+		if found := places(binary.LittleEndian.Uint64(text[end:]), t.Separator); found != 0 {
+			end += bits.TrailingZeros64(found) / 8
+			break
+		}
+	}
 	for end < len(text) && text[end] != t.Separator {
 		end++
 	}

@@ -137,6 +137,9 @@ func dateParts(text string) (parts [3]string, named int, ok bool) {
 		if end < 0 {
 			end = len(rest)
 		}
+		if !digits && end < 2 { // as in the identifier P0012, which is worth refusing quickly
+			return parts, 0, false
+		}
 		part := strings.ToLower(rest[:end])
 		rest = rest[end:]
 		if !digits {

@@ -174,7 +174,7 @@ func (c *columnCall) inGroups(column *result.Column, arguments []result.Value) (
 	if c.groups == nil {
 		return c.Series(column, arguments)
 	}
-	const groupsInPiece = 1024
+	groupsInPiece := max(1, c.groups.Len()*work.RangeSize/max(1, len(c.groups.Of)))
 	pieces := make([]*result.Column, (c.groups.Len()+groupsInPiece-1)/groupsInPiece)
 	err := work.Each(len(pieces), func(i int) (err error) {
 		pieces[i], err = c.inSomeGroups(column, arguments, i*groupsInPiece, min((i+1)*groupsInPiece, c.groups.Len()))
@@ -197,6 +197,7 @@ func (c *columnCall) inGroups(column *result.Column, arguments []result.Value) (
 // inSomeGroups returns the cells of the groups from ≤ group < to, in turn.
 func (c *columnCall) inSomeGroups(column *result.Column, arguments []result.Value, from, to int) (*result.Column, error) {
 	var cells result.Builder
+	selection := column.Selector()
 	for group := from; group < to; group++ {
 		rows := c.groups.Rows(group)
 		add := func(cell result.Value) {
@@ -208,14 +209,14 @@ func (c *columnCall) inSomeGroups(column *result.Column, arguments []result.Valu
 			cells.Append(cell)
 		}
 		if c.Summary != nil {
-			value, err := c.Summary(column.Select(rows), arguments)
+			value, err := c.Summary(selection(rows), arguments)
 			if err != nil {
 				return nil, err
 			}
 			add(value)
 			continue
 		}
-		values, err := c.Series(column.Select(rows), arguments)
+		values, err := c.Series(selection(rows), arguments)
 		if err != nil {
 			return nil, err
 		}

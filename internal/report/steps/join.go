@@ -11,6 +11,7 @@ import (
 	"mkreport/internal/base/memory"
 	"mkreport/internal/report/study"
 	"mkreport/stats/result"
+	"mkreport/stats/work"
 )
 
 // join gives each row the columns of the one row of another table that has its key.
@@ -83,11 +84,11 @@ func (m *matching) run(r *Runner) (*result.Table, error) {
 // partners returns, for each of our rows, their row with its key, or -1.
 func (m *matching) partners() ([]int, error) {
 	ours, theirs, count := numberKeys(m.ourKeys, m.theirKeys)
-	rowOf := slices.Repeat([]int{-1}, count)
+	rowOf := slices.Repeat([]int{-1}, 1+count)
 	var repeats []int
 	for row, key := range theirs {
 		switch {
-		case key < 0:
+		case key == 0:
 		case rowOf[key] >= 0:
 			repeats = append(repeats, row)
 		default:
@@ -99,12 +100,11 @@ func (m *matching) partners() ([]int, error) {
 			m.Table.Source, describeRows(m.theirKeys, repeats), m.Position)
 	}
 	partners := memory.Make[int](len(ours))
-	for row, key := range ours {
-		partners[row] = -1
-		if key >= 0 {
-			partners[row] = rowOf[key]
+	work.Ranges(len(ours), func(from, to int) {
+		for row := from; row < to; row++ {
+			partners[row] = rowOf[ours[row]]
 		}
-	}
+	})
 	return partners, nil
 }
 

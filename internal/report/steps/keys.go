@@ -3,18 +3,19 @@ package steps
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"mkreport/internal/base/english"
 	"mkreport/internal/base/lists"
 	"mkreport/internal/base/memory"
+	"mkreport/stats/dictionary"
 	"mkreport/stats/result"
+	"mkreport/stats/work"
 )
 
-// numberKeys numbers the distinct keys of their rows from 0 to count − 1, and gives
-// our rows the same numbers. A key that is missing, or that they lack, is -1.
+// numberKeys numbers the distinct keys of their rows from 1 to count, and gives
+// our rows the same numbers. A key that is missing, or that they lack, is 0.
 func numberKeys(ourColumns, theirColumns []*result.Column) (ours, theirs []int32, count int) {
 	for i := range ourColumns {
 		a, b, distinct := numberCells(ourColumns[i], theirColumns[i])
@@ -22,66 +23,68 @@ func numberKeys(ourColumns, theirColumns []*result.Column) (ours, theirs []int32
 			ours, theirs, count = a, b, distinct
 			continue
 		}
-		pair := func(x, y []int32) func(int) ([2]int32, bool) {
-			return func(row int) ([2]int32, bool) { return [2]int32{x[row], y[row]}, x[row] >= 0 && y[row] >= 0 }
+		pair := func(x, y []int32) keys {
+			return keys{len(x), func(b *dictionary.Batch, row int) {
+				if x[row] != 0 && y[row] != 0 {
+					b.PutBits(row, uint64(x[row])<<32|uint64(y[row]))
+				}
+			}}
 		}
-		ours, theirs, count = number(len(a), pair(ours, a), len(b), pair(theirs, b))
+		ours, theirs, count = number(pair(ours, a), pair(theirs, b))
 	}
 	return ours, theirs, count
+}
+
+// keys is so many keys, of which put adds each that is not missing to a batch.
+type keys struct {
+	count int
+	put   func(b *dictionary.Batch, i int)
+}
+
+// number numbers their distinct keys, and finds ours among them.
+func number(ourKeys, theirKeys keys) (ours, theirs []int32, count int) {
+	known := dictionary.New(theirKeys.count)
+	theirs = dictionary.Numbers(theirKeys.count, known.Add, theirKeys.put)
+	return dictionary.Numbers(ourKeys.count, known.Find, ourKeys.put), theirs, known.Len()
 }
 
 // numberCells is numberKeys for one column.
 func numberCells(a, b *result.Column) (ours, theirs []int32, count int) {
 	if a.Codes() != nil && b.Codes() != nil { // each text is then looked up once, however many rows have it
-		word := func(c *result.Column) func(int) (string, bool) {
-			return func(code int) (string, bool) { return c.Words()[code], true }
+		words := func(words []string) keys {
+			return keys{len(words), func(b *dictionary.Batch, i int) { dictionary.Put(b, i, words[i]) }}
 		}
-		ours, theirs, count = number(len(a.Words()), word(a), len(b.Words()), word(b))
+		ours, theirs, count = number(words(a.Words()), words(b.Words()))
 		return byRow(a.Codes(), ours), byRow(b.Codes(), theirs), count
 	}
 	x, rawA := a.Raw()
 	y, rawB := b.Raw()
 	if rawA && rawB {
-		cell := func(cells []float64) func(int) (float64, bool) {
-			return func(row int) (float64, bool) { return cells[row], !math.IsNaN(cells[row]) }
+		numbers := func(cells []float64) keys {
+			return keys{len(cells), func(b *dictionary.Batch, row int) { b.PutFloat(row, cells[row]) }}
 		}
-		return number(len(x), cell(x), len(y), cell(y))
+		return number(numbers(x), numbers(y))
 	}
-	text := func(c *result.Column) func(int) (string, bool) {
-		return func(row int) (string, bool) { return c.At(row).String(), c.At(row).Kind() != result.KindUndefined }
+	texts := func(c *result.Column) keys {
+		return keys{c.Len(), func(b *dictionary.Batch, row int) {
+			if cell := c.At(row); cell.Kind() != result.KindUndefined {
+				dictionary.Put(b, row, cell.String())
+			}
+		}}
 	}
-	return number(a.Len(), text(a), b.Len(), text(b))
+	return number(texts(a), texts(b))
 }
 
 func byRow(codes, numbers []int32) []int32 {
 	out := memory.Make[int32](len(codes))
-	for row, code := range codes {
-		out[row] = -1
-		if code >= 0 {
-			out[row] = numbers[code]
+	work.Ranges(len(codes), func(from, to int) {
+		for row := from; row < to; row++ {
+			if code := codes[row]; code >= 0 {
+				out[row] = numbers[code]
+			}
 		}
-	}
+	})
 	return out
-}
-
-// number numbers their distinct keys, and finds ours among them. A key function returns false for a missing key.
-func number[K comparable](ourLen int, ourKey func(int) (K, bool), theirLen int, theirKey func(int) (K, bool)) (ours, theirs []int32, count int) {
-	numbers := make(map[K]int32, theirLen) // raised by 1, so that an unknown key is 0
-	ours, theirs = make([]int32, ourLen), make([]int32, theirLen)
-	for i := range theirs {
-		key, known := theirKey(i)
-		n := numbers[key]
-		if known && n == 0 {
-			n = int32(len(numbers)) + 1
-			numbers[key] = n
-		}
-		theirs[i] = n - 1
-	}
-	for i := range ours {
-		key, _ := ourKey(i)
-		ours[i] = numbers[key] - 1
-	}
-	return ours, theirs, len(numbers)
 }
 
 // looseSpelling is the same for texts that differ only in case, spaces or leading zeros.

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"mkreport/internal/base/lists"
+	"mkreport/internal/base/memory"
 	"mkreport/internal/report/study"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
+	"mkreport/stats/work"
 )
 
 // longer gives a row for each cell of some columns, missing ones too.
@@ -49,11 +51,15 @@ func (s longer) apply(r *Runner, t *result.Table) (*result.Table, error) {
 		return nil, s.Values.Wrap(err)
 	}
 	size := t.Len() * len(parts)
-	rows, which, cells := make([]int, size), make([]int, size), make([]int, size)
-	for i := range size {
-		rows[i], which[i] = i/len(parts), i%len(parts)
-		cells[i] = which[i]*t.Len() + rows[i]
-	}
+	rows, which, cells := memory.Make[int](size), memory.Make[int](size), memory.Make[int](size)
+	work.Ranges(t.Len(), func(from, to int) {
+		for row, length := from, t.Len(); row < to; row++ {
+			for part := range parts {
+				i := row*len(parts) + part
+				rows[i], which[i], cells[i] = row, part, part*length+row
+			}
+		}
+	})
 	values := endToEnd(s.Values.Value, parts, places, s.Values.Position).Select(cells)
 	values.Label = ""
 	long := newRows(t, t.With(others).Select(rows).Columns)
@@ -168,20 +174,21 @@ func (s wider) apply(r *Runner, t *result.Table) (*result.Table, error) {
 	if err != nil {
 		return nil, s.Names.Wrap(err)
 	}
-	firsts := slices.Sorted(slices.Values(lists.Filter(groups.Firsts(), func(row int) bool { return row >= 0 }))) // rows stay in the order in which they first appear
-	rows := make([][]int, len(factor.Levels))
+	rows, placeOf := make([][]int, len(factor.Levels)), slices.Repeat([]int{-1}, groups.Len())
 	for level := range rows {
-		rows[level] = slices.Repeat([]int{-1}, len(firsts))
+		rows[level] = slices.Clone(placeOf)
 	}
-	for place, first := range firsts {
-		for _, row := range groups.Rows(int(groups.Of[first])) {
-			cell := &rows[factor.Codes[row]][place]
-			if *cell >= 0 {
-				return nil, s.Names.Wrap(used[1].Errorf(row, "there are two values for %s, and `wider` has one cell for them; `summarise` them first, or keep a column that tells them apart",
-					describeRows(append(slices.Clip(identifiers), names), []int{row})))
-			}
-			*cell = row
+	firsts := make([]int, 0, groups.Len()) // rows stay in the order in which they first appear
+	for row, group := range groups.Of {
+		if placeOf[group] < 0 {
+			placeOf[group], firsts = len(firsts), append(firsts, row)
 		}
+		cell := &rows[factor.Codes[row]][placeOf[group]]
+		if *cell >= 0 {
+			return nil, s.Names.Wrap(used[1].Errorf(row, "there are two values for %s, and `wider` has one cell for them; `summarise` them first, or keep a column that tells them apart",
+				describeRows(append(slices.Clip(identifiers), names), []int{row})))
+		}
+		*cell = row
 	}
 	wide := newRows(t, t.With(identifiers).Select(firsts).Columns)
 	wide.Keys = len(lists.Filter(t.KeyColumns(), func(c *result.Column) bool { return !slices.Contains(used, c) }))

@@ -3,9 +3,10 @@ package steps
 import (
 	"cmp"
 	"math"
-	"slices"
 
-	"mkreport/internal/base/lists"
+	"gonum.org/v1/gonum/floats"
+
+	"mkreport/internal/base/memory"
 	"mkreport/internal/report/calc"
 	"mkreport/internal/report/study"
 	"mkreport/stats/result"
@@ -19,43 +20,39 @@ type sorting []study.SortKey
 func (sorting) narrow([]string) (step, []string) { return sorting(nil), nil }
 
 func (s sorting) apply(r *Runner, t *result.Table) (*result.Table, error) {
-	if s == nil {
+	if len(s) == 0 {
 		return t, nil
 	}
-
-	rows := make([]int, t.Len())
-	for row := range rows {
-		rows[row] = row
-	}
-	for _, key := range slices.Backward(s) { // each pass is stable, so the first key ends up first
+	var keys [][]float64
+	for _, key := range s {
 		column, err := r.column(t, key.Column)
 		if err != nil {
 			return nil, err
 		}
-		ranks, err := sortRanks(column.Select(rows))
-		if err = cmp.Or(err, r.payForRows(len(rows))); err != nil {
+		ranks, err := sortRanks(column, key.Descending)
+		if err = cmp.Or(err, r.payForRows(t.Len())); err != nil {
 			return nil, key.Column.Wrap(err)
 		}
-		for i := 0; key.Descending && i < len(ranks); i++ {
-			ranks[i] = -ranks[i]
-		}
-		rows = lists.Pick(rows, sample.Order(ranks))
+		keys = append(keys, ranks)
 	}
 	if err := r.Hold(calc.Cells(t.Columns...)); err != nil {
 		return nil, err
 	}
-	return t.Select(rows), nil
+	return t.Select(sample.Order(keys[0], keys[1:]...)), nil
 }
 
 // sortRanks returns a number for each cell that is in the order of the cells, and NaN for a missing one.
-func sortRanks(column *result.Column) ([]float64, error) {
+func sortRanks(column *result.Column, descending bool) ([]float64, error) {
+	ranks, sign := memory.Make[float64](column.Len()), 1.0
+	if descending {
+		sign = -1
+	}
 	if cells, raw := column.Raw(); raw && !column.IsCategorical() {
-		return slices.Clone(cells), column.Ambiguity()
+		return floats.ScaleTo(ranks, sign, cells), column.Ambiguity()
 	}
 	factor, err := column.Factor()
-	ranks := make([]float64, len(factor.Codes))
 	for row, code := range factor.Codes {
-		ranks[row] = float64(code)
+		ranks[row] = sign * float64(code)
 		if code < 0 {
 			ranks[row] = math.NaN()
 		}

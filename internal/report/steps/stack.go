@@ -2,11 +2,13 @@ package steps
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"mkreport/internal/base/diag"
 	"mkreport/internal/base/english"
 	"mkreport/internal/report/study"
+	"mkreport/stats/dictionary"
 	"mkreport/stats/result"
 )
 
@@ -95,22 +97,36 @@ func stackNow(name string, parts []*result.Column, places []string, at diag.Posi
 	column.Doubt = cmp.Or(column.Doubt, at.Wrap(checkPercentages(parts, places)))
 	column.GroupDoubt = cmp.Or(column.GroupDoubt, at.Wrap(checkCodes(parts, places)))
 	first := max(0, slices.IndexFunc(parts, func(part *result.Column) bool { return !part.IsEmpty() }))
+	for i, part := range parts {
+		column.Doubt = cmp.Or(column.Doubt, at.Wrap(checkKinds(parts[first], places[first], part, places[i])))
+	}
+	if column.Doubt == nil && (column.IsMixed() || !slices.Equal(column.Words(), parts[first].Words())) {
+		column.Doubt = at.Wrap(checkSpellings(parts, places))
+	}
+	return column
+}
+
+// checkSpellings returns an error if a part spells a label of an earlier one in another way.
+func checkSpellings(parts []*result.Column, places []string) error {
 	type spelling struct {
 		label string
 		part  int
 	}
-	spelt := make(map[string]spelling, len(parts[first].Words()))
+	count := 0
+	for _, part := range parts {
+		count += len(part.Words())
+	}
+	known, spelt := dictionary.New(count), make([]spelling, 1+count)
 	for i, part := range parts {
-		column.Doubt = cmp.Or(column.Ambiguity(), at.Wrap(checkKinds(parts[first], places[first], part, places[i])))
-		for _, label := range part.Words() {
-			loose := looseSpelling(result.Text(label))
-			earlier, seen := spelt[loose]
-			if !seen {
-				spelt[loose] = spelling{label, i}
-			} else if earlier.label != label && earlier.part != i && column.Ambiguity() == nil && !slices.Contains(parts[earlier.part].Words(), label) {
-				column.Doubt = at.Errorf("%q in %s is %q in %s; `recode` one where it is read, or list both in `levels` if they differ", earlier.label, places[earlier.part], label, places[i])
+		labels := part.Words()
+		for j, loose := range dictionary.Numbers(len(labels), known.Add, func(b *dictionary.Batch, j int) { dictionary.Put(b, j, looseSpelling(result.Text(labels[j]))) }) {
+			switch earlier := spelt[loose]; {
+			case earlier.label == "":
+				spelt[loose] = spelling{labels[j], i}
+			case earlier.label != labels[j] && earlier.part != i && !slices.Contains(parts[earlier.part].Words(), labels[j]):
+				return fmt.Errorf("%q in %s is %q in %s; `recode` one where it is read, or list both in `levels` if they differ", earlier.label, places[earlier.part], labels[j], places[i])
 			}
 		}
 	}
-	return column
+	return nil
 }

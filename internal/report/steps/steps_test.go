@@ -80,7 +80,7 @@ func TestSlipsAreRefused(t *testing.T) {
 		"a table twice":          {"stack: [visits, visits]", "twice"},
 		"words among numbers":    {"from: wide, longer: {columns: [pre, arm], names: k, values: v}, derive: {z: 2 * v}", `column "arm"`},
 		"a name that is taken":   {"from: wide, longer: {columns: [pre, post], names: arm, values: v}", "already"},
-		"two values in a cell":   {"from: visits, derive: {week: 0}, wider: {names: week, values: y}", "visits.csv:5", "summarise"},
+		"two values in a cell":   {"from: visits, derive: {week: 0}, wider: {names: week, values: y}", "visits.csv:4", "summarise"},
 		"a second measurement":   {"from: visits, derive: {z: 2 * y}, wider: {names: week, values: y}", `"z" changes within one id`},
 		"no summary":             {"from: visits, group: id, summarise: {z: 2 * y}", "for each group"},
 		"a group for nothing":    {"from: visits, group: id", "no effect"},

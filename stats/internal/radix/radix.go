@@ -3,9 +3,14 @@
 package radix
 
 import (
-	"cmp"
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
+	"strings"
+
+	"mkreport/internal/base/memory"
+	"mkreport/stats/work"
 )
 
 // Entry is a row with its key.
@@ -14,54 +19,169 @@ type Entry struct {
 	Row int
 }
 
-// keyOf maps a float64 to an integer of the same order, in which −0 is below 0.
+// keyOf maps a float64 to an integer of the same order. −0 equals 0, and NaN comes last.
 func keyOf(x float64) uint64 {
-	bits := math.Float64bits(x)
+	if math.IsNaN(x) {
+		return math.MaxUint64
+	}
+	bits := math.Float64bits(x + 0)
 	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
 }
 
-// Sorted returns the rows of x in order of their values. Equal values have equal keys.
-func Sorted(x []float64) []Entry {
-	entries := make([]Entry, len(x))
-	for row, v := range x {
-		if v == 0 {
-			v = 0 // and not −0
+func entriesOf(count int, key func(row int) uint64) []Entry {
+	entries := memory.Make[Entry](count)
+	work.Ranges(count, func(from, to int) {
+		for row := from; row < to; row++ {
+			entries[row] = Entry{key(row), row}
 		}
-		entries[row] = Entry{keyOf(v), row}
-	}
-	return Sort(entries)
+	})
+	return entries
 }
 
-// Sort returns the entries in order of their keys, and keeps the order of ties.
-// It overwrites its argument.
-func Sort(entries []Entry) []Entry {
-	const bits, mask = 11, 1<<11 - 1
-	if len(entries) < mask/4 {
-		slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
-		return entries
+// Sorted returns the rows of x in order of their values, with NaN last. Equal values have equal keys.
+func Sorted(x []float64) []Entry {
+	return Sort(entriesOf(len(x), func(row int) uint64 { return keyOf(x[row]) }))
+}
+
+// SortedBy is [Sorted] for several columns, of which each settles the ties of
+// those before it. The keys of its entries mean nothing.
+func SortedBy(columns ...[]float64) []Entry {
+	entries := Sorted(columns[0])
+	var settle func(tied []Entry, by [][]float64)
+	settle = func(tied []Entry, by [][]float64) {
+		for i, e := range tied {
+			tied[i].Key = keyOf(by[0][e.Row])
+		}
+		Sort(tied)
+		if len(by) > 1 {
+			eachTie(tied, func(tied []Entry) { settle(tied, by[1:]) })
+		}
 	}
-	var varying uint64
-	for _, e := range entries {
-		varying |= e.Key ^ entries[0].Key
-	}
-	spare := make([]Entry, len(entries))
-	for shift := 0; shift < 64; shift += bits {
-		if varying>>shift&mask == 0 {
-			continue
-		}
-		var next [mask + 2]int
-		for _, e := range entries {
-			next[e.Key>>shift&mask+1]++
-		}
-		for digit := range mask {
-			next[digit+1] += next[digit]
-		}
-		for _, e := range entries {
-			digit := e.Key >> shift & mask
-			spare[next[digit]] = e
-			next[digit]++
-		}
-		entries, spare = spare, entries
+	if len(columns) > 1 {
+		eachTie(entries, func(tied []Entry) { settle(tied, columns[1:]) })
 	}
 	return entries
+}
+
+// SortedTexts returns the positions of texts in order of their bytes. The keys of its entries mean nothing.
+func SortedTexts(texts []string) []Entry {
+	shared := 0 // the length of a beginning that all have
+	if len(texts) > 0 {
+		shared = len(texts[0])
+	}
+	for _, text := range texts {
+		for !strings.HasPrefix(text, texts[0][:shared]) {
+			shared--
+		}
+	}
+	entries := Sort(entriesOf(len(texts), func(i int) uint64 {
+		var start [8]byte
+		copy(start[:], texts[i][shared:])
+		return binary.BigEndian.Uint64(start[:])
+	}))
+	eachTie(entries, func(tied []Entry) {
+		slices.SortStableFunc(tied, func(a, b Entry) int { return strings.Compare(texts[a.Row], texts[b.Row]) })
+	})
+	return entries
+}
+
+// eachTie calls settle, on all cores, with each run of several entries that have one key.
+func eachTie(entries []Entry, settle func(tied []Entry)) {
+	const piece = 1 << 14
+	var pieces [][]Entry
+	for rest := entries; len(rest) > 0; {
+		end := min(piece, len(rest))
+		for end < len(rest) && rest[end].Key == rest[end-1].Key {
+			end++
+		}
+		pieces, rest = append(pieces, rest[:end]), rest[end:]
+	}
+	_ = work.Each(len(pieces), func(i int) error { // which never fails
+		for rest := pieces[i]; len(rest) > 0; {
+			end := 1
+			for end < len(rest) && rest[end].Key == rest[0].Key {
+				end++
+			}
+			if end > 1 {
+				settle(rest[:end])
+			}
+			rest = rest[end:]
+		}
+		return nil
+	})
+}
+
+// Sort puts the entries in order of their keys and returns them. It keeps the order of ties.
+func Sort(entries []Entry) []Entry {
+	if len(entries) <= fewEntries {
+		insert(entries, entries)
+	} else {
+		distribute(entries, memory.Make[Entry](len(entries)), false)
+	}
+	return entries
+}
+
+// fewEntries is how many are best sorted by insertion.
+const fewEntries = 24
+
+// insert sorts entries into sorted, which may be the same slice.
+func insert(sorted, entries []Entry) {
+	for i, e := range entries {
+		for ; i > 0 && sorted[i-1].Key > e.Key; i-- {
+			sorted[i] = sorted[i-1]
+		}
+		sorted[i] = e
+	}
+}
+
+// distribute deals the entries into buckets that divide the range of their keys, and
+// sorts each of those in the same way. They end up in spare if across is set.
+func distribute(entries, spare []Entry, across bool) {
+	const mostBits, manyEntries = 11, 1 << 16
+	least, most := uint64(math.MaxUint64), uint64(0)
+	for _, e := range entries {
+		least, most = min(least, e.Key), max(most, e.Key)
+	}
+	if len(entries) <= fewEntries || least == most {
+		if across {
+			insert(spare, entries)
+		} else {
+			insert(entries, entries)
+		}
+		return
+	}
+	shift := max(0, bits.Len64(most-least)-min(mostBits, bits.Len(uint(len(entries)))-1)) & 63
+	ends := make([]int32, (most-least)>>shift+2)
+	for _, e := range entries {
+		ends[(e.Key-least)>>shift+1]++
+	}
+	for digit := range len(ends) - 1 {
+		ends[digit+1] += ends[digit]
+	}
+	for _, e := range entries {
+		end := &ends[(e.Key-least)>>shift]
+		spare[*end] = e
+		*end++
+	}
+	if len(entries) < manyEntries {
+		sortBuckets(spare, entries, 0, ends, !across)
+		return
+	}
+	_ = work.Each(len(ends), func(digit int) error { // which never fails
+		start := int32(0)
+		if digit > 0 {
+			start = ends[digit-1]
+		}
+		sortBuckets(spare, entries, start, ends[digit:digit+1], !across)
+		return nil
+	})
+}
+
+func sortBuckets(entries, spare []Entry, start int32, ends []int32, across bool) {
+	for _, end := range ends {
+		if end > start {
+			distribute(entries[start:end], spare[start:end], across)
+		}
+		start = end
+	}
 }

@@ -56,7 +56,7 @@ func countDefined(column *result.Column, _ []result.Value) (result.Value, error)
 }
 
 func countDistinct(column *result.Column, _ []result.Value) (result.Value, error) {
-	factor, err := column.Factor()
+	factor, err := column.FactorAsMet()
 	return result.Count(len(factor.Levels)), err
 }
 
