@@ -24,10 +24,7 @@ type table struct {
 // mark returns the letter of a note below the table, which it adds if it is new.
 func (g *table) mark(note string) string {
 	if g.marks[note] == "" {
-		letters := ""
-		for n := len(g.marks) + 1; n > 0; n = (n - 1) / 26 {
-			letters = string(rune('a'+(n-1)%26)) + letters
-		}
+		letters := document.Letters(len(g.marks) + 1)
 		g.marks[note] = letters
 		g.Notes = append(g.Notes, document.Note{Mark: letters, Text: document.Plain(note)})
 	}

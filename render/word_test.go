@@ -111,7 +111,7 @@ var schemaOrder = map[string]string{
 	"style":       "name basedOn next semiHidden qFormat pPr rPr tblPr",
 	"numbering":   "abstractNum num",
 	"lvl":         "start numFmt pStyle lvlText lvlJc pPr",
-	"sectPr":      "footerReference pgSz pgMar",
+	"sectPr":      "footerReference footnotePr pgSz pgMar lnNumType",
 	"settings":    "footnotePr compat mathPr",
 	"nary":        "naryPr sub sup e",
 	"naryPr":      "chr limLoc subHide supHide",

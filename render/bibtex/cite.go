@@ -14,32 +14,50 @@ type Cite struct {
 	SuppressAuthor bool
 }
 
-// Group words a citation in brackets: (see Cox, 1975, p. 3; Basu, 1977) or [1–3].
+// Group words a citation in brackets: (see Cox, 1975, p. 3; Basu, 1977), [1–3] or a superscript.
 // A key that was not marked prints as @key.
 func (l *Library) Group(cites []Cite) []Span {
 	l.settle()
-	bare := !slices.ContainsFunc(cites, func(c Cite) bool { return c.Prefix+c.Suffix != "" || l.works[c.Key] == nil })
-	if l.style != AuthorYear && bare {
-		return wrapped("[", l.ranges(cites), "]")
+	switch {
+	case l.style == AuthorYear:
+		return wrapped("(", l.listed(cites, ""), ")")
+	case l.style == Numeric && l.areBare(cites):
+		return wrapped("[", joined(", ", l.ranges(cites, "–")...), "]")
+	case l.style == Numeric:
+		return wrapped("[", l.listed(cites, ""), "]")
 	}
-	parts := make([][]Span, len(cites))
-	for i, cite := range cites {
-		parts[i] = joined("", joined(" ", plain(strings.TrimSpace(cite.Prefix)), l.mention(cite)), plain(suffix(cite.Suffix)))
+	if spans := l.raised(cites); spans != nil {
+		return spans
 	}
-	if l.style != AuthorYear {
-		return wrapped("[", joined("; ", parts...), "]")
-	}
-	return wrapped("(", joined("; ", parts...), ")")
+	return l.OnTheLine(cites)
 }
 
-// InText words a citation that is part of a sentence: Cox and Hinkley (1974, p. 3) or Cox [1].
+// areBare reports whether all the works are known, and cited with no further words.
+func (l *Library) areBare(cites []Cite) bool {
+	return !slices.ContainsFunc(cites, func(c Cite) bool { return c.Prefix+c.Suffix != "" || l.works[c.Key] == nil })
+}
+
+// listed gives each work with its own words around it, and any noun before it.
+func (l *Library) listed(cites []Cite, noun string) []Span {
+	parts := make([][]Span, len(cites))
+	for i, cite := range cites {
+		parts[i] = joined("", joined(" ", plain(strings.TrimSpace(cite.Prefix)), plain(noun), l.mention(cite)), plain(suffix(cite.Suffix)))
+	}
+	return joined("; ", parts...)
+}
+
+// InText words a citation that is part of a sentence: Cox and Hinkley (1974, p. 3), Cox [1] or Cox¹.
 func (l *Library) InText(cite Cite) []Span {
 	var author []Span
 	if w := l.works[cite.Key]; w != nil && !cite.SuppressAuthor {
 		author = w.author("and")
 	}
 	cite.SuppressAuthor = true
-	return joined(" ", author, l.Group([]Cite{cite}))
+	mark := l.Group([]Cite{cite})
+	if mark[0].Raised {
+		return joined("", author, mark)
+	}
+	return joined(" ", author, mark)
 }
 
 func (l *Library) mention(cite Cite) []Span {
@@ -69,7 +87,7 @@ func suffix(text string) string {
 }
 
 // ranges sorts the numbers, and gives three or more in a row by their ends.
-func (l *Library) ranges(cites []Cite) []Span {
+func (l *Library) ranges(cites []Cite, dash string) [][]Span {
 	number := func(c Cite) int { return l.works[c.Key].number }
 	cites = slices.SortedFunc(slices.Values(cites), func(a, b Cite) int { return number(a) - number(b) })
 	cites = slices.CompactFunc(cites, func(a, b Cite) bool { return a.Key == b.Key })
@@ -83,9 +101,9 @@ func (l *Library) ranges(cites []Cite) []Span {
 		if run < 3 {
 			run = 1
 		} else {
-			part = joined("–", part, l.mention(cites[run-1]))
+			part = joined(dash, part, l.mention(cites[run-1]))
 		}
 		parts, cites = append(parts, part), cites[run:]
 	}
-	return joined(", ", parts...)
+	return parts
 }

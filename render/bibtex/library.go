@@ -22,7 +22,7 @@ type Style int
 const (
 	AuthorYear Style = iota // (Cox, 1975), with references in alphabetical order
 	Numeric                 // [1], with references in order of first citation
-	Vancouver               // as Numeric, with references as medical journals word them
+	Vancouver               // a superscript number, with references as medical journals word them
 )
 
 // Library words the citations of one document. Mark them all first, in order,

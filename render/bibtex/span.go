@@ -6,6 +6,7 @@ import "strings"
 type Span struct {
 	Text   string
 	Italic bool
+	Raised bool
 	Math   bool   // Text is TeX that package tex converts
 	Link   string // an http or https address
 	Key    string // in a citation, the entry that the text stands for

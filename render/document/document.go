@@ -8,6 +8,7 @@ package document
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
 
 	"mkreport/stats/printed"
@@ -28,6 +29,26 @@ type Document struct {
 	Verdicts    printed.Tally
 	VerdictLine Node // states Verdicts, and leads to the tables behind them
 	Provenance  Provenance
+	// HasLetteredFootnotes is set where raised numbers stand for references.
+	HasLetteredFootnotes bool
+	// IsManuscript asks for the Word file that a journal takes for review.
+	IsManuscript bool
+}
+
+// FootnoteMark returns the number or letter by which a footnote is called.
+func (d *Document) FootnoteMark(number int) string {
+	if d.HasLetteredFootnotes {
+		return Letters(number)
+	}
+	return strconv.Itoa(number)
+}
+
+// Letters counts from 1 as a, b, … z, aa, ab.
+func Letters(n int) (letters string) {
+	for ; n > 0; n = (n - 1) / 26 {
+		letters = string(rune('a'+(n-1)%26)) + letters
+	}
+	return letters
 }
 
 // URL returns the relative address of the document, given its file's extension: ".html".

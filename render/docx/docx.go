@@ -84,7 +84,15 @@ func Write(page *document.Document) ([]byte, error) {
 	body.titleBlock()
 	body.block(page.Body, &paragraph{style: "BodyText"})
 	body.closing()
-	body.raw(`<w:sectPr><w:footerReference w:type="default" r:id="`, body.link(link{kind: linkTypes + "/footer", target: "footer.xml"}), `"/>`, pageLayout, "</w:sectPr></w:body>")
+	body.raw(`<w:sectPr><w:footerReference w:type="default" r:id="`, body.link(link{kind: linkTypes + "/footer", target: "footer.xml"}), `"/>`)
+	if page.HasLetteredFootnotes {
+		body.raw(`<w:footnotePr><w:numFmt w:val="lowerLetter"/></w:footnotePr>`)
+	}
+	body.raw(pageLayout)
+	if page.IsManuscript {
+		body.raw(`<w:lnNumType w:countBy="1" w:restart="continuous"/>`)
+	}
+	body.raw("</w:sectPr></w:body>")
 	media, err := f.mediaParts()
 	if err != nil {
 		return nil, err
@@ -106,7 +114,7 @@ func (f *file) parts(body, footer *part) []office.Part {
 	var parts []office.Part
 	for _, p := range []struct{ name, root, kind, content string }{
 		{"document", "document", "document.main", body.String()},
-		{"styles", "styles", "styles", strings.NewReplacer(f.headingNumbers()...).Replace(styles)},
+		{"styles", "styles", "styles", f.styles()},
 		{"numbering", "numbering", "numbering", f.numbering()},
 		{"footnotes", "footnotes", "footnotes", f.notes.String()},
 		{"settings", "settings", "settings", settings},
@@ -131,6 +139,15 @@ func (f *file) parts(body, footer *part) []office.Part {
 		relationships("word/_rels/footnotes.xml.rels", f.notes.links...),
 		{Name: "docProps/core.xml", Content: core.Bytes()},
 	}, parts...)
+}
+
+// styles fills in the places that styles.xml leaves open.
+func (f *file) styles() string {
+	spacing, abstractSpacing := `w:line="276"`, `w:line="240"`
+	if f.page.IsManuscript {
+		spacing, abstractSpacing = `w:line="480"`, `w:line="480"`
+	}
+	return strings.NewReplacer(append(f.headingNumbers(), `w:line="body"`, spacing, `w:line="abstract"`, abstractSpacing)...).Replace(styles)
 }
 
 func relationships(name string, links ...link) office.Part {
@@ -174,7 +191,9 @@ func (p *part) titleBlock() {
 		p.paragraph(paragraph{style: "AbstractTitle"}, document.Plain("Abstract"))
 		p.block(page.Abstract, &paragraph{style: "Abstract"})
 	}
-	p.paragraph(paragraph{style: "Verdicts"}, page.VerdictLine)
+	if !page.IsManuscript || page.Verdicts.Unexpected > 0 {
+		p.paragraph(paragraph{style: "Verdicts"}, page.VerdictLine)
+	}
 }
 
 // closing writes the references, and what the report was made from.
@@ -194,7 +213,7 @@ func (p *part) closing() {
 		p.raw("</w:p>")
 	}
 	provenance, small := p.page.Provenance, paragraph{style: "Provenance"}
-	if provenance.Colophon == "" {
+	if provenance.Colophon == "" || p.page.IsManuscript {
 		return
 	}
 	p.section(&document.Section{Level: 1, Title: document.Plain(document.ProvenanceTitle), Children: provenance.Notes}, &small)

@@ -221,7 +221,7 @@ func (p *part) footnote(number int) {
 	name := "_Ref" + strconv.Itoa(200_000_000+number)
 	switch {
 	case p.called[number] > 0:
-		p.field("NOTEREF "+name+` \f \h`, strconv.Itoa(p.called[number]), mark)
+		p.field("NOTEREF "+name+` \f \h`, p.page.FootnoteMark(p.called[number]), mark)
 	case p == p.notes:
 		p.text(" ["+document.Unstyled(note)+"]", format{})
 	default:

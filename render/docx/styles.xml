@@ -11,7 +11,7 @@
   <w:tblPr><w:tblBorders><w:top w:val="single" w:sz="8" w:space="0" w:color="auto"/><w:bottom w:val="single" w:sz="8" w:space="0" w:color="auto"/></w:tblBorders></w:tblPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="BodyText"><w:name w:val="Body Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
-  <w:pPr><w:spacing w:before="0" w:after="140" w:line="276" w:lineRule="auto"/></w:pPr>
+  <w:pPr><w:spacing w:before="0" w:after="140" w:line="body" w:lineRule="auto"/></w:pPr>
 </w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="Compact"><w:name w:val="Compact"/><w:basedOn w:val="BodyText"/><w:qFormat/>
   <w:pPr><w:spacing w:before="0" w:after="60"/></w:pPr>
@@ -35,7 +35,7 @@
   <w:rPr><w:b/><w:sz w:val="20"/><w:szCs w:val="20"/></w:rPr>
 </w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="Abstract"><w:name w:val="Abstract"/><w:basedOn w:val="Normal"/><w:qFormat/>
-  <w:pPr><w:spacing w:before="0" w:after="120"/><w:ind w:left="567" w:right="567"/></w:pPr>
+  <w:pPr><w:spacing w:before="0" w:after="120" w:line="abstract" w:lineRule="auto"/><w:ind w:left="567" w:right="567"/></w:pPr>
   <w:rPr><w:sz w:val="20"/><w:szCs w:val="20"/></w:rPr>
 </w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="Verdicts"><w:name w:val="Verdicts"/><w:basedOn w:val="Normal"/><w:qFormat/>

@@ -53,7 +53,7 @@ func (w *writer) closing(page *document.Document) template.HTML {
 }
 
 func (w *writer) footnotes(page *document.Document) {
-	w.raw("<ol>\n")
+	w.raw(map[bool]string{true: `<ol type="a">`, false: "<ol>"}[page.HasLetteredFootnotes], "\n")
 	for _, note := range page.Footnotes {
 		fmt.Fprintf(w, `<li id="note:%d">`, note.Number)
 		w.nodes(note.Children)

@@ -16,6 +16,7 @@ import (
 
 type writer struct {
 	bytes.Buffer
+	page *document.Document
 	// isRepeat is set while a heading is written again in the contents, where it is a link's text.
 	isRepeat bool
 	isPaged  bool
@@ -282,7 +283,7 @@ func (w *writer) footnoteCall(n *document.FootnoteCall) {
 	if n.IsFirst {
 		id = fmt.Sprintf(` id="call:%d"`, n.Number)
 	}
-	fmt.Fprintf(w, `<sup class="call"><a href="#note:%d"%s role="doc-noteref">%[1]d</a></sup>`, n.Number, id)
+	fmt.Fprintf(w, `<sup class="call"><a href="#note:%d"%s role="doc-noteref">%s</a></sup>`, n.Number, id, w.page.FootnoteMark(n.Number))
 }
 
 func dataURL(mediaType string, content []byte) string {

@@ -52,7 +52,7 @@ type View struct {
 
 // Write returns a page as one file.
 func Write(page *document.Document, frame Frame) ([]byte, error) {
-	w := &writer{isPaged: frame.IsPaged, uses: map[string][]use{}, section: "the abstract"}
+	w := &writer{page: page, isPaged: frame.IsPaged, uses: map[string][]use{}, section: "the abstract"}
 	view := View{
 		Title: w.toHTML(page.Title), Subtitle: w.toHTML(page.Subtitle), Abstract: w.toHTML(page.Abstract),
 		Authors: page.Authors, Date: page.Date, Verdicts: page.Verdicts, VerdictLine: w.toHTML(page.VerdictLine),

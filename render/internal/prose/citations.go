@@ -17,6 +17,8 @@ type citation struct {
 	*markup.Citation
 	within setting
 	worded *document.Group // stands in the page, and is empty until then
+	line   *document.Group // that holds worded, at index
+	index  int
 }
 
 func referenceID(key string) string { return "ref:" + key }
@@ -43,6 +45,7 @@ func (b *Builder) ResolveReferences(bibliography []draft.Passage, style bibtex.S
 			}
 		}
 	}
+	var lastRaised document.Node
 	for _, cited := range b.citations {
 		switch {
 		case b.Stopped:
@@ -50,12 +53,17 @@ func (b *Builder) ResolveReferences(bibliography []draft.Passage, style bibtex.S
 		case slices.ContainsFunc(cited.Items, isCrossReference):
 			b.wordEach(cited, library, isCrossReference)
 		default:
-			cited.worded.Add(b.wordCitation(cited, library))
+			spans := b.wordCitation(cited, library, lastRaised)
+			cited.worded.Add(styled(spans, cited.within))
+			if spans[len(spans)-1].Raised {
+				lastRaised = cited.worded
+			}
 		}
 	}
 	for _, work := range library.References() {
 		b.Page.References = append(b.Page.References, document.Reference{ID: referenceID(work.Key), Label: work.Label, Text: styled(work.Spans, inLine)})
 	}
+	b.Page.HasLetteredFootnotes = style == bibtex.Vancouver && b.Page.References != nil
 	b.checkAnchors()
 }
 
@@ -76,7 +84,7 @@ func (b *Builder) wordEach(cited citation, library *bibtex.Library, isCrossRefer
 	}
 }
 
-func (b *Builder) wordCitation(cited citation, library *bibtex.Library) document.Node {
+func (b *Builder) wordCitation(cited citation, library *bibtex.Library, lastRaised document.Node) []bibtex.Span {
 	cites := make([]bibtex.Cite, len(cited.Items))
 	for i, item := range cited.Items {
 		cites[i] = bibtex.Cite{Key: item.Key, Prefix: item.Prefix, Suffix: item.Suffix, SuppressAuthor: item.Bare}
@@ -86,7 +94,11 @@ func (b *Builder) wordCitation(cited citation, library *bibtex.Library) document
 		spans = library.Group(cites)
 	}
 	b.Grow(b.filled.Place(cited.Items[0].At), len(bibtex.Plain(spans)))
-	return styled(spans, cited.within)
+	if !spans[len(spans)-1].Raised {
+		return spans
+	}
+	spans = cited.raise(spans, lastRaised, func() []bibtex.Span { return library.OnTheLine(cites) })
+	return slices.DeleteFunc(spans, func(span bibtex.Span) bool { return span.Text == "" })
 }
 
 func (b *Builder) readBibliography(files []draft.Passage) (entries []bibtex.Entry, isSound bool) {
@@ -114,7 +126,14 @@ func (b *Builder) readBibliography(files []draft.Passage) (entries []bibtex.Entr
 // styled converts the words of a citation or reference.
 func styled(spans []bibtex.Span, within setting) document.Node {
 	line := document.Join(document.Run)
-	for _, span := range spans {
+	into := line
+	for i, span := range spans {
+		if !span.Raised {
+			into = line
+		} else if i == 0 || !spans[i-1].Raised {
+			into = document.Join(document.Superscript)
+			line.Add(into)
+		}
 		var node document.Node = document.Plain(span.Text)
 		if span.Math {
 			if math, err := new(tex.Converter).Convert(span.Text, false); err == nil {
@@ -131,7 +150,7 @@ func styled(spans []bibtex.Span, within setting) document.Node {
 		case span.Link != "":
 			node = &document.Link{URL: span.Link, Text: node}
 		}
-		line.Add(node)
+		into.Add(node)
 	}
 	return line
 }

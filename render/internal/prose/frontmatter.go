@@ -30,7 +30,7 @@ type Front struct {
 }
 
 var (
-	frontKeys = strings.Fields("title subtitle abstract author authors date bibliography toc number-sections")
+	frontKeys = strings.Fields("title subtitle abstract author authors date bibliography toc number-sections manuscript")
 	// foreignKeys steer Quarto, R Markdown or an editor, or describe the page to a web site. None is its content.
 	foreignKeys = strings.Fields("output format execute engine jupyter knit knitr editor editor_options freeze cache site layout documentclass classoption " +
 		"geometry fontsize mainfont header-includes always_allow_html link-citations colorlinks urlcolor linkcolor toc-depth toc-title number-depth " +
@@ -70,7 +70,7 @@ func (b *Builder) FrontMatter(report *draft.Passage, front *Front) {
 func (b *Builder) frontEntry(front *Front, at draft.Place, key string, value *yaml.Node) error {
 	twice := errors.New("the study gives its " + key + " too; keep one of the two")
 	passage := map[string]*draft.Passage{"title": &front.Title, "subtitle": &front.Subtitle, "abstract": &front.Abstract}[key]
-	setting := map[string]*bool{"toc": &front.hasContents, "number-sections": &front.hasNumbers}[key]
+	setting := map[string]*bool{"toc": &front.hasContents, "number-sections": &front.hasNumbers, "manuscript": &b.Page.IsManuscript}[key]
 	switch {
 	case slices.Contains(foreignKeys, key):
 	case !slices.Contains(frontKeys, key):

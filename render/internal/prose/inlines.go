@@ -36,6 +36,10 @@ func (b *Builder) inlines(parent ast.Node, within setting) []document.Node {
 			} else {
 				b.addText(line, n, within)
 			}
+		case *markup.Citation:
+			cited := citation{n, max(within, inLine), document.Join(document.Run), line, len(line.Children)}
+			b.citations = append(b.citations, cited)
+			line.Add(cited.worded)
 		case *markup.Tag:
 			open = b.addTag(line, open, n)
 		default:
@@ -85,10 +89,6 @@ func (b *Builder) inline(node ast.Node, within setting) document.Node {
 		return b.span(n)
 	case *markup.Math:
 		return b.formula(n, within)
-	case *markup.Citation:
-		cited := citation{n, within, document.Join(document.Run)}
-		b.citations = append(b.citations, cited)
-		return cited.worded
 	case *markup.Note:
 		return b.callFootnote(n)
 	case *ast.Image:
