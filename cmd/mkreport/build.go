@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -27,7 +28,8 @@ study.yaml below it. After an error nothing is written.`,
   mkreport build trial --format docx`,
 	}
 	dir := command.Flags().StringP("output", "o", "site", "the `DIR` to write to")
-	format := formatFlag(command, string(site.HTML), string(site.Markdown), string(site.PDF), string(site.Word))
+	formats := []string{string(site.HTML), string(site.Markdown), string(site.PDF), string(site.Word)}
+	format := formatFlag(command, formats...)
 	figureNames := command.Flags().StringSlice("figures", nil, "also write each figure to NAME_files/ as a file of this `FORMAT`: svg, png, or svg,png")
 	look := lookFlags(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
@@ -37,6 +39,10 @@ study.yaml below it. After an error nothing is written.`,
 		}
 		if err != nil {
 			return err
+		}
+		_, absent := os.Stat(*dir)
+		if kind := strings.TrimPrefix(filepath.Ext(*dir), "."); absent != nil && slices.Contains(formats, kind) {
+			return fmt.Errorf("-o names a folder, and each file takes its study's name; for a .%s file write --format %[1]s", kind)
 		}
 		var figures []site.FigureFormat
 		for _, name := range *figureNames {
@@ -60,7 +66,7 @@ study.yaml below it. After an error nothing is written.`,
 		}
 		for _, study := range studies {
 			if names := study.Pages[0].Withheld; names != nil {
-				fmt.Fprintln(a.stderr, findings.Harmless(fmt.Sprintf("%s: note: the JSON and downloads leave out of %s each label or single value of private data, such as a maximum, that the page does not show; `mkreport results` has them all", study.Path, english.List(names, 5))))
+				fmt.Fprintln(a.stderr, findings.Harmless(fmt.Sprintf("%s: note: the JSON and downloads withhold some cells of %s, which are labels or single values of private data that the page does not show; `mkreport results` has them all", study.Path, english.List(names, 5))))
 			}
 		}
 		for _, name := range changes.Removed {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -11,21 +13,24 @@ import (
 )
 
 func (a *app) initCommand() *cobra.Command {
-	var from string
+	var from []string
 	var options dataset.Options
 	command := &cobra.Command{
 		Use:   "init DIR",
 		Short: "Start a study that builds at once",
 		Long: `Write DIR/study.yaml, and the schema that gives editors completion. With --from,
-copy a CSV, TSV or XLSX file into DIR and fit the study to its columns. No file
-is ever replaced. If the file cannot be read as it is, the error names a key;
-give that as a flag, and the study will have it.`,
+copy a CSV, TSV, XLSX, SPSS or Stata file into DIR and fit the study to its
+columns. No file is ever replaced. If the file cannot be read as it is, the
+error names a key; give that as a flag, and the study will have it.`,
 		Example: `  mkreport init trial --from trial.xlsx
   mkreport init example`,
 		Args: argumentCount(1, 1),
 		RunE: func(command *cobra.Command, dirs []string) error {
 			options.Limits = a.limits
-			written, err := scaffold.Write(command.Context(), dirs[0], from, options)
+			if len(from) > 1 {
+				return errors.New("init starts from one file; add the others to the study under `data`, with `join` or `stack`")
+			}
+			written, err := scaffold.Write(command.Context(), dirs[0], cmp.Or(from...), options)
 			if err != nil {
 				return err
 			}
@@ -36,7 +41,7 @@ give that as a flag, and the study will have it.`,
 			return err
 		},
 	}
-	command.Flags().StringVar(&from, "from", "", "the data `FILE` to start from")
+	command.Flags().StringArrayVar(&from, "from", nil, "the data `FILE` to start from")
 	command.Flags().StringVar(&options.Sheet, "sheet", "", "the sheet of a workbook")
 	command.Flags().StringVar(&options.Range, "range", "", "the cells of a sheet, such as B3:F40")
 	command.Flags().IntVar(&options.Header, "header", 0, "the `LINE` that has the names of the columns")

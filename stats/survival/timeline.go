@@ -30,7 +30,7 @@ func readOutcome(reader *linear.Reader, time, event *result.Column) (times, even
 	if reader.Err == nil && event.Kind() == result.KindText && event.Doubt == nil {
 		if levels := reader.Categories(event).Levels; reader.Err == nil {
 			reader.Err = fmt.Errorf("the event column %q holds text; say which value is an event with a comparison, as in %s == %q",
-				event.Name, event.Name, levels[len(levels)-1])
+				event.Name, result.QuoteName(event.Name), levels[len(levels)-1])
 		}
 	}
 	events = reader.Numbers(event)
@@ -43,7 +43,7 @@ func readOutcome(reader *linear.Reader, time, event *result.Column) (times, even
 	}
 	if row := slices.IndexFunc(events, func(x float64) bool { return x != censored && x != censored+1 }); row >= 0 {
 		reader.Err = event.Errorf(row, "the event column %q has %g, but must be 1 for an event and 0 for a censored time; say which value is an event with a comparison, as in %s == 1",
-			event.Name, events[row], event.Name)
+			event.Name, events[row], result.QuoteName(event.Name))
 	} else if censored == 1 {
 		events = slices.Clone(events)
 		floats.AddConst(-1, events)

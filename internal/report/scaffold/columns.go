@@ -32,6 +32,7 @@ const (
 
 // These words in the names of columns only guide the guess at a first analysis. They keep nothing private.
 var (
+	keyWords     = []string{"id"}
 	groupWords   = []string{"arm", "group", "treatment", "treated", "condition", "trt"}
 	outcomeWords = []string{"outcome", "score", "response", "result", "change", "y"}
 	eventWords   = []string{"event", "status", "died", "death", "dead", "relapsed", "relapse", "failed"}
@@ -79,7 +80,7 @@ func describe(c *result.Column, isHarmless bool) *column {
 		d.Holds, d.Doubt = unclear, findings.Harmless(err.Error())
 	case count == 0:
 		d.Holds = nothing
-	case !isHarmless:
+	case !isHarmless || d.named(keyWords):
 		d.Holds = identifying
 	case c.Kind() == result.KindText && !d.fills(d):
 		d.Holds = rare

@@ -42,11 +42,17 @@ type matching struct {
 
 func (m *matching) run(r *Runner) (*result.Table, error) {
 	for _, on := range m.On {
+		if !m.ours.Has(on.From.Value) && m.ours.Has(on.To.Value) && m.theirs.Has(on.From.Value) {
+			return nil, on.From.Errorf("this dataset's own column comes first; write on: {%s: %s}", on.To.Value, on.From.Value)
+		}
 		ours, err := r.column(m.ours, on.From)
 		if err != nil {
 			return nil, err
 		}
 		theirs, err := m.theirs.Column(on.To.Value)
+		if err != nil && on.To.Value == on.From.Value {
+			err = fmt.Errorf("%w; if its key has another name, write on: {%s: that name}", err, on.From.Value)
+		}
 		if err != nil {
 			return nil, on.To.Errorf("in %s %w", m.Table.Source, err)
 		}

@@ -103,7 +103,7 @@ func (s longer) names(parts []*result.Column) ([]*result.Column, error) {
 			pieces = strings.Split(p.To.Value, "_")
 		}
 		if len(pieces) < len(s.Names) || len(s.Names) == 0 {
-			return nil, p.To.Errorf("%q does not have a part for each of `names`; join them with underscores, as in columns: {%s: pre_left}", p.To.Value, p.From.Value)
+			return nil, p.To.Errorf("%q does not have a part for each of `names`; join them with underscores, as in columns: {%s: pre_left}, or leave the column out with -%[2]s", p.To.Value, p.From.Value)
 		}
 		pieces = pieces[len(pieces)-len(s.Names):]
 		whole := strings.Join(pieces, "_")

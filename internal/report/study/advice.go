@@ -8,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"mkreport/internal/base/nearest"
+	"mkreport/internal/report/method/catalogue"
 )
 
 // otherWords pairs what newcomers write with a key that they may mean.
@@ -26,7 +27,39 @@ func keyAdvice(name string, keys []string) string {
 			return fmt.Sprintf("; did you mean %q?", words[1])
 		}
 	}
+	if slices.Contains([]string{"absorb", "fixed_effects", "fe"}, name) && slices.Contains(keys, "model") {
+		return "; fixed effects are terms of the model, as in y ~ x + factor(firm)"
+	}
 	return nearest.Advice(name, keys)
+}
+
+// otherMethods pairs the names that other programs give to methods with what to write here.
+var otherMethods = [...][2]string{
+	{"lm ols linear regress regression linear_regression feols reghdfe ancova", "glm"},
+	{"logistic logit logistic_regression", "glm, with family: binomial"},
+	{"probit", "glm, with family: binomial and link: probit"},
+	{"poisson", "glm, with family: poisson"},
+	{"lmer glmer lme lmm glmm", "mixed"},
+	{"aov aov_ez rm_anova repeated_measures", "anova"},
+	{"emmeans margins posthoc tukey", "means"},
+	{"survfit survdiff logrank log_rank km", "kaplan_meier"},
+	{"rma meta metan", "meta_analysis"},
+	{"chisq chi2 chi_square chisq_test", "independence"},
+	{"wilcoxon mann_whitney kruskal_wallis", "rank_test"},
+	{"table1 describe descriptives tbl_summary", "summary"},
+}
+
+// methodAdvice completes the message about an unknown method.
+func methodAdvice(name string) string {
+	for _, other := range otherMethods {
+		if slices.Contains(strings.Fields(other[0]), strings.ToLower(name)) {
+			return "; write " + other[1]
+		}
+	}
+	if _, ok := nearest.Find(name, catalogue.Names()); ok {
+		return nearest.Advice(name, catalogue.Names())
+	}
+	return "; `mkreport methods` lists them"
 }
 
 // mappingAdvice says how to make a mapping of something else.

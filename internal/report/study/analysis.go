@@ -7,7 +7,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"mkreport/internal/base/lists"
-	"mkreport/internal/base/nearest"
 	"mkreport/internal/report/formula/syntax"
 	"mkreport/internal/report/method"
 	"mkreport/internal/report/method/catalogue"
@@ -53,11 +52,7 @@ func (d *decoder) analysis(n *yaml.Node, entry *Entry) {
 	}
 	a.Method = catalogue.Find(name.Value)
 	if a.Method == nil {
-		advice := "; `mkreport methods` lists them"
-		if _, ok := nearest.Find(name.Value, catalogue.Names()); ok {
-			advice = nearest.Advice(name.Value, catalogue.Names())
-		}
-		d.errorf(name, "there is no method %q%s", name.Value, advice)
+		d.errorf(name, "there is no method %q%s", name.Value, methodAdvice(name.Value))
 		return
 	}
 	if sweep := find(pairs, "sweep"); sweep != nil {

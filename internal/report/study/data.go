@@ -8,7 +8,7 @@ import (
 
 func dataKeys() []key[Data] {
 	return slices.Concat([]key[Data]{
-		{"file", "A CSV, TSV or XLSX file.", textShape, func(d *decoder, n *yaml.Node, x *Data) { x.File = new(d.path(n)) }},
+		{"file", "A CSV, TSV, XLSX, SPSS or Stata file.", textShape, (*decoder).dataFile},
 		{"csv", "The table itself, typed or pasted after |.", textShape, (*decoder).inline},
 		{"from", "Another table: a dataset, a sweep or an output such as fit.expected.", formulaShape, func(d *decoder, n *yaml.Node, x *Data) { x.From = d.formula(n) }},
 	}, readingKeys(), []key[Data]{
@@ -129,4 +129,12 @@ func (d *decoder) listed(n *yaml.Node) []Listed {
 		all = append(all, listed)
 	}
 	return all
+}
+
+func (d *decoder) dataFile(n *yaml.Node, x *Data) {
+	if n.Kind == yaml.SequenceNode {
+		d.errorf(n, "a dataset has one file; make a dataset of each, and combine them with `stack` or `join`")
+		return
+	}
+	x.File = new(d.path(n))
 }

@@ -180,7 +180,7 @@ func (d *decoder) scalar(n *yaml.Node) (Text, bool) {
 	text := Text{n.Value, d.at(n)}
 	switch {
 	case n.Kind != yaml.ScalarNode:
-		d.errorf(n, "expected a single value, not %s; put text that starts with { or [ in quotes", describe(n))
+		d.errorf(n, "expected a single value, not %s; give just one, or put text that starts with { or [ in quotes", describe(n))
 		return text, false
 	case !strings.HasPrefix(n.Tag, "!!") && n.Tag != "":
 		d.errorf(n, "YAML reads %s as a tag; put the whole value in quotes", n.Tag)

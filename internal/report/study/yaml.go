@@ -179,6 +179,8 @@ func syntaxAdvice(line, problem string) string {
 		return "; close each { and ["
 	case strings.Count(line, `"`)%2 == 1 || strings.Contains(problem, "end of stream"):
 		return "; close the quotes"
+	case strings.HasPrefix(value, "`") || inBraces && strings.Contains(value, ": `"):
+		return "; a value that starts with a back quote goes in single quotes, as in died: '`Vital status` == \"Dead\"'"
 	case value != "" && strings.ContainsAny(value[:1], ">|*&!%@`\"'["), strings.HasPrefix(value, "{{"),
 		!inBraces && strings.Contains(value, ": "), inBraces && strings.ContainsAny(line, "[?>`"):
 		return `; put the whole value in quotes, as in printed: "> .05" or value: 't["a"].x'`

@@ -169,10 +169,12 @@ func syntaxError(text string, err error) error {
 	typed, _, _ := strings.Cut(text[at:], "\n")
 	has := func(part string) bool { return strings.Contains(message, part) }
 	switch {
-	case strings.Contains(typed, `calc "`) && strings.Contains(typed, `["`):
+	case strings.Contains(typed, `calc "`) && strings.Contains(typed, `["`) && !has("'['"):
 		message = "a formula that holds quotes goes in back quotes, as in {{calc `fit.expected[\"Brown\"].Black`}}"
 	case has("'['") || has(`"["`):
-		message = `an action cannot hold brackets; look up a key with calc, as in {{calc "table1[0.04].theta"}}`
+		message = `an action cannot hold brackets; look up a key with calc, as in ` + "{{calc `fit.groups[\"drug\"].median`}}"
+	case has("'='"):
+		message = `an action cannot hold =; an option goes in parentheses, as in (caption "Text"), and a comparison is {{if eq .x 1}}`
 	case has("invalid syntax"):
 		message = backslashAdvice
 	case has("undefined variable") || has("end}}") || has("else}}") || has("missing value"):

@@ -38,6 +38,8 @@ func (b *Builder) ResolveReferences(bibliography []draft.Passage, style bibtex.S
 			item.Prefix, item.Suffix = b.plain([]byte(item.Prefix), true), b.plain([]byte(strings.ReplaceAll(item.Suffix, "--", "–")), true)
 			switch at := b.filled.Place(item.At); {
 			case isCrossReference(*item) || !isSound:
+			case strings.HasPrefix(item.Key, "tab-") && !library.Has(item.Key):
+				b.Failf(at, "a table's label begins with tbl-; write @tbl-%s", item.Key[len("tab-"):])
 			case len(bibliography) == 0:
 				b.Failf(at, `cannot cite @%s, as the study has no bibliography; add "bibliography: refs.bib", or write \@ for the sign itself`, item.Key)
 			default:

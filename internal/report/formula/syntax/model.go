@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"mkreport/internal/base/limits"
 	"mkreport/stats/regression"
@@ -143,6 +144,8 @@ func (x *expansion) terms(n *Node, removed bool) []interaction {
 		return x.failf(n, "a random effect joins the model with +, as in y ~ a * b + (1 | subject)")
 	case n.Kind == FieldNode:
 		return x.others(n)
+	case n.Kind == CallNode && n.Text == "C", n.Kind == PathNode && strings.HasPrefix(x.Text(n), "i.") && !slices.Contains(x.columns, x.Text(n)):
+		return x.failf(n, "%s is not read here; write factor(x) to take x as categories", x.Text(n))
 	case n.Kind == CallNode && n.Text == "strata":
 		return x.failf(n, "strata are not part of the model; give them as the input `strata`")
 	case n.Kind == CallNode && n.Text == "offset" && len(n.Operands) == 1:

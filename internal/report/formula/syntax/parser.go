@@ -110,7 +110,9 @@ func (p *parser) unexpected() {
 	case t.text == "[" && p.last.kind == symbolToken:
 		advice = "; list the values with no brackets"
 	case t.kind == symbolToken && strings.HasPrefix(t.text, "|"):
-		advice = "; each random effect goes in its own brackets, as in y ~ x + (1 | subject)"
+		advice = "; each random effect goes in its own brackets, as in y ~ x + (1 | subject), and a fixed effect is a term, as in y ~ x + factor(firm)"
+	case t.text == "(" && p.last.kind == nameToken && strings.HasSuffix(p.source[:p.last.from], "."):
+		advice = "; no function has a dot in its name, so write factor(x) for as.factor(x), and missing(x) for is.na(x)"
 	case t.kind == nameToken && p.last.kind == nameToken:
 		advice = "; a name with spaces goes in back quotes, and a text in double quotes"
 	case (t.kind != symbolToken || t.text == "(") && (p.last.kind != symbolToken || p.last.text == ")"):
