@@ -31,10 +31,13 @@ func (g *table) mark(note string) string {
 	return g.marks[note]
 }
 
+var usualDecimals = map[result.Role]int{result.Statistic: 2, result.Degrees: 2, result.Share: 3}
+
 // columnFormat returns how the first rows of a column are printed.
-func (g *table) columnFormat(column *result.Column, rows int, isKey bool, chosen presentation) func(row int) document.Cell {
-	decimals, isEven := evenDecimals(column, rows)
-	if usual := map[result.Role]int{result.Statistic: 2, result.Share: 3}[column.Role]; usual > 0 && fitsFixed(column, rows) {
+// It takes the decimals that suit all the columns in alike, of which it is one.
+func (g *table) columnFormat(column *result.Column, alike []*result.Column, rows int, isKey bool, chosen presentation) func(row int) document.Cell {
+	decimals, isEven := evenDecimals(alike, rows)
+	if usual := usualDecimals[column.Role]; usual > 0 && fitsFixed(column, rows) && (column.Role != result.Degrees || decimals > 0) {
 		decimals, isEven = usual, true
 	}
 	isWhole := isEven && decimals == 0 || column.Style == result.StyleCount
@@ -127,19 +130,25 @@ func intervalsAmong(columns []*result.Column) (intervals [][3]int) {
 	return intervals
 }
 
-// tellApart gives more digits to an estimate and its limits where two of them print alike, as a ratio near 1 does.
-func tellApart(cells []document.Cell, columns []*result.Column, row int, at [3]int) {
+// printTogether gives an estimate and its limits the digits that suit their own row. It does so if they
+// are to share a cell, or if two of them would print alike, as those of a ratio near 1 do.
+func printTogether(cells []document.Cell, columns []*result.Column, row int, at [3]int, areJoined bool) {
 	var numbers []wide.Number
+	var places []int
 	for _, i := range at {
 		if x, isNumber := columns[i].At(row).Number(); isNumber {
-			numbers = append(numbers, x)
+			numbers, places = append(numbers, x), append(places, i)
 		}
 	}
-	if len(numbers) < 3 || numbers[1] == numbers[2] || cells[at[0]].Text != cells[at[1]].Text && cells[at[0]].Text != cells[at[2]].Text {
-		return
+	format := printed.Estimates
+	if !areJoined {
+		if len(numbers) < 3 || numbers[1] == numbers[2] || cells[at[0]].Text != cells[at[1]].Text && cells[at[0]].Text != cells[at[2]].Text {
+			return
+		}
+		format = printed.APA.Estimates
 	}
-	for j, number := range printed.APA.Estimates(numbers...) {
-		cells[at[j]] = document.TextCell(number.String())
+	for j, number := range format(numbers...) {
+		cells[places[j]] = document.TextCell(number.String())
 	}
 }
 
@@ -173,23 +182,28 @@ func fitsFixed(column *result.Column, rows int) bool {
 	return true
 }
 
-// evenDecimals returns one number of decimals that suits all of a column's
-// numbers: four digits of the largest and two of the smallest, or fewer if no
+// evenDecimals returns one number of decimals that suits all the numbers of some
+// columns: four digits of the largest and two of the smallest, or fewer if no
 // number has more. There is none if they span too many decades.
-func evenDecimals(column *result.Column, rows int) (decimals int, ok bool) {
+func evenDecimals(columns []*result.Column, rows int) (decimals int, ok bool) {
 	const mostDecimals = 4
 	var numbers []wide.Number
 	smallest, largest := math.Inf(1), 0.0
-	for row := range rows {
-		if x, isNumber := column.At(row).Number(); isNumber && x.IsFinite() && !x.IsZero() {
-			numbers = append(numbers, x)
-			smallest, largest = min(smallest, x.Abs().Float()), max(largest, x.Abs().Float())
+	for _, column := range columns {
+		for row := range rows {
+			if x, isNumber := column.At(row).Number(); isNumber && x.IsFinite() && !x.IsZero() {
+				numbers = append(numbers, x)
+				smallest, largest = min(smallest, x.Abs().Float()), max(largest, x.Abs().Float())
+			}
 		}
 	}
-	if len(numbers) == 0 || smallest == 0 || largest >= 1e9 || column.IsMixed() {
+	if len(numbers) == 0 || smallest == 0 || largest >= 1e9 || slices.ContainsFunc(columns, (*result.Column).IsMixed) {
 		return 0, false
 	}
 	wanted := max(0, 3-int(math.Floor(math.Log10(max(largest, 1)))), 1-int(math.Floor(math.Log10(smallest))))
+	if smallest < 100 {
+		wanted = max(wanted, 1) // 45.5 beside 3476 would lose its third digit
+	}
 	for ; decimals < min(wanted, mostDecimals); decimals++ {
 		scale := math.Pow10(decimals)
 		if !slices.ContainsFunc(numbers, func(x wide.Number) bool { return math.Abs(math.Remainder(x.Float()*scale, 1)) > 1e-9*x.Abs().Float() }) {

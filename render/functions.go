@@ -76,28 +76,39 @@ func declareFunctions() map[string]function {
 		"verdicts": {0, many, `{{(verdicts "Table 1").matches}}`, call.verdicts},
 		"outline":  {0, 0, `{{range (outline).analyses}}`, call.outline},
 
-		"columns":     {1, many, `(columns "ratio" "theta")`, namesOption((*presentation).addColumns)},
-		"terms":       {1, many, `(terms "arm" "sex:age")`, namesOption((*presentation).addTerms)},
-		"statistics":  {0, many, `(statistics "n" "r2")`, namesOption((*presentation).setStatistics)},
-		"stars":       {0, 5, `(stars 0.1 0.05 0.01)`, call.stars},
-		"intervals":   {0, 0, `(intervals)`, call.intervals},
-		"heading":     {2, 2, `(heading "theta" "Weight")`, call.heading},
-		"digits":      {1, many, `(digits 3 "theta")`, formatOption(1, printed.Significant)},
-		"decimals":    {1, many, `(decimals 2 "theta")`, formatOption(0, printed.Fixed)},
-		"percentages": {1, many, `(percentages 1 "share")`, formatOption(0, printed.Percent)},
-		"rows":        {1, 1, `(rows 100) or (rows "all")`, call.rows},
-		"caption":     {1, 1, `(caption "Evidence by prior")`, call.caption},
-		"note":        {1, 1, `(note "From the 1974 survey.")`, call.note},
-		"label":       {1, 1, `(label "tbl-evidence")`, call.label},
+		"columns":       {1, many, `(columns "ratio" "theta")`, namesOption((*presentation).addColumns)},
+		"terms":         {1, many, `(terms "arm" "sex:age")`, namesOption((*presentation).addTerms)},
+		"fixed_effects": {1, many, `(fixed_effects "year" "firm")`, namesOption((*presentation).addFixedEffects)},
+		"statistics":    {0, many, `(statistics "n" "r2")`, namesOption((*presentation).setStatistics)},
+		"stars":         {0, 5, `(stars 0.1 0.05 0.01)`, call.stars},
+		"intervals":     {0, 0, `(intervals)`, call.intervals},
+		"heading":       {2, 2, `(heading "theta" "Weight")`, call.heading},
+		"digits":        {1, many, `(digits 3 "theta")`, formatOption(1, printed.Significant)},
+		"decimals":      {1, many, `(decimals 2 "theta")`, formatOption(0, printed.Fixed)},
+		"percentages":   {1, many, `(percentages 1 "share")`, formatOption(0, printed.Percent)},
+		"rows":          {1, 1, `(rows 100) or (rows "all")`, call.rows},
+		"caption":       {1, 1, `(caption "Evidence by prior")`, call.caption},
+		"note":          {1, 1, `(note "From the 1974 survey.")`, call.note},
+		"label":         {1, 1, `(label "tbl-evidence")`, call.label},
 	}
+}
+
+// otherFunctions pairs what newcomers call with what to do instead.
+var otherFunctions = [...][2]string{
+	{"round signif", "write {{fixed 2 .x}} for decimals, or {{sig 3 .x}} for digits"},
+	{"plot graph chart", `write {{figure "NAME"}}`},
+	{"x_label y_label x_range y_range size width height", "set it on a figure of the study, as in figures: {mine: {from: NAME, x_label: Years}}"},
+	{"absorb indicate row add_rows", `a table of models says which has fixed effects with (fixed_effects "year")`},
 }
 
 func (c *composer) unknownFunction(name string) error {
 	if _, isName := c.named[name]; isName {
-		return fmt.Errorf("there is no function %q; a name of the study's takes a dot, as in {{.%[1]s}}", name)
+		return fmt.Errorf("there is no function %q; a name of the study's takes a dot, as in {{.%[1]s}}, or quotes after a function, as in {{table %[1]q}}", name)
 	}
-	if name == "round" || name == "signif" {
-		return fmt.Errorf("there is no function %q; write {{fixed 2 .x}} for decimals, or {{sig 3 .x}} for digits", name)
+	for _, other := range otherFunctions {
+		if slices.Contains(strings.Fields(other[0]), name) {
+			return fmt.Errorf("there is no function %q; %s", name, other[1])
+		}
 	}
 	// The first of equals wins, and the examples of options sort last: "tabel" is not "label".
 	known := slices.SortedFunc(maps.Keys(functions()), func(a, b string) int { return strings.Compare(functions()[b].example, functions()[a].example) })

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mkreport/internal/base/lists"
@@ -42,11 +43,26 @@ func (c call) inline() (*term, error) {
 func (c call) inlineForm(form string, dot *term) document.Node {
 	c.reasons = []string{}
 	line := c.line(draft.BuiltIn(c.at, form), dot)
+	tie(line)
 	if len(c.reasons) > 0 {
 		line = document.Join(document.Run, line, document.Plain(" ("+strings.Join(c.reasons, "; ")+")"))
 	}
 	c.reasons = nil
 	return line
+}
+
+// tie keeps a line from ending within a statistic, as in "F(1, 38) = 0.31".
+func tie(line document.Node) {
+	depth := 0
+	document.Walk(line, func(node document.Node) bool {
+		if text, ok := node.(*document.Text); ok && text.Style == document.Words {
+			if strings.Trim(text.Text, ", =)") == "" && (depth > 0 || strings.Contains(text.Text, "=")) {
+				text.Style = document.Number
+			}
+			depth += strings.Count(text.Text, "(") - strings.Count(text.Text, ")")
+		}
+		return true
+	})
 }
 
 // inlineRow states the row that the call's keys name. An estimate comes before
@@ -82,7 +98,28 @@ func (c call) inlineRow(tables ...shown) (*term, error) {
 	if known == nil {
 		return nil, fmt.Errorf("%q has no terms; write {{inline %[1]q}}", c.args[0].value.String())
 	}
+	if row := c.inOtherOrder(append(estimates, tests...)); row != "" {
+		return nil, fmt.Errorf("these names go in another order, which for a contrast decides its sign; write %s", row)
+	}
 	return nil, cmp.Or(short, unknown("term", c.args[1].value.String(), known))
+}
+
+// inOtherOrder returns the keys of a row that has the call's names in another
+// order, as "a:b" has those of "b:a". It returns "" if there is none.
+func (c call) inOtherOrder(tables []shown) string {
+	const mostRows = 1000
+	parts := func(keys []string) []string { return slices.Sorted(strings.SplitSeq(strings.Join(keys, ":"), ":")) }
+	wanted := parts(lists.Map(c.args[1:], func(key *term) string { return key.value.String() }))
+	for _, table := range tables {
+		data := table.value.Table()
+		for row := range min(data.Len(), mostRows) {
+			keys := lists.Map(data.KeyColumns(), func(column *result.Column) string { return column.At(row).String() })
+			if slices.Equal(parts(keys), wanted) {
+				return strings.Join(lists.Map(keys, strconv.Quote), " ")
+			}
+		}
+	}
+	return ""
 }
 
 // estimateColumns are the columns of a table that state an estimate. Any may be nil.

@@ -15,6 +15,8 @@ type fittedModel struct {
 	shown // the analysis, or a bare table of coefficients
 	estimateColumns
 	terms   *result.Column
+	sizes   *result.Column // of each term's own model, if they were fitted one at a time
+	about   result.Model
 	rows    map[string]int // by term
 	isRatio bool
 }
@@ -27,7 +29,7 @@ type modelRow struct {
 
 // models sets the coefficients of some models side by side.
 func (c call) models() (*term, error) {
-	paths, chosen, err := c.presentation("terms", "stars", "statistics", "columns", "heading", "digits", "decimals", "caption", "note", "label")
+	paths, chosen, err := c.presentation("terms", "fixed_effects", "stars", "statistics", "columns", "heading", "digits", "decimals", "caption", "note", "label")
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +37,7 @@ func (c call) models() (*term, error) {
 		return nil, errors.New(`models needs the names of some models, as in {{models "crude" "adjusted"}}`)
 	}
 	var models []*fittedModel
-	known, outputs := slices.Concat(paths, []string{"term", "estimate", "ratio", "p"}), []string(nil)
+	known, outputs := slices.Concat(paths, []string{"term", "estimate", "ratio", "p", "outcome", "model"}), []string(nil)
 	for _, path := range paths {
 		model, err := c.findModel(path, chosen)
 		if err != nil {
@@ -53,6 +55,12 @@ func (c call) models() (*term, error) {
 	if err != nil {
 		return nil, err
 	}
+	absorbed, err := modelRows(models, append([]string{}, chosen.fixedEffects...))
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.DeleteFunc(rows, func(row modelRow) bool { return slices.Contains(chosen.fixedEffects, row.Name) })
+	known = append(known, chosen.fixedEffects...)
 	for _, row := range rows {
 		known = append(known, row.name, row.Name)
 	}
@@ -64,7 +72,7 @@ func (c call) models() (*term, error) {
 	if err := chosen.checkColumns("model, term or column", append(known, outputs...)); err != nil {
 		return nil, err
 	}
-	return blockTerm(func() document.Node { return c.modelTable(models, rows, chosen) })
+	return blockTerm(func() document.Node { return c.modelTable(models, rows, absorbed, chosen) })
 }
 
 // findModel returns the coefficients of an analysis, or those that a path leads to.
@@ -97,6 +105,9 @@ func (c call) findModel(path string, chosen presentation) (*fittedModel, error) 
 		return column
 	}
 	model.terms = cmp.Or(named("term"), table.Columns[0])
+	if r := model.value.Result(); r != nil {
+		model.about, model.sizes = r.Model, named("n")
+	}
 	model.estimateColumns = estimateColumns{
 		estimate: named("estimate"), se: named("se", "std.error", "std_error"), p: named("p", "p.value", "p_value"),
 		low: named("low", "conf.low", "conf_low"), high: named("high", "conf.high", "conf_high"),

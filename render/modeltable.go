@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/base/lists"
 	"mkreport/render/document"
 	"mkreport/render/internal/draft"
 	"mkreport/stats/printed"
@@ -23,46 +24,60 @@ type modelLayout struct {
 	chosen presentation
 }
 
-func (c call) modelTable(models []*fittedModel, rows []modelRow, chosen presentation) document.Node {
+// modelTable gives each of the rows a line. Of the absorbed ones it says only which models have their terms.
+func (c call) modelTable(models []*fittedModel, rows, absorbed []modelRow, chosen presentation) document.Node {
 	l := modelLayout{c, c.newTable("models", chosen, func() draft.Passage { return draft.BuiltIn(c.at, "Estimates by model") }), models, chosen}
 	l.addHead()
-	for len(rows) > 0 {
-		count := 1
-		for count < len(rows) && rows[count].Name == rows[0].Name {
-			count++
-		}
-		l.addTerm(rows[:count])
-		rows = rows[count:]
+	termOf := func(row modelRow) string { return row.Name }
+	for _, term := range lists.GroupBy(rows, termOf) {
+		l.addTerm(term)
+	}
+	first := len(l.Body)
+	l.addIfUnlike("outcome", "Outcome", func(m result.Model) string { return m.Outcome })
+	l.addIfUnlike("model", "Model", func(m result.Model) string { return m.Name })
+	for _, term := range lists.GroupBy(absorbed, termOf) {
+		l.addFixedEffect(term)
 	}
 	l.addStatistics()
+	if first < len(l.Body) {
+		l.Body[first].StartsGroup = true
+	}
 	l.addLegend()
 	l.addNotes()
 	return c.finish(l.table)
 }
 
-// otherTerms returns a note that names the terms that are not among those chosen, if there are any.
-// Without it, a model with further controls would look like one without.
-func (m *fittedModel) otherTerms(chosen []string) []remark {
+// remarks says what the table's rows do not: how a model's errors were made, and which terms are not shown.
+// Without that, a model with further controls would look like one without.
+func (m *fittedModel) remarks(chosen presentation) (remarks []remark) {
 	const mostNamed = 12
+	if m.about.Errors != "" {
+		remarks = append(remarks, remark{text: "Errors are " + m.about.Errors + "."})
+	}
+	if chosen.terms == nil {
+		return remarks
+	}
 	all, _ := modelRows([]*fittedModel{m}, nil)
-	var labels []string
+	shown, labels := slices.Concat(chosen.terms, chosen.fixedEffects), []string(nil)
 	for _, row := range all {
-		if chosen != nil && !isIntercept(row.name) && !slices.Contains(chosen, row.Name) && !slices.Contains(labels, row.Label) {
+		if !isIntercept(row.name) && !slices.Contains(shown, row.Name) && !slices.Contains(labels, row.Label) {
 			labels = append(labels, row.Label)
 		}
 	}
-	if labels == nil {
-		return nil
+	if labels != nil {
+		remarks = append(remarks, remark{text: "Adjusted also for " + english.List(labels, mostNamed) + "."})
 	}
-	return []remark{{text: "Adjusted also for " + english.List(labels, mostNamed) + "."}}
+	return remarks
 }
 
 // isIntercept reports whether a coefficient is the constant, as it is named here or in R.
 func isIntercept(name string) bool { return name == linear.Intercept || name == "(Intercept)" }
 
 // title makes a heading of a model's name: "adjusted_for_age" gives "Adjusted for age".
-func (m *fittedModel) title() string {
-	words := []rune(strings.ReplaceAll(m.label, "_", " "))
+func (m *fittedModel) title() string { return asHeading(m.label) }
+
+func asHeading(name string) string {
+	words := []rune(strings.ReplaceAll(name, "_", " "))
 	return strings.ToUpper(string(words[:1])) + string(words[1:])
 }
 
@@ -99,6 +114,8 @@ func (l modelLayout) addHead() {
 	l.Head, l.Keys = []document.Row{{Cells: above}, {Cells: below}}, 1
 	if _, isNamed := l.chosen.headings[l.models[0].label]; len(l.models) == 1 && !isNamed {
 		l.Head = l.Head[1:]
+	} else if _, isNamed := l.chosen.headings["estimate"]; l.chosen.stars != nil && !isNamed {
+		above[0], l.Head = below[0], l.Head[:1] // the legend says what the cells hold
 	}
 	align := document.OnPoint
 	if l.chosen.stars != nil {
@@ -212,6 +229,47 @@ func (l modelLayout) stars(model *fittedModel, row int) (stars string) {
 	return stars
 }
 
+// addSummary adds a row with one cell across each model's columns.
+func (l modelLayout) addSummary(label document.Cell, cellOf func(*fittedModel) document.Cell) {
+	l.addLine(label, 0, func(model *fittedModel) []document.Cell {
+		cell := cellOf(model)
+		cell.ColSpan = l.width(model)
+		return []document.Cell{cell}
+	})
+}
+
+// differIn reports whether the models that state something of themselves do not all state the same.
+func (l modelLayout) differIn(aspect func(result.Model) string) bool {
+	stated := lists.Distinct(lists.Map(l.models, func(m *fittedModel) string { return aspect(m.about) }))
+	return len(lists.Filter(stated, func(text string) bool { return text != "" })) > 1
+}
+
+// addIfUnlike adds a row for something in which the models differ, since their estimates then mean different things.
+func (l modelLayout) addIfUnlike(name, label string, aspect func(result.Model) string) {
+	if l.differIn(aspect) {
+		l.addSummary(l.headingOf(name, label, nil, l.chosen), func(m *fittedModel) document.Cell { return document.Cell{Text: aspect(m.about)} })
+	}
+}
+
+// addFixedEffect says which models have any of one term's coefficients.
+func (l modelLayout) addFixedEffect(rows []modelRow) {
+	l.addSummary(l.headingOf(rows[0].Name, asHeading(rows[0].Label)+" fixed effects", nil, l.chosen), func(m *fittedModel) document.Cell {
+		has := slices.ContainsFunc(rows, func(row modelRow) bool { _, ok := m.rows[row.name]; return ok })
+		return document.Cell{Text: map[bool]string{true: "Yes", false: "No"}[has], Kind: document.Logical}
+	})
+}
+
+// statistic returns one of a model's single outputs. Terms that were fitted one at a time may have a range of sizes.
+func (m *fittedModel) statistic(name string) (result.Value, bool) {
+	value, err := m.value.Field(name)
+	if err != nil && name == "n" && m.sizes != nil {
+		if sizes, err := m.sizes.Floats(); err == nil && len(sizes) > 0 {
+			return result.Text(fmt.Sprintf("%v to %v", printed.Integer(wide.New(slices.Min(sizes))), printed.Integer(wide.New(slices.Max(sizes))))), true
+		}
+	}
+	return value, err == nil && value.IsScalar() && value.Kind() != result.KindUndefined
+}
+
 // fitStatistics are the outputs that stand below the coefficients of the models that have them.
 var fitStatistics = []struct {
 	name, label string
@@ -219,18 +277,20 @@ var fitStatistics = []struct {
 }{{"n", "Observations", 0}, {"nobs", "Observations", 0}, {"clusters", "Clusters", 0}, {"events", "Events", 0}, {"r2", "*R*²", 3}, {"concordance", "Concordance", 2}, {"aic", "AIC", 1}}
 
 func (l modelLayout) addStatistics() {
-	names, first := l.chosen.statistics, len(l.Body)
+	names := l.chosen.statistics
+	// The AIC compares only models of one outcome.
+	hasOneOutcome := !l.differIn(func(m result.Model) string { return m.Outcome })
 	labels, decimals := map[string]string{}, map[string]int{}
 	for _, usual := range fitStatistics {
 		labels[usual.name], decimals[usual.name] = usual.label, usual.decimals
-		if l.chosen.statistics == nil {
+		if l.chosen.statistics == nil && (usual.name != "aic" || hasOneOutcome) {
 			names = append(names, usual.name)
 		}
 	}
 	for _, name := range names {
 		values := map[*fittedModel]result.Value{}
 		for _, model := range l.models {
-			if value, err := model.value.Field(name); err == nil && value.IsScalar() && value.Kind() != result.KindUndefined {
+			if value, ok := model.statistic(name); ok {
 				values[model] = value
 				if model.analysis != nil {
 					labels[name] = cmp.Or(labels[name], model.analysis.Labels[name])
@@ -244,17 +304,12 @@ func (l modelLayout) addStatistics() {
 		if decimals[name] > 0 {
 			format = cmp.Or(format, &columnFormat{format: printed.Fixed, digits: decimals[name]})
 		}
-		l.addLine(l.headingOf(name, name, &Analysis{Labels: labels}, l.chosen), 0, func(model *fittedModel) []document.Cell {
+		l.addSummary(l.headingOf(name, name, &Analysis{Labels: labels}, l.chosen), func(model *fittedModel) document.Cell {
 			if value, ok := values[model]; ok {
-				cell := l.valueCell(value, format)
-				cell.ColSpan = l.width(model)
-				return []document.Cell{cell}
+				return l.valueCell(value, format)
 			}
-			return nil
+			return document.Cell{}
 		})
-	}
-	if first < len(l.Body) {
-		l.Body[first].StartsGroup = true
 	}
 }
 
@@ -264,7 +319,7 @@ func (l modelLayout) addNotes() {
 	titles := map[string][]string{}
 	for _, model := range l.models {
 		l.Source = l.Source.And(l.trace(model.term))
-		for _, note := range append(model.otherTerms(l.chosen.terms), l.takeNotes(l.at, model.name)...) {
+		for _, note := range append(model.remarks(l.chosen), l.takeNotes(l.at, model.name)...) {
 			if titles[note.text] == nil {
 				texts = append(texts, note.text)
 			}

@@ -30,8 +30,8 @@ type presentation struct {
 	// joinsIntervals puts the limits of each estimate in its cell.
 	joinsIntervals bool
 	// These are for a table of models.
-	terms, statistics []string
-	stars             []wide.Number // the thresholds, from the greatest
+	terms, fixedEffects, statistics []string
+	stars                           []wide.Number // the thresholds, from the greatest
 	// named lists every column that an option names.
 	named []string
 }
@@ -101,6 +101,10 @@ func (p *presentation) addColumns(names []string) {
 }
 
 func (p *presentation) addTerms(names []string) { p.terms = append(p.terms, names...) }
+
+func (p *presentation) addFixedEffects(names []string) {
+	p.fixedEffects = append(p.fixedEffects, names...)
+}
 
 func (p *presentation) setStatistics(names []string) { p.statistics = names }
 

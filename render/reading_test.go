@@ -89,3 +89,18 @@ func TestOutlineSetsLinesUnderTheirHeading(t *testing.T) {
 	table.Keys, table.IsOutline, doc.Study.(study)["labels"] = 2, true, table.Value()
 	wantAll(t, pageMarkdown(t, doc), "| v | all | smd |", "| Age, Mean | 61 | 0.1 |\n| Sex |  | 0.2 |\n| &emsp;F | 4 |  |\n| &emsp;M | 5 |  |")
 }
+
+func TestEstimateAndLimitsShareTheirDecimals(t *testing.T) {
+	ratios := result.NewTable(result.Texts("study", []string{"A", "B"}), result.Floats("ratio", []float64{6.3333, 21}).As(result.Estimate),
+		result.Floats("low", []float64{2.0921, 1.2972}).As(result.LowerLimit), result.Floats("high", []float64{19.172, 339.96}).As(result.UpperLimit))
+	doc := material(`{{table "ratios"}}` + "\n\n" + `{{table "ratios" (intervals)}}`)
+	doc.Study.(study)["ratios"] = ratios.Value()
+	wantAll(t, visible(bodyHTML(t, doc)), "A 6.3 2.1 19.2 B 21.0 1.3 340.0", "A 6.33 [2.09, 19.17] B 21.0 [1.3, 340.0]")
+}
+
+func TestNoLineEndsWithinAStatistic(t *testing.T) {
+	doc := material(`{{inline "fit"}}`)
+	doc.Analyses[0].Inline = "*F*({{.df}}, {{.df}}) = {{fixed 2 .chi2}}, {{pvalue .p}}"
+	_, parts := word(t, doc)
+	wantAll(t, parts["word/document.xml"].words("t"), "F(9,\u00a09)\u00a0=\u00a0138.29, p")
+}

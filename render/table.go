@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/base/lists"
 	"mkreport/render/document"
 	"mkreport/render/internal/draft"
 	"mkreport/render/internal/prose"
@@ -172,6 +173,7 @@ func (c call) fillTable(g *table, subject shown, data *result.Table, chosen pres
 	c.Spend(c.at, cellSteps*float64(rows)*float64(len(columns)))
 	formats := make([]func(row int) document.Cell, len(columns))
 	g.Align = make([]document.Alignment, len(columns))
+	intervals, joinsIntervals := intervalsAmong(columns), chosen.joinsIntervals || g.style == printed.AMA
 	for i, column := range columns {
 		isKey := len(data.Columns) > 1 && slices.Contains(data.KeyColumns(), column)
 		if isKey && g.Keys == i {
@@ -185,17 +187,21 @@ func (c call) fillTable(g *table, subject shown, data *result.Table, chosen pres
 			heading = c.pHeading(column.Name, chosen)
 		}
 		g.Head[0].Cells = append(g.Head[0].Cells, heading)
-		formats[i] = g.columnFormat(column, rows, isKey && !data.Private, chosen)
+		alike := []*result.Column{column}
+		if at := slices.IndexFunc(intervals, func(at [3]int) bool { return slices.Contains(at[:], i) }); at >= 0 {
+			alike = lists.Pick(columns, intervals[at][:])
+		}
+		formats[i] = g.columnFormat(column, alike, rows, isKey && !data.Private, chosen)
 	}
-	intervals := intervalsAmong(columns)
+	hasFormat := func(i int) bool { return chosen.formatOf(columns[i].Name, true) != nil }
 	for row := 0; row < rows && !c.Stopped; row++ {
 		cells := make([]document.Cell, len(columns))
 		for i, format := range formats {
 			cells[i] = format(row)
 		}
 		for _, at := range intervals {
-			if chosen.formats == nil {
-				tellApart(cells, columns, row, at)
+			if !slices.ContainsFunc(at[:], hasFormat) {
+				printTogether(cells, columns, row, at, joinsIntervals)
 			}
 		}
 		// Of several keys, the first is printed once for its rows, as in a paper's Table 1.
@@ -205,7 +211,7 @@ func (c call) fillTable(g *table, subject shown, data *result.Table, chosen pres
 		c.addRow(g, cells...)
 	}
 	for _, at := range slices.Backward(intervals) {
-		if chosen.joinsIntervals || g.style == printed.AMA {
+		if joinsIntervals {
 			g.joinInterval(at, subject.analysis.interval())
 		}
 	}
@@ -236,7 +242,7 @@ func (c call) foldConstants(g *table, data *result.Table, analysis *Analysis, ch
 	note := document.Join(document.Run, document.Plain("The same in every row"))
 	for i, column := range constant {
 		name := c.headingOf(column.Name, column.Heading(), analysis, chosen)
-		value := g.columnFormat(column, 1, false, chosen)(0)
+		value := g.columnFormat(column, constant[i:i+1], 1, false, chosen)(0)
 		note.Add(document.Plain(map[bool]string{true: ". ", false: "; "}[i == 0]), name.Node(), document.Plain(":\u00a0"), &document.Text{Text: value.Text, Style: document.Number})
 	}
 	g.Notes = append(g.Notes, document.Note{Text: note.Add(document.Plain("."))})

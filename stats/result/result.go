@@ -15,6 +15,15 @@ type Result struct {
 	Batch func(index int) *Result
 	// Fit is the fitted model behind the fields, if there is one.
 	Fit Fit
+	// Model describes a regression, for a table that sets it beside others.
+	Model Model
+}
+
+// Model describes a regression in plain text. Any part may be empty.
+type Model struct {
+	Name    string // of its kind: "Poisson"
+	Outcome string // the heading of its response
+	Errors  string // how they differ from the usual ones: "clustered by firm"
 }
 
 // Fit is implemented by the Fit of package model, which imports this one.

@@ -14,13 +14,14 @@ const (
 	Statistic
 	LowerLimit
 	UpperLimit
-	Share // of a whole, such as η²
+	Share   // of a whole, such as η²
+	Degrees // of freedom, which need not be whole
 )
 
 // As gives a new column a role, and that role's heading unless it has one.
 func (c *Column) As(role Role) *Column {
 	c.Role = role
-	c.Label = cmp.Or(c.Label, [...]string{"", "Estimate", "SE", "Statistic", "Lower limit", "Upper limit", "Share"}[role])
+	c.Label = cmp.Or(c.Label, [...]string{"", "Estimate", "SE", "Statistic", "Lower limit", "Upper limit", "Share", "df"}[role])
 	return c
 }
 

@@ -193,7 +193,7 @@ func (p *Plan) withKept(outputs *result.Result, inputs []result.Field, frame *fo
 	}
 	kept, err := keep.Values(frame)
 	frame.Locals = frame.Locals[:swept]
-	return &result.Result{Fields: append(outputs.Fields, kept...), About: outputs.About, Notes: outputs.Notes, Fit: outputs.Fit}, err
+	return &result.Result{Fields: append(outputs.Fields, kept...), About: outputs.About, Notes: outputs.Notes, Fit: outputs.Fit, Model: outputs.Model}, err
 }
 
 func (p *Plan) compiledKeep(inputs []result.Field, outputs *result.Result) (*calc.Definitions, error) {

@@ -63,6 +63,9 @@ func GroupColumn(by *result.Column, names []string, codes []int32) *result.Colum
 	column.Levels = names
 	if by != nil {
 		column.Label, column.LevelLabels = by.Heading(), by.LevelLabels
+		if by.Kind() == result.KindBool {
+			column.LevelLabels = map[string]string{"true": by.LevelLabel("true"), "false": by.LevelLabel("false")}
+		}
 	}
 	if by != nil && by.Kind() == result.KindText {
 		column.WithSource(result.Coded("", nil, by.Labels())) // so that a group which a filter has emptied can still be named

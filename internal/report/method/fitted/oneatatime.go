@@ -59,6 +59,7 @@ func oneAtATime(args *method.Args, run func(*method.Args) (*result.Result, error
 			return nil, err
 		}
 		tests = append(tests, own[len(own)-1])
+		r.Model = alone.Model
 		r.Notes = lists.Distinct(append(r.Notes, alone.Notes...))
 		r.About = strings.Replace(alone.About, OnTerms(modelOf(args, term), variables), OnTerms(formula, variables), 1)
 	}

@@ -15,8 +15,8 @@ import (
 )
 
 const termInline = `{{if has . "epsilon"}}*F*({{if eq .epsilon 1}}{{.df1}}, {{.df2}}{{else}}{{fixed 2 .df_corrected1}}, {{fixed 2 .df_corrected2}}{{end}})` +
-	` = {{fixed 2 .f}}, {{pvalue .p_corrected}}, generalised η² = {{fixed 2 .generalized_eta2}}` +
-	`{{else}}*F*({{.df1}}, {{.df2}}) = {{fixed 2 .f}}, {{pvalue .p}}, partial η² = {{fixed 2 .partial_eta2}}{{end}}`
+	` = {{fixed 2 .f}}, {{pvalue .p_corrected}}, generalised η² = {{fixed 3 .generalized_eta2}}` +
+	`{{else}}*F*({{.df1}}, {{.df2}}) = {{fixed 2 .f}}, {{pvalue .p}}, partial η² = {{fixed 3 .partial_eta2}}{{end}}`
 
 // ANOVA is the method anova.
 var ANOVA = method.Method{
@@ -37,7 +37,7 @@ var ANOVA = method.Method{
 		method.DroppedOutput,
 		{Name: "subjects", Label: "Subjects"},
 		{
-			Name: "terms", Label: "Tests of type III", Table: true, Inline: termInline,
+			Name: "terms", Label: "Analysis of variance (type III)", Table: true, Inline: termInline,
 			Doc: "term, df1, df2, sum_squares, mse, f, p, partial_eta2, generalized_eta2; with `within`, epsilon, df_corrected1, df_corrected2, p_corrected",
 		},
 		{Name: "cells", Label: "Cell means", Doc: "each factor, n, mean, se, low, high", Table: true},
@@ -102,17 +102,23 @@ func termTable(terms []anova.Term, corrected bool) result.Value {
 		column.Label, column.Secondary = heading, !shown
 		table.Columns = append(table.Columns, column)
 	}
-	add("df1", "df₁", true, func(t term) result.Value { return result.Count(t.DF1) })
-	add("df2", "df₂", true, func(t term) result.Value { return result.Count(t.DF2) })
+	uncorrected := map[bool]string{true: "Uncorrected "}[corrected]
+	add("df1", uncorrected+"df₁", !corrected, func(t term) result.Value { return result.Count(t.DF1) })
+	add("df2", uncorrected+"df₂", !corrected, func(t term) result.Value { return result.Count(t.DF2) })
+	if corrected { // the table has the same numbers as a sentence
+		add("df_corrected1", "df₁", true, func(t term) result.Value { return result.Float(t.Epsilon * float64(t.DF1)) })
+		add("df_corrected2", "df₂", true, func(t term) result.Value { return result.Float(t.Epsilon * float64(t.DF2)) })
+		table.Get("df_corrected1").As(result.Degrees)
+		table.Get("df_corrected2").As(result.Degrees)
+		table.Notes = []result.Note{result.Notef("Degrees of freedom and p-values are corrected by Greenhouse and Geisser’s ε.")}
+	}
 	add("sum_squares", "Sum of squares", false, func(t term) result.Value { return result.Float(t.Squares) })
 	add("mse", "MSE", !corrected, func(t term) result.Value { return result.Float(t.Error / float64(t.DF2)) })
 	add("f", "F", true, func(t term) result.Value { return result.Float(t.F) })
-	add("p", "p", !corrected, func(t term) result.Value { return result.PValue(t.P) })
+	add("p", uncorrected+"p", !corrected, func(t term) result.Value { return result.PValue(t.P) })
 	if corrected {
+		add("p_corrected", "p", true, func(t term) result.Value { return result.PValue(t.PCorrected) })
 		add("epsilon", "ε", true, func(t term) result.Value { return result.Float(t.Epsilon) })
-		add("df_corrected1", "Corrected df₁", false, func(t term) result.Value { return result.Float(t.Epsilon * float64(t.DF1)) })
-		add("df_corrected2", "Corrected df₂", false, func(t term) result.Value { return result.Float(t.Epsilon * float64(t.DF2)) })
-		add("p_corrected", "Corrected p", true, func(t term) result.Value { return result.PValue(t.PCorrected) })
 	}
 	add("partial_eta2", "Partial η²", true, func(t term) result.Value { return result.Float(t.PartialEta2) })
 	add("generalized_eta2", "Generalised η²", corrected, func(t term) result.Value { return result.Float(t.GeneralizedEta2) })

@@ -35,6 +35,7 @@ var MetaAnalysis = fitted.WithOneAtATime(method.Method{
 		{Name: "tau2", Kind: method.Choice, Choices: method.ChoicesOf(meta.REML, meta.DerSimonianLaird, meta.None), Default: "reml", Doc: "the estimator of τ²"},
 		{Name: "knapp_hartung", Kind: method.Flag, Default: "false", Doc: "whether errors follow the studies' spread"},
 		{Name: "model", Kind: method.Model, Doc: "the moderators, as in dose + design"},
+		{Name: "by", Kind: method.Column, Doc: "groups of studies, each of which is also pooled apart, and has its own part of the forest"},
 		method.LevelInput,
 	},
 	Outputs: []method.Output{
@@ -57,14 +58,16 @@ var MetaAnalysis = fitted.WithOneAtATime(method.Method{
 		{Name: "df_q", Label: "Its degrees of freedom"},
 		{Name: "q_p", Label: "*p* of heterogeneity"},
 		{Name: "egger_p", Label: "Egger's *p*"},
-		{Name: "studies", Label: "The studies", Doc: "study, treated, control, estimate, se, low, high, any ratios, weight", Table: true},
+		{Name: "groups_p", Label: "*p* of a difference between the groups", Doc: "with `by`; from Cochran's Q"},
+		{Name: "groups", Label: "The pooled estimate in each group", Doc: "with `by`: group, n, the columns of `coefficients`, tau2, i2", Table: true},
+		{Name: "studies", Label: "The studies", Doc: "study, any group, treated, control, estimate, se, low, high, any ratios, weight", Table: true},
 		{Name: "coefficients", Label: "Coefficients", Doc: "as in glm", Table: true},
 		fitted.TermsOutput,
 		fitted.CovarianceOutput,
 	},
 	Inline: `{{if has . "ratio"}}{{estimate .effect .ratio .ratio_low .ratio_high .p}}{{else if has . "estimate"}}{{estimate .effect .estimate .low .high .p}}` +
 		`{{else}}residual *Q*({{.df_q}}) = {{fixed 2 .q}}, {{pvalue .q_p}}{{end}}, *I*² {{if and (defined .i2) (ge .i2 0.995)}}> 99%{{else if and (defined .i2) (gt .i2 0) (lt .i2 0.005)}}< 1%{{else}}= {{percent 0 .i2}}{{end}}`,
-	Tables:  []string{"coefficients", "terms"},
+	Tables:  []string{"coefficients", "terms", "groups"},
 	Figures: metaFigures,
 	Run:     runMeta,
 })
@@ -102,6 +105,11 @@ func runMeta(args *method.Args) (*result.Result, error) {
 		r.Notef("There are too few studies to estimate the variance between them, so the errors leave it out.")
 	}
 	r.Notes = append(r.Notes, model.Notes(fit.Coefficients)...)
+	if s.by != nil {
+		if err := addGroups(args, r, analysis, s); err != nil {
+			return nil, err
+		}
+	}
 	if args.Wants("studies") {
 		r.Add("studies", s.table(fit))
 	}

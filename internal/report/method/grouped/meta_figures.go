@@ -1,6 +1,7 @@
 package grouped
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -65,6 +66,11 @@ func finishForest(figure *figures.Figure, r *result.Result) {
 	percentages := result.Collect("percentage", shares, func(share float64) result.Value { return result.Text(printed.Percent(wide.New(share), 1).String()) })
 	forest.Table, forest.Right = forest.Table.With(append(slices.Clip(forest.Table.Columns), percentages.Labelled("Weight"))), []string{"percentage"}
 	figure.Footnote = heterogeneityLine(figure.Notation.Style, r)
+	if groups, ok := r.Get("groups"); ok {
+		groupForest(figure, groups.Table())
+		p, _ := r.Get("groups_p")
+		figure.Footnote += ". Between groups: " + method.StateP(figure.Notation.Style, p)
+	}
 	pooledName := "Common effect"
 	if r.Has("prediction_low") {
 		pooledName = "Random effects"
@@ -80,6 +86,30 @@ func finishForest(figure *figures.Figure, r *result.Result) {
 		})
 	}
 	figure.Layers = append(figure.Layers, method.RuleAt(figures.X, noEffect))
+}
+
+// groupForest lists the studies under their groups, and ends each group with its own diamond.
+func groupForest(figure *figures.Figure, groups *result.Table) {
+	forest := &figure.Layers[0]
+	forest.Table, groups = withFullHeadings(forest.Table), withFullHeadings(groups)
+	forest.Columns = maps.Clone(forest.Columns)
+	forest.Columns[figures.Group] = "group"
+	diamonds := figures.Layer{Kind: figures.Diamond, Table: groups, Label: "Subtotal", Columns: maps.Clone(forest.Columns)}
+	delete(diamonds.Columns, figures.Y)
+	delete(diamonds.Columns, figures.Weight)
+	figure.Layers = append(figure.Layers, diamonds)
+}
+
+// withFullHeadings names each group with its column, since a level such as "Yes" says nothing alone.
+func withFullHeadings(table *result.Table) *result.Table {
+	group := table.Get("group")
+	headed, columns := group.Named(group.Name), slices.Clone(table.Columns)
+	headed.LevelLabels = map[string]string{}
+	for _, level := range group.Levels {
+		headed.LevelLabels[level] = group.Heading() + ": " + group.LevelLabel(level)
+	}
+	columns[slices.Index(columns, group)] = headed
+	return table.With(columns)
 }
 
 // heterogeneityLine states how much the studies differ, as a forest plot does by custom.

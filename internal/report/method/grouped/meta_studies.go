@@ -104,6 +104,8 @@ type studies struct {
 	effects    []meta.Effect
 	moderators regression.Model
 	variables  []*result.Column
+	by         *result.Column // may be nil
+	groups     result.Factor  // of by
 }
 
 func readStudies(args *method.Args, r *result.Result) (s studies, err error) {
@@ -117,13 +119,19 @@ func readStudies(args *method.Args, r *result.Result) (s studies, err error) {
 	if s.moderators.Response != "" {
 		return s, args.Errorf("model", "the model lists only the moderators; leave out %s and the ~", s.moderators.Response)
 	}
-	columns := []*result.Column{studyLabels(args.Column("label"), args.Table(method.DataName).Len())}
+	columns := []*result.Column{studyLabels(args.Column("label"), args.Table(method.DataName).Len()), args.Column("by")}
 	columns = append(columns, lists.Map(s.inputs, args.Column)...)
 	s.variables, columns, err = fitted.ModelColumns(r, s.variables, columns...)
 	if err != nil {
 		return s, err
 	}
-	s.given = columns[1:]
+	s.by, s.given = columns[1], columns[2:]
+	if s.by != nil {
+		s.groups, err = s.by.Factor()
+		if err != nil {
+			return s, err
+		}
+	}
 	var reader linear.Reader
 	numbers := lists.Map(s.given, reader.Numbers)
 	if reader.Err != nil {
@@ -172,6 +180,9 @@ func (s studies) table(fit *meta.Fit) result.Value {
 	labels := result.Texts("study", s.labels).Labelled("Study")
 	labels.Levels = labels.Words()
 	table := result.NewTable(labels)
+	if s.by != nil {
+		table.Columns = append(table.Columns, method.GroupColumn(s.by, s.groups.Levels, s.groups.Codes))
+	}
 	if half := len(s.given) / 2; s.arm != "" {
 		table.Columns = append(table.Columns, s.armColumn("treated", s.given[:half]).Labelled("Treated"), s.armColumn("control", s.given[half:]).Labelled("Control"))
 	}
@@ -192,7 +203,7 @@ func (s studies) table(fit *meta.Fit) result.Value {
 		add("ratio_high", "", result.UpperLimit, 1, math.Exp)
 	}
 	estimate.Symbol = s.scale.symbol
-	table.Columns = append(table.Columns, result.Floats("weight", fit.Shares).Labelled("Share of weight"))
+	table.Columns = append(table.Columns, result.Floats("weight", fit.Shares).Labelled("Share of weight").As(result.Share))
 	return table.Value()
 }
 

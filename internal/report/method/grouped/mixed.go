@@ -87,7 +87,7 @@ func runMixed(args *method.Args) (*result.Result, error) {
 	}
 	method.CountRows(r, fit.N)
 	response := result.NewTable(variables...).Get(formula.Response).Heading()
-	r.About = describeMixed(m, fit, response)
+	describeMixed(r, m, fit, response)
 	fitted.AddEvent(r, formula.Response, fit.Event)
 	if family == regression.Gaussian {
 		r.Add("sigma", result.Float(fit.Sigma))
@@ -129,7 +129,7 @@ func addOverallTest(args *method.Args, r *result.Result, fit *model.Fit) error {
 	return err
 }
 
-func describeMixed(m mixed.Model, fit *mixed.Fit, response string) string {
+func describeMixed(r *result.Result, m mixed.Model, fit *mixed.Fit, response string) {
 	name, estimation := "Linear", "maximum likelihood"
 	switch {
 	case m.Family == regression.Binomial:
@@ -140,7 +140,8 @@ func describeMixed(m mixed.Model, fit *mixed.Fit, response string) string {
 		estimation = "REML"
 	}
 	groups := lists.Map(fit.Groupings, func(g *mixed.Grouping) string { return g.Label })
-	return name + " mixed model of " + response + fitted.OnTerms(m.Formula, m.Columns) + ", with random effects of " + english.List(groups, len(groups)) + ", by " + estimation
+	r.Model = result.Model{Name: name + " mixed", Outcome: response}
+	r.About = r.Model.Name + " model of " + response + fitted.OnTerms(m.Formula, m.Columns) + ", with random effects of " + english.List(groups, len(groups)) + ", by " + estimation
 }
 
 // key is a name, with its display text.

@@ -81,6 +81,7 @@ func runCox(args *method.Args) (*result.Result, error) {
 		return nil, err
 	}
 	method.CountRows(r, fit.N)
+	r.Model = result.Model{Name: "Cox", Outcome: cox.Event.Heading()}
 	r.About = "Cox regression of " + cox.Time.Heading() + fitted.OnTerms(formula, variables)
 	addRobustness(r, "", cox.Cluster, cox.SamplingWeights, fit.Clusters)
 	r.Add("events", result.Count(fit.Events))

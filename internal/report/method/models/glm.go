@@ -117,7 +117,8 @@ func runGLM(args *method.Args) (*result.Result, error) {
 		return nil, args.Wrap("model", err)
 	}
 	method.CountRows(r, fit.N)
-	r.About = regressionName(fit) + " of " + result.NewTable(variables...).Get(formula.Response).Heading() + fitted.OnTerms(formula, variables)
+	r.Model = result.Model{Name: shortName(fit), Outcome: result.NewTable(variables...).Get(formula.Response).Heading()}
+	r.About = regressionName(fit) + " of " + r.Model.Outcome + fitted.OnTerms(formula, variables)
 	addRobustness(r, glm.Errors, glm.Cluster, glm.SamplingWeights, fit.Clusters)
 	fitted.AddEvent(r, formula.Response, fit.Event)
 	if err := addGLMScalars(args, r, fit); err != nil {
@@ -131,11 +132,7 @@ func runGLM(args *method.Args) (*result.Result, error) {
 }
 
 func regressionName(fit *regression.Fit) string {
-	names := map[regression.Family]string{
-		regression.Gaussian: "Linear", regression.Binomial: "Logistic", regression.Poisson: "Poisson",
-		regression.NegativeBinomial: "Negative binomial", regression.Ordinal: "Ordinal logistic",
-	}
-	switch name := names[fit.Family]; {
+	switch name := usualNames[fit.Family]; {
 	case fit.Family == regression.Gamma && fit.Link == model.Log:
 		return "Gamma regression, with a log link,"
 	case fit.Link != fit.Family.Links()[0]:
@@ -146,6 +143,20 @@ func regressionName(fit *regression.Fit) string {
 	return "Regression in the " + string(fit.Family) + " family"
 }
 
+// usualNames are those of regressions with their family's usual link.
+var usualNames = map[regression.Family]string{
+	regression.Gaussian: "Linear", regression.Binomial: "Logistic", regression.Poisson: "Poisson",
+	regression.NegativeBinomial: "Negative binomial", regression.Ordinal: "Ordinal logistic",
+}
+
+// shortName names a regression in a cell of a table.
+func shortName(fit *regression.Fit) string {
+	if name := usualNames[fit.Family]; name != "" && fit.Link == fit.Family.Links()[0] {
+		return name
+	}
+	return strings.ReplaceAll(string(fit.Family), "_", " ") + ", " + string(fit.Link) + " link"
+}
+
 // addRobustness says how a model's errors were made robust, if they were.
 func addRobustness(r *result.Result, errors regression.Errors, cluster, sampling *result.Column, clusters int) {
 	if sampling != nil {
@@ -153,12 +164,14 @@ func addRobustness(r *result.Result, errors regression.Errors, cluster, sampling
 	}
 	switch {
 	case cluster != nil:
-		r.About += ", with errors clustered by " + cluster.Heading()
+		r.Model.Errors = "clustered by " + cluster.Heading()
+		r.About += ", with errors " + r.Model.Errors
 		r.Add("clusters", result.Count(clusters))
 	case errors != "":
-		r.About += ", with robust errors (" + strings.ToUpper(string(errors)) + ")"
+		kind := " (" + strings.ToUpper(string(errors)) + ")"
+		r.About, r.Model.Errors = r.About+", with robust errors"+kind, "robust"+kind
 	case sampling != nil:
-		r.About += ", with robust errors"
+		r.About, r.Model.Errors = r.About+", with robust errors", "robust"
 	}
 }
 

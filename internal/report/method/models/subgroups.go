@@ -128,7 +128,7 @@ func subgroupsOf(args *method.Args, r *result.Result, effect means.Effect, colum
 		members[1+code] = append(members[1+code], rows[i])
 	}
 	if missing := len(members[0]); missing > 0 {
-		r.Notef("In no subgroup of %q, for a missing value: %d of %d rows.", column.Heading(), missing, len(rows))
+		r.Notef("The subgroups of %q leave out %d of %d rows, in which it is missing.", column.Heading(), missing, len(rows))
 	}
 	for code, level := range factor.Levels {
 		g := subgroup{column: column, level: level, n: len(members[1+code])}

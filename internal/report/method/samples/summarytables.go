@@ -140,6 +140,8 @@ func (s *summary) characteristics() result.Value {
 	}
 	table := result.NewTable(columnKey(rows), result.Collect("statistic", lines, func(l printedLine) result.Value { return result.Text(l.statistic) }).Labelled("Statistic"))
 	table.Keys, table.IsOutline = 2, true
+	// A statistic's name may follow its variable's on one line: "Age, mean (SD)".
+	table.Columns[1].LevelLabels = map[string]string{meanLine: "mean (SD)", medianLine: "median [IQR]"}
 	add := func(column *result.Column) {
 		for table.Has(column.Name) {
 			column.Name += "_"
@@ -174,7 +176,11 @@ func (s *summary) characteristics() result.Value {
 
 func printedCount(n int) string { return printed.Integer(wide.New(float64(n))).String() }
 
-const noValue = "–"
+const (
+	noValue    = "–"
+	meanLine   = "Mean (SD)"
+	medianLine = "Median [IQR]"
+)
 
 func (d *described) lines() (lines []printedLine) {
 	missing := func(part int) int { return d.measures[part].missing }
@@ -253,8 +259,8 @@ func (d *described) measureLines() []printedLine {
 		}}
 	}
 	lines := []printedLine{
-		line("Mean (SD)", "%s (%s)", func(m description) []float64 { return []float64{m.Mean, m.SD} }),
-		line("Median [IQR]", "%s [%s, %s]", func(m description) []float64 { return []float64{m.Median, m.Q1, m.Q3} }),
+		line(meanLine, "%s (%s)", func(m description) []float64 { return []float64{m.Mean, m.SD} }),
+		line(medianLine, "%s [%s, %s]", func(m description) []float64 { return []float64{m.Median, m.Q1, m.Q3} }),
 	}
 	switch {
 	case all.date || d.show == showMedian:
