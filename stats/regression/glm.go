@@ -140,7 +140,9 @@ func (f *Fit) describe(g GLM, terms [][]*linear.Variable) {
 	f.Terms, f.Weights, f.HasOffset = terms, f.records.cases, g.Offset != nil
 	f.Link, f.Ratio = f.records.link, g.Family.ratio(f.records.link)
 	if g.Family.base() == Binomial && f.records.cases == nil {
-		f.Events = floats.Count(func(y float64) bool { return y == 1 }, f.records.y)
+		for _, y := range f.records.y {
+			f.Events += int(y) // which is 1 only for an event
+		}
 	}
 	response := result.NewTable(g.Columns...).Get(g.Model.Response)
 	f.Response = response.Heading()

@@ -102,12 +102,12 @@ func (r *response) readCategories(reader *linear.Reader, column *result.Column) 
 		return
 	}
 	r.event, r.y = levels[1], make([]float64, len(factor.Codes))
+	var shares [2]float64
 	if event := slices.Index(factor.Levels, r.event); event >= 0 {
-		for row, code := range factor.Codes {
-			if int(code) == event {
-				r.y[row] = 1
-			}
-		}
+		shares[event] = 1
+	}
+	for row, code := range factor.Codes {
+		r.y[row] = shares[code]
 	}
 }
 
@@ -175,7 +175,7 @@ func (r *response) saturated() float64 {
 	for row, y := range r.y {
 		weight := r.prior[row]
 		switch {
-		case weight == 0 || y == 0 || y == 1 && r.family == Binomial:
+		case r.family == Binomial && y*(1-y) == 0, weight == 0 || y == 0:
 		case r.family == NegativeBinomial:
 			total += weight * (special.LogRising(r.theta, y) - logFactorial(y) - r.theta*math.Log1p(y/r.theta) + y*math.Log(y/(y+r.theta)))
 		case r.family == Poisson:

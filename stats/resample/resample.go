@@ -52,28 +52,49 @@ func (d *Design) Units() (units, lone int) {
 	return units, lone
 }
 
-// Bootstrap draws as many units as each stratum has, with replacement. It returns
-// their rows and, for each, how often its unit was drawn before.
-func (d *Design) Bootstrap(r *rand.Rand) (rows []int, copies []int32) {
-	rows, copies = make([]int, 0, len(d.strata.Of)), make([]int32, 0, len(d.strata.Of))
-	for _, units := range d.units {
-		drawn := make([]int32, len(units))
-		for range units {
-			drawn[r.IntN(len(units))]++
-		}
-		for unit, times := range drawn {
-			own := units[unit : unit+1]
-			if d.clusters != nil {
-				own = d.clusters.Rows(units[unit])
+// Bootstrapper returns a function that draws as many units as each stratum has, with
+// replacement. That returns their rows and, for each, how often its unit was drawn
+// before. Both hold only until it is called again.
+func (d *Design) Bootstrapper() func(*rand.Rand) (rows []int, copies []int32) {
+	var times, units, rows []int
+	var before, copies []int32
+	return func(r *rand.Rand) ([]int, []int32) {
+		units, before = units[:0], before[:0]
+		for _, stratum := range d.units {
+			times = append(times[:0], make([]int, len(stratum))...)
+			for range stratum {
+				times[r.IntN(len(stratum))]++
 			}
-			for before := range times {
-				for _, row := range own {
-					rows, copies = append(rows, row), append(copies, before)
-				}
+			units, before = appendRepeated(units, before, stratum, times)
+		}
+		if d.clusters == nil {
+			return units, before
+		}
+		rows, copies = rows[:0], copies[:0]
+		for i, cluster := range units {
+			for _, row := range d.clusters.Rows(cluster) {
+				rows, copies = append(rows, row), append(copies, before[i])
 			}
 		}
+		return rows, copies
 	}
-	return rows, copies
+}
+
+// appendRepeated appends each unit so many times, which add up to the number of units,
+// and with each the count of its earlier copies.
+func appendRepeated(drawn []int, before []int32, units, times []int) ([]int, []int32) {
+	// A few copies are written whatever the count, since a branch on it would be mispredicted.
+	const usual = 4
+	at, end := len(drawn), len(drawn)+len(units)
+	drawn, before = slices.Grow(drawn, len(units)+usual)[:end+usual], slices.Grow(before, len(units)+usual)[:end+usual]
+	for i, unit := range units {
+		*(*[usual]int)(drawn[at:]), *(*[usual]int32)(before[at:]) = [usual]int{unit, unit, unit, unit}, [usual]int32{0, 1, 2, 3}
+		for k := usual; k < times[i]; k++ {
+			drawn[at+k], before[at+k] = unit, int32(k)
+		}
+		at += times[i]
+	}
+	return drawn[:end], before[:end]
 }
 
 // Permute returns, for each row, the row of its stratum whose cell it takes.

@@ -88,7 +88,19 @@ func (t *Table) With(columns []*Column) *Table {
 
 // Select returns the given rows, in that order.
 func (t *Table) Select(rows []int) *Table {
-	selected := t.With(lists.Map(t.Columns, func(c *Column) *Column { return c.Select(rows) }))
+	return t.ofRows(rows, lists.Map(t.Columns, func(c *Column) *Column { return c.Select(rows) }))
+}
+
+// Selector is [Column.Selector] for a table.
+func (t *Table) Selector() func(rows []int) *Table {
+	selectors := lists.Map(t.Columns, (*Column).Selector)
+	return func(rows []int) *Table {
+		return t.ofRows(rows, lists.Map(selectors, func(selector func([]int) *Column) *Column { return selector(rows) }))
+	}
+}
+
+func (t *Table) ofRows(rows []int, columns []*Column) *Table {
+	selected := t.With(columns)
 	selected.Exchangeable = false
 	return selected.Describing(t, rows)
 }

@@ -71,7 +71,7 @@ func (d *Design) centre() {
 			plain[name] = j
 		}
 	}
-	centres, peaks := map[int]float64{}, map[int]float64{}
+	centres, peaks := make([]float64, 1+len(d.Terms)), make([]float64, 1+len(d.Terms))
 	for i := range d.parts {
 		p := &d.parts[i]
 		peaks[p.term] = 1
@@ -81,7 +81,13 @@ func (d *Design) centre() {
 		if !lacksBase[p.term] {
 			p.centre = typical(p.values)
 		}
-		centres[p.term], peaks[p.term] = p.centre, max(floats.Max(p.values)-p.centre, p.centre-floats.Min(p.values))
+		peak := 0.0
+		for _, x := range p.values {
+			if distance := math.Abs(x - p.centre); distance > peak {
+				peak = distance
+			}
+		}
+		centres[p.term], peaks[p.term] = p.centre, peak
 	}
 	for j, column := range d.Columns {
 		var recipe []float64

@@ -49,13 +49,17 @@ func runBootstrap(args *method.Args) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := run(args, "define", func(r *rand.Rand) *result.Table {
-		rows, copies := plan.Bootstrap(r)
-		table := data.Select(rows)
-		if unit >= 0 {
-			table.Columns[unit].Copies = copies
+	d, err := run(args, "define", func() drawer {
+		draw, selection := plan.Bootstrapper(), data.Selector()
+		return func(r *rand.Rand) *result.Table {
+			rows, copies := draw(r)
+			table := selection(rows)
+			if unit >= 0 {
+				table.Columns[unit] = table.Columns[unit].Named(table.Columns[unit].Name)
+				table.Columns[unit].Copies = copies
+			}
+			return table
 		}
-		return table
 	})
 	if err != nil {
 		return nil, err

@@ -60,11 +60,12 @@ func runPermutation(args *method.Args) (*result.Result, error) {
 			columns[i].Doubt = args.Errorf("shuffle", "%q was derived from %q before it is shuffled; derive it in a later dataset, or shuffle it instead", column.Name, name)
 		}
 	}
-	d, err := run(args, "statistic", func(r *rand.Rand) *result.Table {
+	shuffled := func(r *rand.Rand) *result.Table {
 		table := data.With(slices.Clone(columns))
 		table.Columns[at] = columns[at].Select(plan.Permute(r))
 		return table
-	})
+	}
+	d, err := run(args, "statistic", func() drawer { return shuffled })
 	if err != nil {
 		return nil, err
 	}

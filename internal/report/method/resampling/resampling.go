@@ -73,8 +73,11 @@ type drawn struct {
 	failure  error       // of the first draw that had one
 }
 
-// run recomputes the formulas of an input on each table that draw makes.
-func run(args *method.Args, input string, draw func(*rand.Rand) *result.Table) (*drawn, error) {
+// A drawer makes the table of one draw, which holds until the next.
+type drawer func(*rand.Rand) *result.Table
+
+// run recomputes the formulas of an input in each draw. Each core has a drawer of its own.
+func run(args *method.Args, input string, newDrawer func() drawer) (*drawn, error) {
 	formulas, count := args.Recomputed(input), args.Int("draws")
 	if err := cmp.Or(args.Limits.Check(limits.Draws, float64(count)), args.Limits.Check(limits.Cells, float64(count*formulas.Count))); err != nil {
 		return nil, args.Wrap("draws", err)
@@ -98,6 +101,7 @@ func run(args *method.Args, input string, draw func(*rand.Rand) *result.Table) (
 	}
 	ctx, failures := work.WithBudget(args.Context, int64(overrun*perDraw*float64(count)+spareSteps)), make([]error, count)
 	err = work.Parallel(count, formulas.Workers, func() func(int) error {
+		draw := newDrawer()
 		return func(i int) error {
 			fields, err := formulas.On(ctx, draw(args.Seed.Stream(i)))
 			if errors.Is(err, work.ErrExhausted) {
