@@ -76,10 +76,7 @@ func isIntercept(name string) bool { return name == linear.Intercept || name == 
 // title makes a heading of a model's name: "adjusted_for_age" gives "Adjusted for age".
 func (m *fittedModel) title() string { return asHeading(m.label) }
 
-func asHeading(name string) string {
-	words := []rune(strings.ReplaceAll(name, "_", " "))
-	return strings.ToUpper(string(words[:1])) + string(words[1:])
-}
+func asHeading(name string) string { return english.Capitalised(strings.ReplaceAll(name, "_", " ")) }
 
 func (m *fittedModel) hasInterval() bool { return m.low != nil && m.high != nil }
 

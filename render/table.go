@@ -183,7 +183,7 @@ func (c call) fillTable(g *table, subject shown, data *result.Table, chosen pres
 			g.Align[i] = document.Left
 		}
 		heading := c.headingOf(column.Name, column.Heading(), analysis, chosen)
-		if heading.Text == "p" && column.HoldsPValues() {
+		if column.Role == result.MainP || column.Name == "p" && column.Label == "" && column.HoldsPValues() {
 			heading = c.pHeading(column.Name, chosen)
 		}
 		g.Head[0].Cells = append(g.Head[0].Cells, heading)

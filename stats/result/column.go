@@ -21,6 +21,8 @@ type Column struct {
 	Role  Role
 	// Symbol stands for the column's numbers in a sentence, as Markdown: "HR" or "*b*".
 	Symbol string
+	// Measure is the heading of the measurement that the cells summarise, if there is one.
+	Measure string
 	// Terms describes each cell of a column that names coefficients.
 	Terms map[string]Term
 	// Secondary marks a column that a page shows only where an author asks for it.

@@ -139,11 +139,16 @@ func (c *Column) IsRowNumbers() bool {
 
 // counts reports whether the cells go up by one from 0 or 1.
 func (c *Column) counts() bool {
+	return c.RisesByOne() && (c.held().floats[0] == 0 || c.held().floats[0] == 1)
+}
+
+// RisesByOne reports whether c has cells, and each is 1 more than the one before.
+func (c *Column) RisesByOne() bool {
 	numbers, plain := c.Raw()
 	for i, x := range numbers {
 		if x != numbers[0]+float64(i) {
 			return false
 		}
 	}
-	return plain && len(numbers) > 0 && (numbers[0] == 0 || numbers[0] == 1)
+	return plain && len(numbers) > 0
 }

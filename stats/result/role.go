@@ -16,12 +16,13 @@ const (
 	UpperLimit
 	Share   // of a whole, such as η²
 	Degrees // of freedom, which need not be whole
+	MainP   // the p-value to report, in a column that is not named p
 )
 
 // As gives a new column a role, and that role's heading unless it has one.
 func (c *Column) As(role Role) *Column {
 	c.Role = role
-	c.Label = cmp.Or(c.Label, [...]string{"", "Estimate", "SE", "Statistic", "Lower limit", "Upper limit", "Share", "df"}[role])
+	c.Label = cmp.Or(c.Label, [...]string{"", "Estimate", "SE", "Statistic", "Lower limit", "Upper limit", "Share", "df", "p"}[role])
 	return c
 }
 

@@ -128,7 +128,7 @@ func (c *Chart) Title(s *scale.Scale) string {
 // Describe tells a reader who cannot see the figure what it shows.
 func (c *Chart) Describe() string {
 	subject := english.List(lists.Distinct(lists.Map(c.Layers, func(l *Layer) string { return l.Noun })), 8)
-	sentences := []string{strings.ToUpper(subject[:1]) + subject[1:] + "."}
+	sentences := []string{english.Capitalised(subject) + "."}
 	for _, part := range [][2]string{
 		{"Horizontal axis", c.X.Describe(c.Title(c.X))},
 		{"Vertical axis", c.Y.Describe(c.Title(c.Y))},

@@ -64,9 +64,8 @@ func (e *Error) Unwrap() error { return e.Err }
 // List gathers errors. The zero value is empty.
 type List []error
 
-// Add appends err, or each of the errors that it joins, and reports whether
-// there was one.
-func (l *List) Add(err error) bool {
+// Add appends err, or each of the errors that it joins. It passes over nil.
+func (l *List) Add(err error) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, part := range joined.Unwrap() {
 			l.Add(part)
@@ -74,7 +73,6 @@ func (l *List) Add(err error) bool {
 	} else if err != nil {
 		*l = append(*l, err)
 	}
-	return err != nil
 }
 
 // Err returns the errors in source order and without repeats, or nil.

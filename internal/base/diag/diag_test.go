@@ -9,7 +9,8 @@ import (
 
 func TestListSortsFlattensAndDropsRepeats(t *testing.T) {
 	var errs List
-	if errs.Add(nil) || errs.Err() != nil {
+	errs.Add(nil)
+	if errs.Err() != nil {
 		t.Fatal("an empty list is an error")
 	}
 	late := Position{"a.yaml", 10, 2}.Errorf("late")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Count writes a count with its noun: "1 row" or "12,000 rows". The plural adds
@@ -39,6 +40,12 @@ func Shorten(text string, most int) string {
 		return string(runes[:most]) + "…"
 	}
 	return text
+}
+
+// Capitalised gives text a capital first letter.
+func Capitalised(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // OrdinalSuffix returns the "nd" of 2nd, or the "th" of 12th.

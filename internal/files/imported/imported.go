@@ -3,13 +3,13 @@ package imported
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tdewolff/parse/v2"
 	lexer "github.com/tdewolff/parse/v2/json"
@@ -71,10 +71,9 @@ func syntaxProblem(text []byte, bounds limits.Set) (offset int, problem error) {
 		return len(bytes.TrimRight(text, jsonSpace)), errors.New("the JSON ends too early; is the file complete?")
 	}
 	offset = max(int(syntax.Offset)-1, 0)
-	if strings.HasSuffix(syntax.Error(), "exceeded max depth") {
-		return offset, bounds.Exceeded(limits.Nesting)
-	}
-	return offset, fmt.Errorf("this is not valid JSON (%w); write it with jsonlite::write_json or json.dump", err)
+	count := func(bracket byte) int { return bytes.Count(text[:offset], []byte{bracket}) }
+	tooDeep := bounds.Check(limits.Nesting, float64(count('[')+count('{')-count(']')-count('}'))) // the decoder has a limit of its own
+	return offset, cmp.Or(tooDeep, fmt.Errorf("this is not valid JSON (%w); write it with jsonlite::write_json or json.dump", err))
 }
 
 // withoutPythonConstants respells the bare NaN and Infinity of Python's json.dump.

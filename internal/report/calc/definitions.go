@@ -82,7 +82,8 @@ func (c *Calculator) Define(definitions []study.Definition, locals ...string) (*
 	errs.Add(err)
 	for _, i := range order {
 		program, err := c.Compile(definitions[i].Expr, locals...)
-		if errs.Add(err) && len(errs) > MostErrors {
+		errs.Add(err)
+		if len(errs) > MostErrors {
 			break
 		}
 		d.programs, locals = append(d.programs, program), append(slices.Clip(locals), definitions[i].Name)

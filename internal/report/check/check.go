@@ -89,7 +89,8 @@ func (k *Checker) Run(e *engine.Evaluator) ([]*Claim, error) {
 		if err == nil {
 			err = claim.markKnown()
 		}
-		if errs.Add(spec.Wrap(err)) {
+		if err != nil {
+			errs.Add(spec.Wrap(err))
 			*claim = Claim{Source: spec.Source, spec: spec}
 		}
 	}

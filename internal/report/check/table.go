@@ -47,8 +47,10 @@ func (claim *Claim) expandTable(ctx context.Context, e *engine.Evaluator) error 
 	t.rows = make([]int, t.paper.Len())
 	for row := 0; row < len(t.rows) && len(errs) <= calc.MostErrors; row++ {
 		t.rows[row] = -1
-		if slices.ContainsFunc(t.columns, func(p pairing) bool { return !isBlank(p.printed, row) }) && !errs.Add(t.findRow(row)) {
-			for j := range t.columns {
+		if slices.ContainsFunc(t.columns, func(p pairing) bool { return !isBlank(p.printed, row) }) {
+			err := t.findRow(row)
+			errs.Add(err)
+			for j := 0; err == nil && j < len(t.columns); j++ {
 				errs.Add(t.addCell(row, j))
 			}
 		}

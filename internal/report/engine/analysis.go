@@ -76,7 +76,8 @@ func (e *Evaluator) sweep(entry *study.Entry, o *outcome) error {
 		axes = append(axes, axis)
 	}
 	plan, err := e.plan(entry)
-	if errs.Add(err) || errs != nil {
+	errs.Add(err)
+	if errs != nil {
 		return errs.Err()
 	}
 	if o.sweep, err = plan.Sweep(axes); err != nil {

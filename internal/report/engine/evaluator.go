@@ -107,7 +107,8 @@ func (e *Evaluator) All() (*result.Result, error) {
 		if err == nil {
 			err = entry.Wrap(work.Spend(e.Context, stepsPerWrittenByte*writtenSize(o.value)))
 		}
-		if !errs.Add(err) {
+		errs.Add(err)
+		if err == nil {
 			all.Add(entry.Name, o.value)
 		}
 		errs = distinct(errs)

@@ -30,6 +30,9 @@ type Args struct {
 	// is sometimes too costly to give unasked.
 	Names func(output string) bool
 
+	// Whole is set in a run on one term of a model. It has the inputs as they were given.
+	Whole *Args
+
 	Method   *Method
 	Position diag.Position // of the analysis
 	Given    []Arg         // including defaults

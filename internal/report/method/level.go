@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"mkreport/internal/base/english"
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
@@ -25,7 +26,7 @@ func WithLevel(text string, level float64) string {
 		return strings.ReplaceAll(text, "{level}", printed.Default(wide.New(math.Round(level*1e6)/1e4)).String()+"%")
 	}
 	if rest, ok := strings.CutPrefix(text, "{level} "); ok {
-		text = strings.ToUpper(rest[:1]) + rest[1:]
+		text = english.Capitalised(rest)
 	}
 	return strings.ReplaceAll(text, "{level} ", "")
 }

@@ -133,3 +133,10 @@ func StateP(style printed.Style, value result.Value) string {
 	}
 	return style.PSymbol() + " " + number.String()
 }
+
+// QuantityFigures declares a figure of the table "summary", with an interval
+// for each name. The last three arguments name its columns.
+func QuantityFigures(caption, axis, centre, low, high string) []Figure {
+	roles := Roles{figures.Y: "name", figures.X: centre, figures.Low: low, figures.High: high}
+	return []Figure{{Caption: caption, X: figures.Axis{Label: axis}, Layers: []Layer{{Kind: figures.Interval, Table: "summary", Columns: roles}}}}
+}

@@ -220,7 +220,8 @@ func (e drawer) layers(layer *study.Layer) ([]figures.Layer, error) {
 		}
 		for _, c := range layer.Roles[role] {
 			column, err := e.roleColumn(table, c, layer.Table == nil)
-			if errs.Add(err) {
+			if err != nil {
+				errs.Add(err)
 				continue
 			}
 			roles[role] = column.Name

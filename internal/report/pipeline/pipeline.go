@@ -54,9 +54,9 @@ type Study struct {
 	Err error
 
 	spec   *study.Spec
-	lines  []string       // of the spec
-	words  string         // all that the spec and the report's actions name
-	folder *source.Folder // from which the spec and the text are read
+	lines  []string        // of the spec
+	names  map[string]bool // of the columns and outputs that the spec or the report's actions may use
+	folder *source.Folder  // from which the spec and the text are read
 	report source.File
 	*computation
 }
@@ -227,12 +227,19 @@ func (s *Study) load(options Options) (err error) {
 	}
 	spec, _ := file.Text()       // which Load has read
 	report, _ := s.report.Text() // any error is told when the page is made
-	s.lines, s.words = strings.Split(spec, "\n"), strings.Join(append(render.Words(report), spec), "\n")
+	s.lines, s.names = strings.Split(spec, "\n"), map[string]bool{}
+	actions := lists.Map([]string{report, s.spec.Title.Value, s.spec.Subtitle.Value, s.spec.Abstract.Value}, render.Words)
+	for _, text := range slices.Concat(append(actions, s.spec.Scalars)...) {
+		// A name stands alone, in back quotes, or bare in a formula or a path.
+		for _, name := range append(strings.Split(text, "`"), strings.FieldsFunc(text, func(r rune) bool { return !result.IsNamePart(r) })...) {
+			s.names[name] = true
+		}
+	}
 	return errs.Err()
 }
 
 // mentions reports whether the spec or an action of the report may name a column or an output.
-func (s *Study) mentions(name string) bool { return strings.Contains(s.words, name) }
+func (s *Study) mentions(name string) bool { return s.names[name] }
 
 // basis sums up what a computation rests on, besides its data files.
 func (s *Study) basis() string {

@@ -80,17 +80,6 @@ func countLabels(column *result.Column) map[result.Value]int {
 	return counts
 }
 
-// countsRows reports whether a column only numbers its rows: it rises by 1 from each to the next.
-func countsRows(column *result.Column) bool {
-	values, isPlain := column.Source().Raw()
-	for row, x := range values {
-		if x != values[0]+float64(row) {
-			return false
-		}
-	}
-	return isPlain && len(values) > FewestRecords
-}
-
 // AreHarmless reports for each column of a table whether mkreport may describe it
 // unasked. It may not if the column [Identifies] records or only numbers them,
 // if it has more than so many labels, or if its labels pair one to one with the
@@ -102,7 +91,7 @@ func AreHarmless(columns []*result.Column, mostLabels int) []bool {
 	}
 	harmless := make([]bool, len(columns))
 	for i, column := range columns {
-		harmless[i] = HasFewLabels(column, mostLabels) && !identifies[i]() && !countsRows(column)
+		harmless[i] = HasFewLabels(column, mostLabels) && !identifies[i]() && (column.Source().Len() <= FewestRecords || !column.Source().RisesByOne())
 		for j, other := range columns {
 			if harmless[i] && i != j && column.Kind() == result.KindText && other.Kind() != result.KindDate && areTwins(column, other) && identifies[j]() {
 				harmless[i] = false

@@ -17,6 +17,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"mkreport/internal/base/diag"
+	"mkreport/internal/base/english"
 	"mkreport/internal/base/limits"
 	"mkreport/internal/files/dataset"
 	"mkreport/internal/files/source"
@@ -65,8 +66,7 @@ func quote(text string) (string, error) {
 }
 
 func titleOf(name string) string {
-	words := []rune(strings.NewReplacer("-", " ", "_", " ", "{", "(", "}", ")").Replace(name))
-	return strings.ToUpper(string(words[:1])) + string(words[1:])
+	return english.Capitalised(strings.NewReplacer("-", " ", "_", " ", "{", "(", "}", ")").Replace(name))
 }
 
 // fit reads the data, plans analyses for them, and returns the file as the study will have it.

@@ -114,7 +114,9 @@ func (d *deriving) add(order []int) error {
 		case errs != nil && (len(errs) > calc.MostErrors || slices.ContainsFunc(definition.Names(), func(name string) bool { return failed[name] })):
 			failed[definition.Name] = true
 		default:
-			failed[definition.Name] = errs.Add(definition.Position.Wrap(d.put(i)))
+			err := d.put(i)
+			errs.Add(definition.Position.Wrap(err))
+			failed[definition.Name] = err != nil
 		}
 		d.done[i] = true
 	}

@@ -220,7 +220,8 @@ func (d *decoder) model(n *yaml.Node) *syntax.ModelExpr {
 		return nil
 	}
 	model, err := syntax.ParseModel(n.Value, d.bounds, d.placer(n))
-	if !d.errs.Add(d.placed(n, err)) {
+	d.errs.Add(d.placed(n, err))
+	if err == nil {
 		d.mention(model.Expr)
 	}
 	return model

@@ -2,6 +2,7 @@ package study
 
 import (
 	"crypto/sha256"
+	"io"
 	"slices"
 	"strconv"
 
@@ -45,31 +46,35 @@ func Load(file source.File, bounds limits.Set) (*Spec, error) {
 		read()
 	}
 	readKeys(d, pairs, specKeys(), d.spec)
-	d.spec.Basis = basisOf(pairs)
+	d.spec.Basis, d.spec.Scalars = basisOf(pairs)
 	if !complete || slices.ContainsFunc(pairs, mayDefineNames) {
 		return nil, d.errs.Err() // with names lost, any further error could be a mere consequence
 	}
 	return d.spec, d.errs.Err()
 }
 
-// basisOf digests all but a spec's text, its comments and its layout.
-func basisOf(pairs []pair) string {
+// basisOf digests all but a spec's text, its comments and its layout. It also
+// lists the keys and values of that part, and of the figures.
+func basisOf(pairs []pair) (basis string, scalars []string) {
 	digest := sha256.New()
-	var add func(n *yaml.Node)
-	add = func(n *yaml.Node) {
-		_, _ = digest.Write(append([]byte(n.Value), 0, byte(n.Kind), byte(n.Style))) // a hash cannot fail
+	var add func(to io.Writer, n *yaml.Node)
+	add = func(to io.Writer, n *yaml.Node) {
+		scalars = append(scalars, n.Value)
+		_, _ = to.Write(append([]byte(n.Value), 0, byte(n.Kind), byte(n.Style))) // a hash cannot fail
 		for _, child := range n.Content {
-			add(child)
+			add(to, child)
 		}
-		_, _ = digest.Write([]byte{0, 0})
+		_, _ = to.Write([]byte{0, 0})
 	}
 	for _, p := range pairs {
 		if !slices.Contains(textKeys, p.name) {
-			add(p.key)
-			add(p.value)
+			add(digest, p.key)
+			add(digest, p.value)
+		} else if p.name == "figures" {
+			add(io.Discard, p.value)
 		}
 	}
-	return string(digest.Sum(nil))
+	return string(digest.Sum(nil)), scalars
 }
 
 // mayDefineNames reports whether a key of the spec is unknown, and yet the rest

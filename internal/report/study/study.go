@@ -35,6 +35,8 @@ type Spec struct {
 
 	// Basis is the same for two specs that differ only in what [Spec.WithTextOf] takes.
 	Basis string
+	// Scalars holds every key and value that can name a column or an output.
+	Scalars []string
 
 	byName map[string]*Entry
 }

@@ -130,7 +130,7 @@ func syntaxError(file, text string, err error) error {
 		return diag.Position{File: file, Line: open}.Errorf("this is not valid YAML: a quote opens on this line and does not close on it; close the quotes")
 	}
 	indent := len(lines[line-1]) - len(strings.TrimLeft(lines[line-1], " "))
-	return diag.Position{File: file, Line: line, Column: indent + 1}.Errorf("this is not valid YAML (%s)%s", problem, syntaxAdvice(lines[line-1], problem))
+	return diag.Position{File: file, Line: line, Column: indent + 1}.Errorf("this is not valid YAML (%s)%s", problem, syntaxAdvice(lines[line-1]))
 }
 
 // unclosedQuote returns the number of the line on which a quoted value opens
@@ -166,18 +166,19 @@ func firstFailingLine(lines []string, reported int, problem string) int {
 	})
 }
 
-func syntaxAdvice(line, problem string) string {
+func syntaxAdvice(line string) string {
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	_, value, _ := strings.Cut(line, ": ")
+	_, quoted, _ := strings.Cut(line, `"`)
 	value, inBraces := strings.TrimSpace(value), strings.Contains(line, "{")
 	switch {
 	case strings.Contains(indent, "\t"):
 		return "; indent with spaces, not tabs, or if this tab stands for the empty first cell of a table, write `csv: |2` above it"
-	case strings.Contains(problem, "escape") || strings.Contains(problem, "hexdecimal"):
+	case strings.Contains(quoted, `\`):
 		return "; a backslash is special in double quotes, so use single quotes"
 	case strings.Count(line, "{") != strings.Count(line, "}") || strings.Count(line, "[") != strings.Count(line, "]"):
 		return "; close each { and ["
-	case strings.Count(line, `"`)%2 == 1 || strings.Contains(problem, "end of stream"):
+	case strings.Count(line, `"`)%2 == 1 || strings.HasPrefix(value, "'") && strings.Count(value, "'")%2 == 1:
 		return "; close the quotes"
 	case strings.HasPrefix(value, "`") || inBraces && strings.Contains(value, ": `"):
 		return "; a value that starts with a back quote goes in single quotes, as in died: '`Vital status` == \"Dead\"'"

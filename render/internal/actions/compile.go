@@ -3,6 +3,7 @@ package actions
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -167,21 +168,23 @@ func syntaxError(text string, err error) error {
 		at += strings.IndexByte(text[at:], '\n') + 1
 	}
 	typed, _, _ := strings.Cut(text[at:], "\n")
-	has := func(part string) bool { return strings.Contains(message, part) }
+	holds := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(typed) }
+	const inAction = `\{\{([^}"\x60]|"[^"]*"|\x60[^\x60]*\x60)*` // and outside its quotes
 	switch {
-	case strings.Contains(typed, `calc "`) && strings.Contains(typed, `["`) && !has("'['"):
+	case holds(`calc "[^"]*\["`):
 		message = "a formula that holds quotes goes in back quotes, as in {{calc `fit.expected[\"Brown\"].Black`}}"
-	case has("'['") || has(`"["`):
+	case holds(inAction + `\[`):
 		message = `an action cannot hold brackets; look up a key with calc, as in ` + "{{calc `fit.groups[\"drug\"].median`}}"
-	case has("'='"):
+	case holds(inAction+`=`) && !holds(`\$\w* *:?=`):
 		message = `an action cannot hold =; an option goes in parentheses, as in (caption "Text"), and a comparison is {{if eq .x 1}}`
-	case has("invalid syntax"):
+	case holds(inAction + `"[^"]*\\[^"\\]`):
 		message = backslashAdvice
-	case has("undefined variable") || has("end}}") || has("else}}") || has("missing value"):
-	case strings.Contains(typed, "$"):
+	case holds(`[\\^_][a-z]*\{\{`):
 		message = "cannot read this action (" + message + `); if these braces are TeX's, part them with a space, as in x^{ {a} }`
-	default:
+	case holds(inAction + `([+*/<>^]| - )`):
 		message = "cannot read this action (" + message + `); arithmetic goes through calc, as in {{calc "a / b"}}`
+	default:
+		message = "cannot read this action (" + message + ")"
 	}
 	return &Error{at + max(strings.Index(typed, "{{"), 0), strings.ReplaceAll(message, opener, "{{")}
 }

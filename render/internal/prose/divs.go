@@ -8,6 +8,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"mkreport/internal/base/english"
 	"mkreport/internal/base/nearest"
 	"mkreport/render/document"
 	"mkreport/render/internal/draft"
@@ -37,7 +38,7 @@ func (b *Builder) div(div ast.Node) document.Node {
 	}
 	for _, class := range attributes.Classes {
 		if slices.Contains(arguments, class) && !strings.HasPrefix(named.ID, class[:3]+"-") {
-			return b.callout(div, "proof", b.anchor(named), capitalised(class), title)
+			return b.callout(div, "proof", b.anchor(named), english.Capitalised(class), title)
 		}
 		tones := strings.Fields("callout-" + strings.Join(markup.Tones, " callout-"))
 		if tone := strings.TrimPrefix(strings.TrimPrefix(class, "rmd"), "callout-"); slices.Contains(markup.Tones, tone) {
@@ -63,8 +64,6 @@ func (b *Builder) div(div ast.Node) document.Node {
 	}
 	return group
 }
-
-func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 // isHidden reports whether Quarto would leave a div or span out of a web page, for which it knows no profile.
 func isHidden(attributes markup.Attributes) bool {
@@ -114,7 +113,7 @@ func (b *Builder) callout(body ast.Node, tone, id, name, given string) document.
 	case name != "":
 		box.Title = document.Plain(name)
 	case box.Title == nil:
-		box.Title = document.Plain(capitalised(tone))
+		box.Title = document.Plain(english.Capitalised(tone))
 	}
 	box.Children = b.blocks(body)
 	return box

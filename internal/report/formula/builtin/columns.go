@@ -32,10 +32,5 @@ var columnFunctions = sync.OnceValue(func() []ColumnFunction { return append(sum
 
 // FindColumnFunction returns the one with that name that takes so many arguments, or nil.
 func FindColumnFunction(name string, count int) *ColumnFunction {
-	for i := range columnFunctions() {
-		if f := &columnFunctions()[i]; f.fits(name, count) {
-			return f
-		}
-	}
-	return nil
+	return fitting(columnFunctions(), name, count)
 }

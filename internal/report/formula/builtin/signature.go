@@ -24,6 +24,14 @@ func (s signature) accepts(count int) bool {
 // fits reports whether a call with that name and so many arguments is one of this function.
 func (s signature) fits(name string, count int) bool { return name == s.Name && s.accepts(count) }
 
+// fitting returns the first of the functions that fits a call, or nil.
+func fitting[F interface{ fits(string, int) bool }](functions []F, name string, count int) *F {
+	if i := slices.IndexFunc(functions, func(f F) bool { return f.fits(name, count) }); i >= 0 {
+		return &functions[i]
+	}
+	return nil
+}
+
 func (s signature) describe(group string) Doc {
 	parameters := slices.Clone(s.parameters)
 	for i := len(parameters) - s.optional; i < len(parameters); i++ {

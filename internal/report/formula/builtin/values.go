@@ -55,12 +55,7 @@ var valueFunctions = sync.OnceValue(func() []ValueFunction {
 
 // FindValueFunction returns the one with that name that takes so many arguments, or nil.
 func FindValueFunction(name string, count int) *ValueFunction {
-	for i := range valueFunctions() {
-		if f := &valueFunctions()[i]; f.fits(name, count) {
-			return f
-		}
-	}
-	return nil
+	return fitting(valueFunctions(), name, count)
 }
 
 func coalesce(x []result.Value) (result.Value, error) {

@@ -2,6 +2,7 @@
 package fitted
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,6 @@ import (
 	"mkreport/internal/base/lists"
 	"mkreport/internal/report/method"
 	"mkreport/stats/model"
-	"mkreport/stats/regression"
 	"mkreport/stats/regression/linear"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
@@ -25,9 +25,10 @@ func ModelColumns(r *result.Result, variables []*result.Column, others ...*resul
 	return columns[:len(variables)], columns[len(variables):], nil
 }
 
-// OnTerms ends a sentence with a model's terms: " on dose, arm and dose × arm".
-func OnTerms(formula regression.Model, variables []*result.Column) string {
+// OnTerms ends a sentence with the terms of the input "model": " on dose, arm and dose × arm".
+func OnTerms(args *method.Args) string {
 	const mostNamed = 12
+	formula, variables := cmp.Or(args.Whole, args).Model("model")
 	var terms []string
 	for _, term := range formula.Terms[:min(len(formula.Terms), mostNamed)] {
 		headings := lists.Map(lists.Map(term, result.NewTable(variables...).Get), (*result.Column).Heading)
@@ -80,7 +81,7 @@ func EstimateColumns(fit *model.Fit, coefficients []model.Coefficient) []*result
 		table.Columns = append(table.Columns, DegreesColumn(fit, coefficients))
 	}
 	add("statistic", statistic, result.Statistic, func(c coefficient) result.Value { return result.Float(c.Statistic) })
-	add("p", "p", result.NoRole, func(c coefficient) result.Value { return result.PValue(c.P) })
+	add("p", "", result.NoRole, func(c coefficient) result.Value { return result.PValue(c.P) })
 	add("low", "", result.LowerLimit, func(c coefficient) result.Value { return result.Float(c.Low) })
 	add("high", "", result.UpperLimit, func(c coefficient) result.Value { return result.Float(c.High) })
 	table.Get("estimate").Symbol = "*b*"

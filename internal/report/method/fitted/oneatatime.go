@@ -2,7 +2,6 @@ package fitted
 
 import (
 	"slices"
-	"strings"
 
 	"mkreport/internal/base/lists"
 	"mkreport/internal/report/method"
@@ -28,7 +27,7 @@ func WithOneAtATime(m method.Method) method.Method {
 }
 
 func oneAtATime(args *method.Args, run func(*method.Args) (*result.Result, error)) (*result.Result, error) {
-	formula, variables := args.Model("model")
+	formula, _ := args.Model("model")
 	r := new(result.Result)
 	var fit *model.Fit
 	var coefficients []model.Coefficient
@@ -59,9 +58,7 @@ func oneAtATime(args *method.Args, run func(*method.Args) (*result.Result, error
 			return nil, err
 		}
 		tests = append(tests, own[len(own)-1])
-		r.Model = alone.Model
-		r.Notes = lists.Distinct(append(r.Notes, alone.Notes...))
-		r.About = strings.Replace(alone.About, OnTerms(modelOf(args, term), variables), OnTerms(formula, variables), 1)
+		r.Model, r.About, r.Notes = alone.Model, alone.About, lists.Distinct(append(r.Notes, alone.Notes...))
 	}
 	table := CoefficientTable(fit, coefficients).Table()
 	n := result.Values("n", sizes).Labelled("n")
@@ -87,7 +84,7 @@ func modelOf(args *method.Args, term []string) regression.Model {
 // terms' variables, it keeps the rows in which only those are missing.
 func withTerm(args *method.Args, term []string) *method.Args {
 	alone := *args
-	alone.Given, alone.Wants = slices.Clone(args.Given), wantsNothing
+	alone.Given, alone.Wants, alone.Whole = slices.Clone(args.Given), wantsNothing, args
 	at := slices.IndexFunc(alone.Given, func(arg method.Arg) bool { return arg.Name == "model" })
 	detail := *alone.Given[at].Detail
 	detail.Model = modelOf(args, term)

@@ -94,7 +94,7 @@ func termTable(fit *model.Fit, tests []model.Test) *result.Table {
 		statistic.Label = "F"
 		table.Columns = append(table.Columns, column("df_residual", "Residual df", func(t test) result.Value { return Degrees(fit, t.DFResidual) }))
 	}
-	table.Columns = append(table.Columns, statistic, column("p", "p", func(t test) result.Value { return result.PValue(t.P) }))
+	table.Columns = append(table.Columns, statistic, column("p", "", func(t test) result.Value { return result.PValue(t.P) }))
 	return table
 }
 

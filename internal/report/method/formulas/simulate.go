@@ -3,7 +3,6 @@ package formulas
 import (
 	"slices"
 
-	"mkreport/figures"
 	"mkreport/internal/base/limits"
 	"mkreport/internal/report/method"
 	"mkreport/stats/montecarlo"
@@ -30,16 +29,10 @@ var Simulate = method.Method{
 		},
 		{Name: "draws", Label: "The draws", Table: true, Doc: "a column for each name"},
 	},
-	Inline: "{{.n}} draws",
-	Tables: []string{"summary"},
-	Figures: []method.Figure{{
-		Caption: "The mean of each quantity, and the range that holds 95% of its draws.",
-		X:       figures.Axis{Label: "Value"},
-		Layers: []method.Layer{{Kind: figures.Interval, Table: "summary", Columns: method.Roles{
-			figures.Y: "name", figures.X: "mean", figures.Low: "q025", figures.High: "q975",
-		}}},
-	}},
-	Run: runSimulate,
+	Inline:  "{{.n}} draws",
+	Tables:  []string{"summary"},
+	Figures: method.QuantityFigures("The mean of each quantity, and the range that holds 95% of its draws.", "Value", "mean", "q025", "q975"),
+	Run:     runSimulate,
 }
 
 // drawStatistics names and labels the entries of a sample.DrawStatistics.

@@ -97,34 +97,30 @@ func describeANOVA(e anova.Experiment) string {
 func termTable(terms []anova.Term, corrected bool) result.Value {
 	type term = anova.Term
 	table := result.NewTable(method.TermColumn(terms, func(t term) (string, string) { return t.Name, t.Label }))
-	add := func(name, heading string, shown bool, cell func(term) result.Value) {
+	add := func(name, heading string, shown bool, cell func(term) result.Value) *result.Column {
 		column := result.Collect(name, terms, func(t term) result.Value { return method.DefinedUnless(t.Problem, cell(t)) })
 		column.Label, column.Secondary = heading, !shown
 		table.Columns = append(table.Columns, column)
+		return column
 	}
 	uncorrected := map[bool]string{true: "Uncorrected "}[corrected]
 	add("df1", uncorrected+"df₁", !corrected, func(t term) result.Value { return result.Count(t.DF1) })
 	add("df2", uncorrected+"df₂", !corrected, func(t term) result.Value { return result.Count(t.DF2) })
 	if corrected { // the table has the same numbers as a sentence
-		add("df_corrected1", "df₁", true, func(t term) result.Value { return result.Float(t.Epsilon * float64(t.DF1)) })
-		add("df_corrected2", "df₂", true, func(t term) result.Value { return result.Float(t.Epsilon * float64(t.DF2)) })
-		table.Get("df_corrected1").As(result.Degrees)
-		table.Get("df_corrected2").As(result.Degrees)
+		add("df_corrected1", "df₁", true, func(t term) result.Value { return result.Float(t.Epsilon * float64(t.DF1)) }).As(result.Degrees)
+		add("df_corrected2", "df₂", true, func(t term) result.Value { return result.Float(t.Epsilon * float64(t.DF2)) }).As(result.Degrees)
 		table.Notes = []result.Note{result.Notef("Degrees of freedom and p-values are corrected by Greenhouse and Geisser’s ε.")}
 	}
 	add("sum_squares", "Sum of squares", false, func(t term) result.Value { return result.Float(t.Squares) })
 	add("mse", "MSE", !corrected, func(t term) result.Value { return result.Float(t.Error / float64(t.DF2)) })
-	add("f", "F", true, func(t term) result.Value { return result.Float(t.F) })
-	add("p", uncorrected+"p", !corrected, func(t term) result.Value { return result.PValue(t.P) })
+	add("f", "F", true, func(t term) result.Value { return result.Float(t.F) }).As(result.Statistic)
+	add("p", map[bool]string{true: "Uncorrected p"}[corrected], !corrected, func(t term) result.Value { return result.PValue(t.P) })
 	if corrected {
-		add("p_corrected", "p", true, func(t term) result.Value { return result.PValue(t.PCorrected) })
+		add("p_corrected", "", true, func(t term) result.Value { return result.PValue(t.PCorrected) }).As(result.MainP)
 		add("epsilon", "ε", true, func(t term) result.Value { return result.Float(t.Epsilon) })
 	}
-	add("partial_eta2", "Partial η²", true, func(t term) result.Value { return result.Float(t.PartialEta2) })
-	add("generalized_eta2", "Generalised η²", corrected, func(t term) result.Value { return result.Float(t.GeneralizedEta2) })
-	table.Get("f").As(result.Statistic)
-	table.Get("partial_eta2").As(result.Share)
-	table.Get("generalized_eta2").As(result.Share)
+	add("partial_eta2", "Partial η²", true, func(t term) result.Value { return result.Float(t.PartialEta2) }).As(result.Share)
+	add("generalized_eta2", "Generalised η²", corrected, func(t term) result.Value { return result.Float(t.GeneralizedEta2) }).As(result.Share)
 	return table.Value()
 }
 

@@ -91,7 +91,7 @@ func runMeta(args *method.Args) (*result.Result, error) {
 		fit.Link = model.Log
 	}
 	method.CountRows(r, len(s.effects))
-	r.About = describeMeta(analysis, s.scale)
+	r.About = describeMeta(args, analysis, s.scale)
 	r.Add("effect", result.Text(s.scale.symbol))
 	if len(s.moderators.Terms) == 0 {
 		fit.Coefficients[0].Label = "Pooled"
@@ -116,9 +116,9 @@ func runMeta(args *method.Args) (*result.Result, error) {
 	return r, fitted.Add(args, r, fit.Fit)
 }
 
-func describeMeta(a meta.Analysis, s scale) string {
+func describeMeta(args *method.Args, a meta.Analysis, s scale) string {
 	about := map[meta.Estimator]string{meta.REML: "Random-effects (REML)", meta.DerSimonianLaird: "Random-effects (DerSimonian–Laird)", meta.None: "Common-effect"}[a.Estimator]
-	about += " meta-analysis of the " + strings.ToLower(s.heading[:1]) + s.heading[1:] + fitted.OnTerms(a.Moderators, a.Columns)
+	about += " meta-analysis of the " + strings.ToLower(s.heading[:1]) + s.heading[1:] + fitted.OnTerms(args)
 	if a.KnappHartung {
 		about += ", with Knapp and Hartung's errors"
 	}

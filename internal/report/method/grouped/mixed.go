@@ -87,7 +87,7 @@ func runMixed(args *method.Args) (*result.Result, error) {
 	}
 	method.CountRows(r, fit.N)
 	response := result.NewTable(variables...).Get(formula.Response).Heading()
-	describeMixed(r, m, fit, response)
+	describeMixed(args, r, m, fit, response)
 	fitted.AddEvent(r, formula.Response, fit.Event)
 	if family == regression.Gaussian {
 		r.Add("sigma", result.Float(fit.Sigma))
@@ -129,7 +129,7 @@ func addOverallTest(args *method.Args, r *result.Result, fit *model.Fit) error {
 	return err
 }
 
-func describeMixed(r *result.Result, m mixed.Model, fit *mixed.Fit, response string) {
+func describeMixed(args *method.Args, r *result.Result, m mixed.Model, fit *mixed.Fit, response string) {
 	name, estimation := "Linear", "maximum likelihood"
 	switch {
 	case m.Family == regression.Binomial:
@@ -141,7 +141,7 @@ func describeMixed(r *result.Result, m mixed.Model, fit *mixed.Fit, response str
 	}
 	groups := lists.Map(fit.Groupings, func(g *mixed.Grouping) string { return g.Label })
 	r.Model = result.Model{Name: name + " mixed", Outcome: response}
-	r.About = r.Model.Name + " model of " + response + fitted.OnTerms(m.Formula, m.Columns) + ", with random effects of " + english.List(groups, len(groups)) + ", by " + estimation
+	r.About = r.Model.Name + " model of " + response + fitted.OnTerms(args) + ", with random effects of " + english.List(groups, len(groups)) + ", by " + estimation
 }
 
 // key is a name, with its display text.

@@ -82,7 +82,7 @@ func runCox(args *method.Args) (*result.Result, error) {
 	}
 	method.CountRows(r, fit.N)
 	r.Model = result.Model{Name: "Cox", Outcome: cox.Event.Heading()}
-	r.About = "Cox regression of " + cox.Time.Heading() + fitted.OnTerms(formula, variables)
+	r.About = "Cox regression of " + cox.Time.Heading() + fitted.OnTerms(args)
 	addRobustness(r, "", cox.Cluster, cox.SamplingWeights, fit.Clusters)
 	r.Add("events", result.Count(fit.Events))
 	if cox.SamplingWeights == nil {
@@ -115,7 +115,7 @@ func addProportional(args *method.Args, r *result.Result, fit *survival.CoxFit) 
 		method.TermColumn(fit.Terms, linear.NameTerm),
 		method.CountColumn("df", "df", tests.Terms, func(t test) int { return t.DF }),
 		result.Collect("chi2", tests.Terms, func(t test) result.Value { return method.DefinedUnless(tests.Problem, result.Float(t.Chi2)) }).Labelled("χ²").As(result.Statistic),
-		result.Collect("p", tests.Terms, func(t test) result.Value { return method.DefinedUnless(tests.Problem, result.PValue(t.P)) }).Labelled("p"),
+		result.Collect("p", tests.Terms, func(t test) result.Value { return method.DefinedUnless(tests.Problem, result.PValue(t.P)) }),
 	).Value())
 	return nil
 }

@@ -118,7 +118,7 @@ func runGLM(args *method.Args) (*result.Result, error) {
 	}
 	method.CountRows(r, fit.N)
 	r.Model = result.Model{Name: shortName(fit), Outcome: result.NewTable(variables...).Get(formula.Response).Heading()}
-	r.About = regressionName(fit) + " of " + r.Model.Outcome + fitted.OnTerms(formula, variables)
+	r.About = regressionName(fit) + " of " + r.Model.Outcome + fitted.OnTerms(args)
 	addRobustness(r, glm.Errors, glm.Cluster, glm.SamplingWeights, fit.Clusters)
 	fitted.AddEvent(r, formula.Response, fit.Event)
 	if err := addGLMScalars(args, r, fit); err != nil {
@@ -277,7 +277,7 @@ func anovaTable(steps []regression.Comparison, fit *regression.Fit) result.Value
 		method.CountColumn("df_residual", "Residual df", steps, func(s step) int { return s.DFResidual }),
 		method.FloatColumn("residual", left, steps, func(s step) float64 { return s.Residual }),
 		result.Collect("statistic", steps, func(s step) result.Value { return method.DefinedUnless(reason, result.Float(s.Statistic)) }).Labelled(statistic),
-		result.Collect("p", steps, func(s step) result.Value { return method.DefinedUnless(reason, result.PValue(s.P)) }).Labelled("p"),
+		result.Collect("p", steps, func(s step) result.Value { return method.DefinedUnless(reason, result.PValue(s.P)) }),
 	).Value()
 }
 

@@ -186,7 +186,7 @@ func interactionTable(tests []interaction) *result.Table {
 		namesColumn(tests, func(t interaction) *result.Column { return t.column }),
 		method.CountColumn("df", "df", tests, func(t interaction) int { return t.DF }),
 		result.Collect("q", tests, func(t interaction) result.Value { return method.DefinedUnless(reason, result.Float(t.Q)) }).Labelled("Q").As(result.Statistic),
-		result.Collect("p", tests, func(t interaction) result.Value { return method.DefinedUnless(reason, result.PValue(t.P)) }).Labelled("p"),
+		result.Collect("p", tests, func(t interaction) result.Value { return method.DefinedUnless(reason, result.PValue(t.P)) }),
 	)
 }
 

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"mkreport/figures"
 	"mkreport/internal/report/method"
 	"mkreport/stats/resample"
 	"mkreport/stats/result"
@@ -27,16 +26,10 @@ var Bootstrap = method.Method{
 	Outputs: append(slices.Clip(countOutputs),
 		method.Output{Name: "summary", Label: "Estimates, with bootstrap standard errors and {level} percentile intervals", Table: true, Doc: "by name: estimate, se, low, high"},
 		drawsOutput),
-	Inline: "{{.n}} bootstrap draws",
-	Tables: []string{"summary"},
-	Figures: []method.Figure{{
-		Caption: "The estimates, with {level} percentile intervals from the bootstrap.",
-		X:       figures.Axis{Label: "Estimate"},
-		Layers: []method.Layer{{Kind: figures.Interval, Table: "summary", Columns: method.Roles{
-			figures.Y: "name", figures.X: "estimate", figures.Low: "low", figures.High: "high",
-		}}},
-	}},
-	Run: runBootstrap,
+	Inline:  "{{.n}} bootstrap draws",
+	Tables:  []string{"summary"},
+	Figures: method.QuantityFigures("The estimates, with {level} percentile intervals from the bootstrap.", "Estimate", "estimate", "low", "high"),
+	Run:     runBootstrap,
 }
 
 func runBootstrap(args *method.Args) (*result.Result, error) {

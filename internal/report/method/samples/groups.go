@@ -1,12 +1,11 @@
 package samples
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
+	"mkreport/internal/base/english"
 	"mkreport/internal/base/lists"
 	"mkreport/internal/report/method"
 	"mkreport/stats/result"
@@ -84,17 +83,7 @@ func absentLevels(all, present []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(level string) bool { return seen[result.Text(level).Key()] })
 }
 
-func quotedList(names []string) string {
-	const most = 6
-	quoted := lists.Map(names[:min(len(names), most)], strconv.Quote)
-	if len(names) > most {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
-	}
-	return strings.Join(quoted, ", ")
-}
-
-// meanSuffix ends the heading that names the measurement in a table of groups.
-const meanSuffix = ": mean"
+func quotedList(names []string) string { return english.List(lists.Map(names, strconv.Quote), 7) }
 
 // addTables adds the outputs groups and values.
 func (g grouped) addTables(args *method.Args, r *result.Result, more ...*result.Column) {
@@ -105,7 +94,7 @@ func (g grouped) addTables(args *method.Args, r *result.Result, more ...*result.
 		}
 		group := method.LevelColumn(g.by, g.names, func(name string) string { return name })
 		table := result.NewTable(slices.Concat([]*result.Column{group}, descriptionColumns(descriptions, false), more)...)
-		table.Get("mean").Label = g.measure + meanSuffix
+		table.Get("mean").Labelled(g.measure + ": mean").Measure = g.measure
 		r.Add("groups", table.Value())
 	}
 	if args.Wants("values") {

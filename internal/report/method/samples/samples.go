@@ -27,7 +27,7 @@ func groupFigures() []method.Figure {
 		Caption: boxCaption,
 		Layers:  []method.Layer{{Kind: figures.Box, Table: "groups", Columns: method.Roles{figures.X: "group"}}},
 		Adjust: func(figure *figures.Figure, _ *result.Result) {
-			figure.Y.Label = strings.TrimSuffix(figure.Layers[0].Table.Get("mean").Heading(), meanSuffix)
+			figure.Y.Label = figure.Layers[0].Table.Get("mean").Measure
 		},
 	}, {
 		Name:    "dots",

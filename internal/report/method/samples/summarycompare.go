@@ -138,7 +138,7 @@ func (s *summary) differenceColumn(rows []summaryRow, cell func(summaryRow) resu
 	if s.comparison == compareSMD {
 		return result.Collect("smd", rows, cell).Labelled("SMD")
 	}
-	return result.Collect("p", rows, cell).Labelled("p")
+	return result.Collect("p", rows, cell)
 }
 
 // legend explains the last column of the characteristics.
