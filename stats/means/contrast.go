@@ -60,7 +60,7 @@ func (g *Grid) Compare(ctx context.Context, means []Mean, compare Comparison, ad
 	}
 	cost := g.cost()
 	if adjust == Tukey {
-		cost += 5e5
+		cost += 1e5
 	}
 	if err := work.Spend(ctx, float64(bases*len(means))/2*cost); err != nil {
 		return nil, err
@@ -82,8 +82,9 @@ func (g *Grid) Compare(ctx context.Context, means []Mean, compare Comparison, ad
 	}
 	slices.SortStableFunc(defined, func(a, b *Contrast) int { return a.P.Cmp(b.P) })
 	count, floor, criticals := float64(len(contrasts)), wide.Number{}, map[float64]float64{}
+	spread := &normalRange{means: float64(len(means))}
 	for i, c := range defined {
-		family := tukey{float64(len(means)), c.DF}
+		family := tukey{spread, c.DF}
 		switch adjust {
 		case Tukey:
 			c.P = family.beyond(math.Abs(c.Statistic))

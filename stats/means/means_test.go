@@ -14,7 +14,7 @@ import (
 // Expected values are from R 4.2.2's ptukey and qtukey, which keep about six digits.
 func TestTukeyAgainstR(t *testing.T) {
 	for _, c := range [][2]float64{
-		{tukey{4, 10}.beyond(3).Float(), 0.05494327329}, {tukey{10, dist.NormalDF}.beyond(2).Float(), 0.59902436375}, {tukey{5, 20}.critical(0.95), 2.99237455751},
+		{tukey{&normalRange{means: 4}, 10}.beyond(3).Float(), 0.05494327329}, {tukey{&normalRange{means: 10}, dist.NormalDF}.beyond(2).Float(), 0.59902436375}, {tukey{&normalRange{means: 5}, 20}.critical(0.95), 2.99237455751},
 	} {
 		if math.Abs(c[0]/c[1]-1) > 1e-6 {
 			t.Errorf("got %.10g, want %.10g", c[0], c[1])
@@ -26,9 +26,20 @@ func TestTukeyAgainstR(t *testing.T) {
 func TestTukeyLiesBetweenOnePairAndAll(t *testing.T) {
 	for _, df := range []float64{1, 2.5, 30, 1e6, dist.NormalDF} {
 		for _, x := range []float64{0, 0.5, 4, 19, 60} {
-			multiple := tukey{6, df}.beyond(x).Div(dist.TwoSided(df, x)).Float()
+			multiple := tukey{&normalRange{means: 6}, df}.beyond(x).Div(dist.TwoSided(df, x)).Float()
 			if !(1-1e-9 <= multiple && multiple <= 15+1e-9) || df >= 1e6 && x >= 19 && multiple < 14.99 {
 				t.Errorf("on %v df at %v, the multiple is %v", df, x, multiple)
+			}
+		}
+	}
+}
+
+func TestMultiplesAreInterpolatedClosely(t *testing.T) {
+	for _, means := range []float64{3, 12, 200} {
+		d := normalRange{means: means}
+		for z := 0.003; z < widestRange; z *= 1.1 {
+			if got, want := d.multiple(z), d.integrate(z); !(math.Abs(got/want-1) < 1e-10) {
+				t.Errorf("for %v means at %v, the multiple is %v and not %v", means, z, got, want)
 			}
 		}
 	}

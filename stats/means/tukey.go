@@ -11,7 +11,10 @@ import (
 
 // tukey is the distribution of the largest |t| among all pairs of so many means,
 // which is the studentised range over √2.
-type tukey struct{ means, df float64 }
+type tukey struct {
+	*normalRange
+	df float64
+}
 
 // beyond returns the chance that the largest |t| exceeds t.
 //
@@ -47,12 +50,45 @@ func (d tukey) beyond(t float64) wide.Number {
 	return wide.Min(plain.Scale(multiple), wide.One)
 }
 
-// multiple returns the chance that some pair of normal means differs by over z
-// standard errors, as a multiple of the chance for one pair.
-func (d tukey) multiple(z float64) float64 {
-	if z > 20 { // two pairs at once are then too rare to count
+// normalRange is the range of so many normal means. It keeps what it has computed,
+// since every contrast asks for dozens of values of one smooth function.
+type normalRange struct {
+	means float64
+	known [(widestRange + 1) * pointsPerUnit]float64 // the multiples at even steps from 0, or 0 if unknown
+}
+
+const (
+	widestRange   = 20 // beyond this z, two pairs at once are too rare to count
+	pointsPerUnit = 32
+)
+
+// multiple returns the chance that some pair of the means differs by over z standard
+// errors, as a multiple of the chance for one pair. It follows the polynomial
+// through the nearest ten points, by the barycentric formula.
+func (d *normalRange) multiple(z float64) float64 {
+	if z > widestRange {
 		return d.means * (d.means - 1) / 2
 	}
+	weights := [...]float64{1, -9, 36, -84, 126, -126, 84, -36, 9, -1}
+	place := z * pointsPerUnit
+	first := max(0, int(place)-len(weights)/2+1)
+	var sum, total float64
+	for i, weight := range weights {
+		point := first + i
+		if d.known[point] == 0 {
+			d.known[point] = d.integrate(float64(point) / pointsPerUnit)
+		}
+		if math.Abs(place-float64(point)) < 1e-15 {
+			return d.known[point]
+		}
+		weight /= place - float64(point)
+		sum, total = sum+weight*d.known[point], total+weight
+	}
+	return sum / total
+}
+
+// integrate computes one multiple.
+func (d *normalRange) integrate(z float64) float64 {
 	below := func(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }
 	const step, reach = 0.2, 8.5
 	width, sum := z*math.Sqrt2, 0.0
