@@ -93,7 +93,8 @@ func (a Analysis) Fit(ctx context.Context) (*Fit, error) {
 		return nil, err
 	}
 	f.Beta, f.Covariance = pooled.beta, model.Inverse{Cholesky: pooled.root}
-	f.Shares = floats.ScaleTo(pooled.weights, 1/floats.Sum(pooled.weights), pooled.weights)
+	f.Shares = lists.Map(a.Effects, func(e Effect) float64 { return 1 / (e.Variance + pooled.tau2) })
+	floats.Scale(1/floats.Sum(f.Shares), f.Shares)
 	if a.KnappHartung {
 		f.Dispersion, f.DF = pooled.squares/float64(f.QDF), func([]float64) float64 { return float64(f.QDF) }
 		if pooled.squares == 0 {

@@ -17,6 +17,7 @@ type studies struct {
 	ctx     context.Context
 	effects []Effect
 	design  *linear.Design
+	fitted  []float64 // is reused from one regression to the next
 }
 
 func newStudies(ctx context.Context, effects []Effect, terms [][]*linear.Variable, intercept bool) (studies, error) {
@@ -29,22 +30,26 @@ func newStudies(ctx context.Context, effects []Effect, terms [][]*linear.Variabl
 	if err == nil && design.Rank() == 0 {
 		err = errors.New("the model has nothing to estimate")
 	}
-	return studies{ctx, effects, design}, err
+	return studies{ctx, effects, design, make([]float64, len(effects))}, err
 }
 
 // weighted is the regression with weights W = 1/(variance + τ²). It is described by
 // P = W − WX(X'WX)⁻¹X'W.
 type weighted struct {
-	weights, beta []float64
-	root          *linear.Cholesky
-	squares       float64 // y'Py
-	trace         float64 // of P
-	slope         float64 // of the restricted deviance by τ²: tr P − y'PPy
+	tau2    float64
+	beta    []float64
+	root    *linear.Cholesky
+	squares float64 // y'Py
+	trace   float64 // of P
+	spread  float64 // y'PPy
 }
+
+// slope returns that of the restricted deviance, by τ².
+func (w weighted) slope() float64 { return w.trace - w.spread }
 
 func (s studies) regress(tau2 float64) (weighted, error) {
 	rank := s.design.Rank()
-	w := weighted{weights: make([]float64, len(s.effects))}
+	w := weighted{tau2: tau2}
 	err := work.Spend(s.ctx, float64(10*len(s.effects)+rank*rank*rank))
 	if err != nil {
 		return w, err
@@ -52,7 +57,7 @@ func (s studies) regress(tau2 float64) (weighted, error) {
 	sums, err := s.design.Expand(s.ctx, nil, func(block linear.Block) float64 {
 		for i, e := range s.effects[block.From:][:len(block.Eta)] {
 			weight := 1 / (e.Variance + tau2)
-			w.weights[block.From+i], block.Weight[i], block.Residual[i] = weight, weight, weight*e.Estimate
+			block.Weight[i], block.Residual[i] = weight, weight*e.Estimate
 		}
 		return 0
 	})
@@ -67,10 +72,10 @@ func (s studies) regress(tau2 float64) (weighted, error) {
 		return w, errors.New("a few studies outweigh the others so far that the moderators cannot be told apart; check the smallest standard errors")
 	}
 	w.beta = w.root.Solve(sums.Score)
-	fitted := make([]float64, len(s.effects))
 	squared, err := s.design.Expand(s.ctx, w.beta, func(block linear.Block) float64 { // X'W²X
-		copy(fitted[block.From:], block.Eta)
-		for i, weight := range w.weights[block.From:][:len(block.Eta)] {
+		copy(s.fitted[block.From:], block.Eta)
+		for i, e := range s.effects[block.From:][:len(block.Eta)] {
+			weight := 1 / (e.Variance + tau2)
 			block.Weight[i], block.Residual[i] = weight*weight, 0
 		}
 		return 0
@@ -80,9 +85,9 @@ func (s studies) regress(tau2 float64) (weighted, error) {
 	}
 	size := 0.0
 	for i, e := range s.effects {
-		residual, weight := e.Estimate-fitted[i], w.weights[i]
+		residual, weight := e.Estimate-s.fitted[i], 1/(e.Variance+tau2)
 		w.squares, size = w.squares+weight*residual*residual, size+weight*e.Estimate*e.Estimate
-		w.trace, w.slope = w.trace+weight, w.slope-weight*weight*residual*residual
+		w.trace, w.spread = w.trace+weight, w.spread+weight*weight*residual*residual
 	}
 	column := make([]float64, rank)
 	for j := range rank {
@@ -94,15 +99,14 @@ func (s studies) regress(tau2 float64) (weighted, error) {
 	if w.squares <= 1e-26*size { // only rounding is left
 		w.squares = 0
 	}
-	w.slope += w.trace
 	return w, nil
 }
 
 // deviance returns the restricted one, less a constant.
-func (w weighted) deviance() float64 {
+func (s studies) deviance(w weighted) float64 {
 	deviance := w.squares + w.root.LogDet()
-	for _, weight := range w.weights {
-		deviance -= math.Log(weight)
+	for _, e := range s.effects {
+		deviance += math.Log(e.Variance + w.tau2)
 	}
 	return deviance
 }
@@ -122,19 +126,28 @@ func (s studies) maximiseRestricted(common weighted) (float64, error) {
 		failure = cmp.Or(failure, err)
 		return w
 	}
-	best, deviance, from, slope := 0.0, common.deviance(), 0.0, common.slope
-	for to := least / 8; from < end && failure == nil; from, to = to, 1.5*to {
-		next := at(to).slope
-		if slope < 0 && next >= 0 {
-			peak, err := solve.Brent(func(tau2 float64) float64 { return at(tau2).slope }, from, to)
-			if err != nil && failure == nil {
-				return 0, err
+	best, deviance := 0.0, s.deviance(common)
+	var search func(from, to weighted)
+	search = func(from, to weighted) {
+		switch {
+		// Both parts of the slope fall as τ² rises, so their values at the ends can show that it keeps its sign.
+		case failure != nil || from.trace < to.spread || to.trace > from.spread:
+		case to.tau2 > max(1.5*from.tau2, least/8):
+			middle := at(cmp.Or(math.Sqrt(from.tau2)*math.Sqrt(to.tau2), least/8))
+			search(from, middle)
+			search(middle, to)
+		case from.slope() < 0 && to.slope() >= 0:
+			peak, err := solve.Brent(func(tau2 float64) float64 { return at(tau2).slope() }, from.tau2, to.tau2)
+			failure = cmp.Or(failure, err)
+			if failure != nil {
+				return
 			}
-			if there := at(peak); failure == nil && there.deviance() < deviance {
-				best, deviance = peak, there.deviance()
+			there := at(peak)
+			if failure == nil && s.deviance(there) < deviance {
+				best, deviance = peak, s.deviance(there)
 			}
 		}
-		slope = next
 	}
+	search(common, at(end))
 	return best, failure
 }

@@ -139,6 +139,7 @@ func readStudies(args *method.Args, r *result.Result) (s studies, err error) {
 	}
 	var corrected []string
 	x := make([]float64, len(numbers))
+	s.effects, s.labels = make([]meta.Effect, 0, reader.Rows), make([]string, 0, reader.Rows)
 	for row := range reader.Rows {
 		for i := range x {
 			x[i] = numbers[i][row]
@@ -160,24 +161,32 @@ func readStudies(args *method.Args, r *result.Result) (s studies, err error) {
 
 // studyLabels names each row once. A study with no label is kept, under its number.
 func studyLabels(given *result.Column, rows int) *result.Column {
-	labels, seen := make([]string, rows), map[string]int{}
+	labels, uses := make([]string, rows), map[string]int{}
 	for row := range labels {
-		label := fmt.Sprint("Study ", row+1)
-		if given != nil && given.At(row).Kind() != result.KindUndefined {
-			label = given.LevelLabel(given.At(row).String())
+		labels[row] = "Study " + strconv.Itoa(row+1)
+		if given == nil {
+			continue
 		}
-		seen[label]++
-		labels[row] = label
-		if seen[label] > 1 {
-			labels[row] = fmt.Sprintf("%s (%d)", label, seen[label])
+		if cell := given.At(row); cell.Kind() != result.KindUndefined {
+			labels[row] = given.LevelLabel(cell.String())
 		}
+		for label := labels[row]; uses[labels[row]] > 0; {
+			uses[label]++
+			labels[row] = fmt.Sprintf("%s (%d)", label, uses[label])
+		}
+		uses[labels[row]]++
 	}
-	return result.Texts("study", labels)
+	return distinctLabels(labels)
+}
+
+// distinctLabels returns the column of labels that are known to differ.
+func distinctLabels(labels []string) *result.Column {
+	return result.Coded("study", lists.Range(0, int32(len(labels))), labels)
 }
 
 func (s studies) table(fit *meta.Fit) result.Value {
 	type effect = meta.Effect
-	labels := result.Texts("study", s.labels).Labelled("Study")
+	labels := distinctLabels(s.labels).Labelled("Study")
 	labels.Levels = labels.Words()
 	table := result.NewTable(labels)
 	if s.by != nil {
