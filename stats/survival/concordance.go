@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"mkreport/internal/base/memory"
 	"mkreport/stats/internal/radix"
 	"mkreport/stats/work"
 )
@@ -21,8 +22,8 @@ func (p partial) concordance(ctx context.Context, beta []float64) (float64, erro
 	var agreeing, pairs float64
 	for sets := range eachStratum(p.sets) {
 		from := sets[0].joining
-		ranks := rank(p.risk[from:sets[len(sets)-1].end])
-		lower, equal, added, total := make(fenwick, len(ranks)+1), make([]float64, len(ranks)), int32(0), 0.0
+		ranks, distinct := rank(p.risk[from:sets[len(sets)-1].end])
+		lower, equal, added, total := fenwick(memory.Make[float64](distinct+1)), memory.Make[float64](distinct), int32(0), 0.0
 		for _, set := range sets {
 			for ; added < set.firstEvent-from; added++ {
 				weight := p.weight(from + added)
@@ -43,16 +44,16 @@ func (p partial) concordance(ctx context.Context, beta []float64) (float64, erro
 }
 
 // rank numbers the distinct values from 0, in order.
-func rank(values []float64) []int32 {
+func rank(values []float64) (ranks []int32, distinct int) {
 	entries := radix.Sorted(values)
-	ranks, next := make([]int32, len(values)), int32(0)
+	ranks, next := memory.Make[int32](len(values)), int32(0)
 	for i, e := range entries {
 		if i > 0 && e.Key != entries[i-1].Key {
 			next++
 		}
 		ranks[e.Row] = next
 	}
-	return ranks
+	return ranks, int(next) + 1
 }
 
 // fenwick adds up weights by rank, and in logarithmic time those below any one.

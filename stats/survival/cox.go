@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"mkreport/internal/base/lists"
 	"mkreport/stats/dist"
 	"mkreport/stats/model"
 	"mkreport/stats/regression/linear"
@@ -154,8 +155,10 @@ func (c Cox) read(reader *linear.Reader, f *CoxFit) (o outcomes) {
 
 // makeRobust replaces the covariance by Lin and Wei's sandwich.
 func (f *CoxFit) makeRobust(ctx context.Context, clusters *result.Groups, weights []float64) (err error) {
-	s := model.Sandwich{Rows: f.Design.Rows(), Clusters: clusters, Factor: float64(f.N) / float64(f.N-1)}
+	s := model.Sandwich{Rows: f.Design.Rows(), Factor: float64(f.N) / float64(f.N-1)}
+	clusterOf := lists.Range(0, int32(s.Rows))
 	if clusters != nil {
+		s.Rows, clusterOf = clusters.Len(), clusters.Of
 		f.Clusters, s.Factor = model.CountClusters(clusters, weights), 1
 		s.Unmeasured = f.clusterEffects(clusters)
 	}
@@ -166,7 +169,7 @@ func (f *CoxFit) makeRobust(ctx context.Context, clusters *result.Groups, weight
 	if f.Problem != "" {
 		return nil
 	}
-	if s.Scores, err = f.maximum.Likelihood.(partial).scores(ctx, f.Beta, f.history.records, s.Rows); err != nil {
+	if s.Scores, err = f.maximum.Likelihood.(partial).scores(ctx, f.Beta, lists.Pick(clusterOf, f.history.records), s.Rows); err != nil {
 		return err
 	}
 	return f.UseSandwich(ctx, s)

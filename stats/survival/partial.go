@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"mkreport/internal/base/lists"
+	"mkreport/internal/base/memory"
 	"mkreport/stats/internal/radix"
 	"mkreport/stats/regression/linear"
 	"mkreport/stats/work"
@@ -45,8 +46,8 @@ type hazard struct {
 }
 
 func newPartial(design *linear.Design, sets []riskSet, weights []float64, efron bool) partial {
-	p := partial{design: design, sets: sets, efron: efron, weights: weights, failed: make([]float64, design.Rows())}
-	p.scratch = &scratch{make([]float64, design.Rows()), make([]hazard, len(sets))}
+	p := partial{design: design, sets: sets, efron: efron, weights: weights, failed: memory.Make[float64](design.Rows())}
+	p.scratch = &scratch{memory.Make[float64](design.Rows()), make([]hazard, len(sets))}
 	for _, set := range sets {
 		for row := set.firstEvent; row < set.end; row++ {
 			p.failed[row] = p.weight(row)

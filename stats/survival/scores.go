@@ -7,17 +7,18 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"mkreport/internal/base/lists"
+	"mkreport/internal/base/memory"
 	"mkreport/stats/model"
 	"mkreport/stats/regression/linear"
 	"mkreport/stats/work"
 )
 
-// scores returns each record's share of the score: its row times its events less
-// those expected, with each of the two measured from the mean row of its risk set.
-// Records gives the record of each row of the first likelihood.
-func (p partial) scores(ctx context.Context, beta []float64, records []int, count int) (model.Scores, error) {
+// scores returns each cluster's share of the score. A row adds itself times its events
+// less those expected, with each of the two measured from the mean row of its risk set.
+// Clusters gives the cluster of each row of the first likelihood.
+func (p partial) scores(ctx context.Context, beta []float64, clusters []int32, count int) (model.Scores, error) {
 	size := len(beta)
-	if err := work.Spend(ctx, float64(100*size*len(p.sets)+20*size*len(p.risk))); err != nil {
+	if err := work.Spend(ctx, float64(100*size*len(p.sets)+10*size*len(p.risk)+30*size*count)); err != nil {
 		return nil, err
 	}
 	if err := p.design.Predict(ctx, beta, p.risk); err != nil {
@@ -41,43 +42,40 @@ func (p partial) scores(ctx context.Context, beta []float64, records []int, coun
 		}
 	})
 	// Going forwards in time, add what each set's rows have been through before it.
-	earlier, setOf := make([]float64, size), make([]int32, len(p.risk))
-	for s, set := range slices.Backward(p.sets) {
+	earlier := make([]float64, size)
+	for s := range slices.Backward(p.sets) {
 		_, survivor, failure := vectors(s)
 		floats.Add(survivor, earlier)
 		floats.Add(failure, earlier)
 		floats.ScaleTo(earlier, p.hazard[s].rescale, survivor)
-		for row := set.joining; row < set.end; row++ {
-			setOf[row] = int32(s)
-		}
 	}
 	risks := slices.Clone(p.risk)
 	p.expectEvents()
-	expected := slices.Clone(p.risk)
-	rowsOf := make([][2]int32, count) // each record's rows, counted from 1
 	if p.origins != nil {
-		records = lists.Pick(records, p.origins)
+		clusters = lists.Pick(clusters, p.origins)
 	}
-	for _, set := range p.sets {
+	// The rows are read in the order in which they are stored, which is far quicker than by cluster.
+	totals := memory.Make[float64](count * size)
+	var entries []linear.Entry
+	for s, set := range p.sets {
+		mean, through, failure := vectors(s)
 		for row := set.joining; row < set.end; row++ {
-			own := &rowsOf[records[row]]
-			own[0], own[1] = row+1, own[0]
-		}
-	}
-	return func(entries []linear.Entry, record int) []linear.Entry {
-		for _, row := range rowsOf[record] {
-			if row == 0 {
-				continue
-			}
-			row--
-			mean, through, failure := vectors(int(setOf[row]))
-			if p.failed[row] > 0 {
+			if row == set.firstEvent {
 				through = failure
 			}
-			entries = p.design.AppendRow(entries, int(row), p.failed[row]-expected[row])
-			for j := range size {
-				entries = append(entries, linear.Entry{At: j, Value: risks[row]*through[j] - p.failed[row]*mean[j]})
+			total := totals[int(clusters[row])*size:][:size]
+			for j := range total {
+				total[j] += risks[row]*through[j] - p.failed[row]*mean[j]
 			}
+			entries = p.design.AppendRow(entries[:0], int(row), p.failed[row]-p.risk[row])
+			for _, e := range entries {
+				total[e.At] += e.Value
+			}
+		}
+	}
+	return func(entries []linear.Entry, cluster int) []linear.Entry {
+		for j, value := range totals[cluster*size:][:size] {
+			entries = append(entries, linear.Entry{At: j, Value: value})
 		}
 		return entries
 	}, ctx.Err()

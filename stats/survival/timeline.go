@@ -14,6 +14,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"mkreport/internal/base/memory"
 	"mkreport/stats/internal/radix"
 	"mkreport/stats/regression/linear"
 	"mkreport/stats/result"
@@ -80,7 +81,7 @@ func timeline(ctx context.Context, times, events []float64) (rows []int, tidied 
 		}
 	}
 	tolerance := 0x1p-26 * sum / distinct
-	rows, tidied = make([]int, 0, len(times)), make([]float64, len(times))
+	rows, tidied = memory.Make[int](len(times))[:0], memory.Make[float64](len(times))
 	for from, to := 0, 1; from < len(entries); from, to = to, to+1 {
 		for to < len(entries) && timeOf(to-1)-timeOf(to) <= tolerance {
 			to++
