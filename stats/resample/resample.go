@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"mkreport/internal/base/memory"
 	"mkreport/stats/result"
 	"mkreport/stats/sample"
 )
@@ -100,12 +101,22 @@ func appendRepeated(drawn []int, before []int32, units, times []int) ([]int, []i
 // Permute returns, for each row, the row of its stratum whose cell it takes.
 // The design must have no clusters.
 func (d *Design) Permute(r *rand.Rand) []int {
-	rows := make([]int, len(d.strata.Of))
+	rows, shuffled := memory.Make[int](len(d.strata.Of)), memory.Make[int32](len(d.strata.Of))
+	// The places are drawn ahead of their use, so that the processor can fetch many of them at once.
+	var places [256]int
 	for _, units := range d.units {
-		for i, row := range units { // Fisher and Yates's shuffle, from the inside out
-			other := units[r.IntN(i+1)]
-			rows[row] = rows[other]
-			rows[other] = row
+		for from := 0; from < len(units); from += len(places) {
+			places := places[:min(len(places), len(units)-from)]
+			for i := range places {
+				places[i] = r.IntN(from + i + 1)
+			}
+			for i, place := range places { // Fisher and Yates's shuffle, from the inside out
+				shuffled[from+i] = shuffled[place]
+				shuffled[place] = int32(units[from+i])
+			}
+		}
+		for i, row := range units {
+			rows[row] = int(shuffled[i])
 		}
 	}
 	return rows
