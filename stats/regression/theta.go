@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 
+	"mkreport/stats/model"
 	"mkreport/stats/solve"
 	"mkreport/stats/work"
 )
@@ -21,7 +22,12 @@ func (f *Fit) fitNegativeBinomial(ctx context.Context) (err error) {
 	l := &f.likelihood
 	f.Theta, f.ThetaSE, l.family = math.Inf(1), math.NaN(), Poisson
 	for range mostTurns {
-		f.maximum, err = l.maximise(ctx, nil)
+		// A maximum that is finite and unique stays so at any θ, and the next one is close to it.
+		var near []float64
+		if m := f.maximum; m != nil && m.Converged && !m.Infinite() && m.Root.Aside == nil && l.link == model.Log {
+			near = m.Beta
+		}
+		f.maximum, err = l.maximise(ctx, near)
 		if err != nil || !f.maximum.Converged && l.family != Poisson {
 			return err
 		}
@@ -87,12 +93,17 @@ func (s thetaScore) at(theta float64) float64 {
 		}
 		total += s.weights[i] * rise
 	}
-	for row, mean := range s.means {
-		if s.prior[row] > 0 {
-			total += s.prior[row] * ((mean-s.y[row])/(mean+theta) - math.Log1p(mean/theta))
+	parts := make([]float64, len(s.y)/work.RangeSize+1)
+	work.Ranges(len(s.y), func(from, to int) {
+		part := 0.0
+		for row := from; row < to; row++ {
+			if mean := s.means[row]; s.prior[row] > 0 {
+				part += s.prior[row] * ((mean-s.y[row])/(mean+theta) - math.Log1p(mean/theta))
+			}
 		}
-	}
-	return total
+		parts[from/work.RangeSize] = part
+	})
+	return total + floats.Sum(parts)
 }
 
 // root returns the θ at which the likelihood peaks, starting from an earlier one. It
@@ -101,7 +112,13 @@ func (s thetaScore) root(ctx context.Context, earlier float64) (float64, error) 
 	if err := work.Spend(ctx, 300*float64(len(s.y))); err != nil {
 		return 0, err
 	}
-	at := func(logTheta float64) float64 { return s.at(math.Exp(logTheta)) }
+	known := map[float64]float64{} // the search for a bracket has met both its ends
+	at := func(logTheta float64) float64 {
+		if _, ok := known[logTheta]; !ok {
+			known[logTheta] = s.at(math.Exp(logTheta))
+		}
+		return known[logTheta]
+	}
 	from, step := math.Log(earlier), 0.01
 	if math.IsInf(earlier, 1) {
 		from, step = 0, 1
