@@ -3,22 +3,21 @@ package sparse
 import (
 	"math"
 
-	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/lapack/gonum"
-	"gonum.org/v1/gonum/lapack/lapack64"
 )
 
 // Factorise finds L in LL' = M, and returns log det(Λ'Z'WZΛ + I). That is NaN if
 // rounding has left M without a root.
 func (s *System) Factorise(lambda Blocks) float64 {
 	s.assemble(lambda)
+	s.eachPanel(s.apart(), func(s *System, _ int, p *panel) { s.finish(p) })
 	for j := range s.densePanel {
+		if j >= s.apart() {
+			s.finish(&s.panels[j])
+		}
 		s.eliminate(&s.panels[j])
 	}
-	if _, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: s.side, Stride: max(s.side, 1), Data: s.root[s.denseCell:]}); !ok {
-		return math.NaN()
-	}
+	square{s.root[s.denseCell:], s.side}.factorise()
 	logDet, product := 0.0, 1.0
 	for j := range s.panels {
 		p := &s.panels[j]
@@ -38,10 +37,9 @@ func (s *System) Factorise(lambda Blocks) float64 {
 	return 2 * (logDet + math.Log(product))
 }
 
-// eliminate finishes a panel of L, and takes its part out of the later panels.
-func (s *System) eliminate(p *panel) {
-	k := p.factor.width
-	for c := range k {
+// finish turns a panel into that of L, once the earlier ones have been taken out of it.
+func (s *System) finish(p *panel) {
+	for c := range p.factor.width {
 		column := p.column(s.root, c)[c:]
 		for d := range c {
 			earlier := p.column(s.root, d)[c:]
@@ -52,6 +50,11 @@ func (s *System) eliminate(p *panel) {
 			column[a] *= scale
 		}
 	}
+}
+
+// eliminate takes the part of a finished panel out of the later ones.
+func (s *System) eliminate(p *panel) {
+	k := p.factor.width
 	for b := k; b < len(p.rows); b++ {
 		start, places := s.locate(p.rows[b:])
 		for c := range k {
@@ -118,23 +121,17 @@ func (s *System) Backward(x []float64) {
 // the random effects, and is given for the columns of X. K is the derivative by M
 // of Σ w log Lᵢᵢ², and is M⁻¹ if all weights are 1.
 func (s *System) Invert(weights []float64) {
-	// Read by rows, the dense columns of L are the upper triangle L'.
-	dense := s.inverse[s.denseCell:]
-	copy(dense, s.root[s.denseCell:])
-	lapack64.Trtri(blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: s.side, Stride: max(s.side, 1), Data: dense})
+	dense := square{s.inverse[s.denseCell:], s.side}
+	dense.invert(square{s.root[s.denseCell:], s.side})
 	for j, weight := range weights {
 		column := s.side - len(weights) + j
-		blas64.Scal(math.Sqrt(weight), blas64.Vector{N: column + 1, Inc: s.side, Data: dense[column:]})
+		blas64.Scal(math.Sqrt(weight), blas64.Vector{N: column + 1, Inc: s.side, Data: dense.cells[column:]})
 	}
-	gonum.Implementation{}.Dlauum(blas.Upper, s.side, dense, max(s.side, 1))
-	for j := s.densePanel; j < len(s.panels); j++ {
-		for c := range s.panels[j].factor.width {
-			s.mirror(&s.panels[j], c)
-		}
-	}
-	for j := s.densePanel - 1; j >= 0; j-- {
+	dense.timesTranspose()
+	for j := s.densePanel - 1; j >= s.apart(); j-- {
 		s.invertPanel(&s.panels[j])
 	}
+	s.eachPanel(s.apart(), func(s *System, _ int, p *panel) { s.invertPanel(p) })
 }
 
 // invertPanel applies Takahashi's equations, which give a column of K from the
@@ -167,13 +164,8 @@ func (s *System) invertPanel(p *panel) {
 		for a := c + 1; a < height; a++ {
 			product[a] *= -scale
 		}
-		s.mirror(p, c)
-	}
-}
-
-// mirror copies a column of the inverse into its row, within the panel's own square.
-func (s *System) mirror(p *panel, c int) {
-	for b := c + 1; b < p.factor.width; b++ {
-		p.column(s.inverse, b)[c] = p.column(s.inverse, c)[b]
+		for b := c + 1; b < k; b++ { // the panel's own square is kept whole
+			p.column(s.inverse, b)[c] = product[b]
+		}
 	}
 }

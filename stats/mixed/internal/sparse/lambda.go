@@ -1,5 +1,11 @@
 package sparse
 
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"mkreport/internal/base/lists"
+)
+
 // This file has the operations with Λ.
 
 // Effects returns Λu.
@@ -73,8 +79,7 @@ func (s *System) mixColumns(lambda Blocks, p *panel, c int) []float64 {
 
 // assemble puts M where its root will be.
 func (s *System) assemble(lambda Blocks) {
-	for j := range s.panels {
-		p := &s.panels[j]
+	s.eachPanel(len(s.panels), func(s *System, _ int, p *panel) {
 		for c := range p.factor.width {
 			column := p.column(s.root, c)
 			if p.factor.given < 0 {
@@ -84,35 +89,46 @@ func (s *System) assemble(lambda Blocks) {
 			s.scaleRows(lambda, p.rows, column, s.mixColumns(lambda, p, c))
 			column[c]++
 		}
-	}
+	})
 }
 
 // AddGradient adds the derivatives by Λ of the function that [System.Invert] was
 // given, at fixed weights. They are those of tr(KM) with the inverse K held still.
 func (s *System) AddGradient(lambda, gradient Blocks) {
-	factors := s.random()
-	for j := range s.panels {
-		p := &s.panels[j]
-		if p.factor.given < 0 {
-			continue
+	parts := make([]Blocks, len(s.panels)/panelsInPiece+1)
+	s.eachPanel(len(s.panels), func(s *System, piece int, p *panel) {
+		if parts[piece] == nil {
+			// The spare room keeps the sums of two cores out of one cache line.
+			parts[piece] = lists.Map(gradient, func(block []float64) []float64 { return make([]float64, len(block), len(block)+16) })
 		}
-		k, own := p.factor.width, gradient[p.factor.given]
-		for d := range k {
-			scaled := s.column[:len(p.rows)]
-			s.scaleRows(lambda, p.rows, scaled, p.column(s.products, d))
-			for c := range k {
-				own[d*k+c] += 2 * dot(scaled, p.column(s.inverse, c))
-			}
+		if p.factor.given >= 0 {
+			s.addPanelGradient(lambda, parts[piece], p)
 		}
-		if k == len(p.rows) || int(p.rows[k]) >= factors[len(factors)-1].end {
-			continue // no other level lies below
+	})
+	for _, part := range parts {
+		for i, block := range part {
+			floats.Add(gradient[i], block)
 		}
+	}
+}
+
+func (s *System) addPanelGradient(lambda, gradient Blocks, p *panel) {
+	factors, k, own := s.random(), p.factor.width, gradient[p.factor.given]
+	for d := range k {
+		scaled := s.column[:len(p.rows)]
+		s.scaleRows(lambda, p.rows, scaled, p.column(s.products, d))
 		for c := range k {
-			mixed, inverse, a := s.mixColumns(lambda, p, c), p.column(s.inverse, c), k
-			for i := range factors {
-				for g := &factors[i]; a < len(p.rows) && int(p.rows[a]) < g.end; a += g.width {
-					addOuter(gradient[g.given], mixed[a:a+g.width], inverse[a:], 2)
-				}
+			own[d*k+c] += 2 * dot(scaled, p.column(s.inverse, c))
+		}
+	}
+	if k == len(p.rows) || int(p.rows[k]) >= factors[len(factors)-1].end {
+		return // no other level lies below
+	}
+	for c := range k {
+		mixed, inverse, a := s.mixColumns(lambda, p, c), p.column(s.inverse, c), k
+		for i := range factors {
+			for g := &factors[i]; a < len(p.rows) && int(p.rows[a]) < g.end; a += g.width {
+				addOuter(gradient[g.given], mixed[a:a+g.width], inverse[a:], 2)
 			}
 		}
 	}

@@ -11,22 +11,27 @@ func (s *System) Weigh(weights []float64) {
 		f := &s.factors[i]
 		if f.given < 0 {
 			s.weighDense(f, weights)
-			continue
+		} else {
+			s.weighLevels(i, weights)
 		}
+	}
+}
+
+// weighLevels forms the panels of one factor.
+func (s *System) weighLevels(i int, weights []float64) {
+	f := &s.factors[i]
+	for row, code := range f.Codes {
+		p := &s.panels[f.panel[code]]
 		for k, places := range f.meets {
-			others := s.factors[i+k].Columns
-			for row, code := range f.Codes {
-				p := &s.panels[f.panel[code]]
-				at := p.start + int(places[row])
-				for _, z := range f.Columns {
-					if wz := weights[row] * z[row]; wz != 0 {
-						cells := s.products[at:][:len(others)]
-						for d, other := range others {
-							cells[d] += wz * other[row]
-						}
+			at, others := p.start+int(places[row]), s.factors[i+k].Columns
+			for _, z := range f.Columns {
+				if wz := weights[row] * z[row]; wz != 0 {
+					cells := s.products[at:][:len(others)]
+					for d, other := range others {
+						cells[d] += wz * other[row]
 					}
-					at += p.stride
 				}
+				at += p.stride
 			}
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"context"
 	"slices"
 
+	"mkreport/internal/base/memory"
 	"mkreport/stats/work"
 )
 
@@ -205,8 +206,38 @@ func (s *System) neighbours() [][]int32 {
 
 func (s *System) allocate() {
 	cells := s.denseCell + s.side*s.side
-	s.products, s.root, s.inverse = make([]float64, cells), make([]float64, cells), make([]float64, cells)
-	s.column, s.places = make([]float64, s.Size), make([]int32, s.Size)
+	s.products, s.root, s.inverse = memory.Make[float64](cells), memory.Make[float64](cells), memory.Make[float64](cells)
+	tallest := 0
+	for _, p := range s.panels {
+		tallest = max(tallest, len(p.rows))
+	}
+	s.makeScratch(tallest)
+}
+
+func (s *System) makeScratch(height int) {
+	const cacheLine = 32 // cells at most; no other core then writes beside these
+	s.column, s.places = make([]float64, height, height+cacheLine), make([]int32, height, height+cacheLine)
+}
+
+// apart returns the number of leading panels that do not depend on one another:
+// those of the first factor, whose levels share no row.
+func (s *System) apart() int { return s.factors[0].Levels }
+
+const panelsInPiece = 512
+
+// eachPanel visits the first so many panels, in fixed pieces on all cores. It
+// passes a system that has the same cells, and scratch space of its own.
+func (s *System) eachPanel(count int, visit func(s *System, piece int, p *panel)) {
+	_ = work.Parallel((count+panelsInPiece-1)/panelsInPiece, 0, func() func(int) error { // which never fails
+		own := *s
+		own.makeScratch(len(s.column))
+		return func(piece int) error {
+			for j := piece * panelsInPiece; j < min((piece+1)*panelsInPiece, count); j++ {
+				visit(&own, piece, &s.panels[j])
+			}
+			return nil
+		}
+	})
 }
 
 func (s *System) findMeetings() {

@@ -33,6 +33,7 @@ func TestAgreesWithDenseAlgebra(t *testing.T) {
 		"no X":            {60, 0, layout{{3, 15, anyLevel}}},
 		"nested":          {240, 1, layout{{2, 30, func(r int) int { return r / 8 }}, {1, 120, func(r int) int { return r / 2 }}}},
 		"nested, crossed": {240, 0, layout{{1, 3, anyLevel}, {2, 60, func(r int) int { return r / 4 }}, {2, 30, func(r int) int { return r / 8 }}}},
+		"several pieces":  {1500, 1, layout{{1, 530, func(r int) int { return r % 530 }}, {1, 4, anyLevel}}},
 		"thinly crossed":  {150, 2, layout{{1, 80, anyLevel}, {1, 70, anyLevel}}},
 		"densely crossed": {1500, 3, layout{{2, 140, anyLevel}, {1, 270, anyLevel}}},
 	} {
