@@ -33,7 +33,7 @@ type Frame struct {
 	ranges  []interval.Range
 	buffers [][]float64
 	lent    int // how many of them are in use
-	memos   map[*memo]*memory
+	memos   map[*memo]*memoEntry
 	labels  map[*labelCheck]*checkedLabel
 	// drawn keeps this block's draws, in case it must be done again row by row.
 	// Drawing afresh would thin out the extreme values that sent it there.
@@ -124,7 +124,7 @@ type memo struct {
 	slots []int
 }
 
-type memory struct {
+type memoEntry struct {
 	locals []result.Value
 	value  result.Value
 	err    error
@@ -133,10 +133,10 @@ type memory struct {
 func (m *memo) target(f *Frame) (result.Value, error) {
 	last := f.memos[m]
 	if last == nil || !slices.EqualFunc(m.slots, last.locals, func(slot int, v result.Value) bool { return f.Locals[slot] == v }) {
-		last = &memory{locals: lists.Pick(f.Locals, m.slots)}
+		last = &memoEntry{locals: lists.Pick(f.Locals, m.slots)}
 		last.value, last.err = withoutRow(f, m.term)
 		if f.memos == nil {
-			f.memos = map[*memo]*memory{}
+			f.memos = map[*memo]*memoEntry{}
 		}
 		f.memos[m] = last
 	}

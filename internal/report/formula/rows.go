@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"mkreport/internal/base/lists"
+	"mkreport/internal/base/memory"
 	"mkreport/internal/report/formula/builtin"
 	"mkreport/stats/montecarlo"
 	"mkreport/stats/result"
@@ -95,7 +96,7 @@ func (p *Program) rows(parent *Frame, rows int, table *result.Table, seed montec
 	from := table
 	var floats []float64
 	if !p.subtotals {
-		floats = make([]float64, rows)
+		floats = memory.Make[float64](rows)
 	}
 	pieces := make([]*result.Column, (rows+blockSize-1)/blockSize)
 	var scattered atomic.Bool // whether some piece does not lie in floats

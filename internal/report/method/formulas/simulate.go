@@ -4,11 +4,13 @@ import (
 	"slices"
 
 	"mkreport/internal/base/limits"
+	"mkreport/internal/base/lists"
 	"mkreport/internal/report/method"
 	"mkreport/stats/montecarlo"
 	"mkreport/stats/result"
 	"mkreport/stats/sample"
 	"mkreport/stats/wide"
+	"mkreport/stats/work"
 )
 
 // Simulate is the method simulate.
@@ -49,17 +51,15 @@ func runSimulate(args *method.Args) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	var summaries []sample.DrawSummary
-	for _, column := range draws.Columns {
-		if column.Kind() == result.KindText || !args.Wants("summary") {
-			continue
-		}
-		summary, err := summariseDraws(args, column)
-		if err != nil {
-			return nil, err
-		}
-		names, summaries = append(names, column.Name), append(summaries, summary)
+	columns := lists.Filter(draws.Columns, func(c *result.Column) bool { return c.Kind() != result.KindText && args.Wants("summary") })
+	names, summaries := result.NewTable(columns...).Names(), make([]sample.DrawSummary, len(columns))
+	// Half the work on a column is one task, so the columns go side by side too.
+	err = work.Each(len(columns), func(i int) (err error) {
+		summaries[i], err = summariseDraws(args, columns[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	r := simulated(draws, names, summaries, func(s sample.DrawSummary) sample.DrawStatistics { return s.All })
 	r.Batch = func(index int) *result.Result {
