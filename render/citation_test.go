@@ -6,6 +6,7 @@ import (
 
 	"mkreport/render"
 	"mkreport/render/bibtex"
+	"mkreport/render/document"
 )
 
 func medical(report string) render.Material {
@@ -63,5 +64,12 @@ func TestManuscriptIsDoubleSpacedWithNumberedLines(t *testing.T) {
 		if hasSums := strings.Contains(body.words("t"), "abab"); hasSums == isManuscript || (body.all("lnNumType") != nil) != isManuscript || (doubled > 0) != isManuscript {
 			t.Errorf("with %q: sums %v, %d double-spaced styles, line numbers %v", front, hasSums, doubled, body.all("lnNumType"))
 		}
+	}
+}
+
+func TestCellIsAsWideAsItsCitation(t *testing.T) {
+	page := compose(t, medical("| Study | n |\n|---|---|\n| @c | 12 |"))
+	if cell := document.Children(page.Body)[0].(*document.Table).Body[0].Cells[0]; cell.Text != "Cc et al.1" {
+		t.Errorf("the cell is measured as %q", cell.Text)
 	}
 }

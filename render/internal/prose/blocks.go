@@ -166,6 +166,7 @@ func (b *Builder) typedTable(typed, caption ast.Node) document.Node {
 		table.Body = append(table.Body, document.Row{Cells: cells})
 	}
 	table.Head, table.Body = table.Body[:1], table.Body[1:]
+	b.tables = append(b.tables, table)
 	table.AlignNumbers()
 	for i, align := range typed.(*extast.Table).Alignments {
 		switch {

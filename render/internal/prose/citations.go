@@ -62,11 +62,23 @@ func (b *Builder) ResolveReferences(bibliography []draft.Passage, style bibtex.S
 			}
 		}
 	}
+	b.rereadCells()
 	for _, work := range library.References() {
 		b.Page.References = append(b.Page.References, document.Reference{ID: referenceID(work.Key), Label: work.Label, Text: styled(work.Spans, inLine)})
 	}
 	b.Page.HasLetteredFootnotes = style == bibtex.Vancouver && b.Page.References != nil
 	b.checkAnchors()
+}
+
+// rereadCells gives the cells of typed tables the words that their citations now have, since widths follow from those.
+func (b *Builder) rereadCells() {
+	for _, table := range b.tables {
+		for _, row := range slices.Concat(table.Head, table.Body) {
+			for i, cell := range row.Cells {
+				row.Cells[i] = document.CellOf(cell.Content)
+			}
+		}
+	}
 }
 
 // wordEach words the items of a bracket that holds a cross-reference, one by one.

@@ -42,6 +42,7 @@ type Builder struct {
 	foldedIDs map[string]string
 	headings  []heading
 	citations []citation
+	tables    []*document.Table // typed ones, whose cells may hold citations
 	anchors   []anchor
 	panels    *panels // of the figure that is being converted
 }
