@@ -52,7 +52,7 @@ func (w *writer) raw(parts ...string) {
 	}
 }
 
-func (w *writer) text(text string) { w.Write(util.EscapeHTML([]byte(text))) }
+func (w *writer) text(text string) { w.Write(util.EscapeHTML(util.StringToReadOnlyBytes(text))) }
 
 // open writes a start tag. The attributes are names and values in turn; empty ones are left out.
 func (w *writer) open(tag string, attributes ...string) {

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"sync"
 
+	"mkreport/internal/base/memory"
+
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"git.sr.ht/~sbinet/gg"
@@ -88,7 +90,8 @@ func (c *Canvas) PNG(dpi float64) ([]byte, error) {
 		return nil, fmt.Errorf("the font of figures: %w", err)
 	}
 	zoom := min(float64(c.Unit())/72*dpi, math.Sqrt(maxPixels/float64(c.Width*c.Height)))
-	pixels := image.NewRGBA(image.Rect(0, 0, int(math.Round(float64(c.Width)*zoom)), int(math.Round(float64(c.Height)*zoom))))
+	width, height := int(math.Round(float64(c.Width)*zoom)), int(math.Round(float64(c.Height)*zoom))
+	pixels := &image.RGBA{Pix: memory.Make[uint8](4 * width * height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
 	draw.Draw(pixels, pixels.Rect, image.White, image.Point{}, draw.Src)
 	r := raster{Context: gg.NewContextForRGBA(pixels), zoom: zoom}
 	r.SetLineCapButt()

@@ -40,7 +40,7 @@ func (p *Plan) Sweep(axes []calc.Axis) (*Sweep, error) {
 	}
 
 	// The first row goes alone: it meets most errors, and tells the table's width.
-	s := sweeping{Plan: p, axes: axes, rows: int(points), size: min(4096, 1+int(points)/64)}
+	s := sweeping{Plan: p, axes: axes, rows: int(points), size: 1 + int(min(points/16, math.Sqrt(points)))}
 	s.chunks = make([]chunk, 1+(s.rows-1+s.size-1)/s.size)
 	if err := s.fill(p.newRun(), 0); err != nil {
 		return nil, err

@@ -121,7 +121,9 @@ func (s Site) frame(index []*document.Document, i int) html.Frame {
 
 func (s Site) files(ctx context.Context, page *pipeline.Page, frame html.Frame) (files map[string][]byte, err error) {
 	var content []byte
-	files = map[string][]byte{page.Name + ".json": JSON(page.Published.Value())}
+	files = map[string][]byte{}
+	values := make(chan []byte, 1) // they are written meanwhile, on another core
+	go func() { values <- JSON(page.Published.Value()) }()
 	switch s.Format {
 	case Markdown:
 		var figures map[string][]byte
@@ -139,7 +141,7 @@ func (s Site) files(ctx context.Context, page *pipeline.Page, frame html.Frame) 
 	if err != nil {
 		return nil, err
 	}
-	files[page.Name+"."+string(s.Format)] = content
+	files[page.Name+"."+string(s.Format)], files[page.Name+".json"] = content, <-values
 	return files, addFigures(ctx, files, page, s.Figures)
 }
 
