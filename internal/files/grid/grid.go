@@ -124,7 +124,12 @@ func (g *Grid) Repeats(row Row) (repeats []Row) {
 	first := slices.Clone(start(row))
 	first = first[:min(1, len(first))]
 	for other := row + 1; int(other) < len(g.endings); other++ {
-		if extra := int(g.starts[other+1]-g.starts[other]) - 1 - size; g.endings[other] != g.endings[row] || max(extra, -extra) > quotes {
+		ahead := bytes.IndexByte(g.endings[other:], g.endings[row])
+		if ahead < 0 {
+			break
+		}
+		other += Row(ahead)
+		if extra := int(g.starts[other+1]-g.starts[other]) - 1 - size; max(extra, -extra) > quotes {
 			continue
 		}
 		if text := start(other); len(text) < len(first) || !bytes.EqualFold(text[:len(first)], first) {

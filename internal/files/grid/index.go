@@ -47,32 +47,32 @@ func (g *Grid) findRows(ctx context.Context, text source.File) error {
 	if err != nil {
 		return err
 	}
-	rows := 0
-	for _, piece := range pieces {
-		rows += len(piece.starts)
-	}
-	g.index = index{starts: memory.Make[uint32](rows)[:1], endings: make([]byte, 0, rows)}
+	g.index = index{}
 	var buffer []byte
-	for i, piece := range pieces {
-		first := Row(len(g.endings))
-		next := int(g.starts[first])
+	firsts, rows, next := make([]Row, len(pieces)), Row(0), 0
+	for i := range pieces {
+		piece := &pieces[i]
 		if next >= min((i+1)*pieceSize, text.Size()) {
-			continue
-		}
-		if int(piece.starts[0]) != next {
-			if piece, err = g.indexPiece(next, (i+1)*pieceSize, false, &buffer); err != nil {
+			*piece = index{starts: []uint32{uint32(next)}}
+		} else if int(piece.starts[0]) != next {
+			if *piece, err = g.indexPiece(next, (i+1)*pieceSize, false, &buffer); err != nil {
 				return err
 			}
 		}
-		g.starts, g.endings = append(g.starts, piece.starts[1:]...), append(g.endings, piece.endings...)
 		for _, row := range piece.empty {
-			g.empty = append(g.empty, first+row)
+			g.empty = append(g.empty, rows+row)
 		}
 		for _, row := range piece.breaks {
-			g.breaks = append(g.breaks, first+row)
+			g.breaks = append(g.breaks, rows+row)
 		}
+		firsts[i], rows, next = rows, rows+Row(len(piece.endings)), int(piece.starts[len(piece.endings)])
 	}
-	return nil
+	g.starts, g.endings = memory.Make[uint32](int(rows)+1), memory.Make[byte](int(rows))
+	return work.Each(len(pieces), func(i int) error {
+		copy(g.starts[firsts[i]+1:], pieces[i].starts[1:])
+		copy(g.endings[firsts[i]:], pieces[i].endings)
+		return nil
+	})
 }
 
 // indexPiece indexes the rows that start at from ≤ i < to. If midLine is set,

@@ -70,6 +70,10 @@ func PlainNumber(text []byte, allowed Marks) (x float64, length int, seen Seen) 
 	if whole == 0 && (i == len(text) || text[i] != '.') || whole > ExactDigits || whole > 1 && text[start] == '0' {
 		return 0, 0, 0
 	}
+	sign := float64(1 - 2*start)
+	if i == len(text) || text[i] < '.' && (text[i] != ',' || allowed&Comma == 0) { // the usual end of a whole number
+		return float64(int64(digits)) * sign, i, 0
+	}
 	if i+1 < len(text) && text[i+1]-'0' < 10 {
 		switch text[i] {
 		case '.':
@@ -101,7 +105,7 @@ func PlainNumber(text []byte, allowed Marks) (x float64, length int, seen Seen) 
 		seen |= zero | 1<<decimalsShift<<(decimals&15)
 	}
 	// Both operands are exact, so the quotient is correctly rounded.
-	return float64(int64(digits)) / powersOfTen[decimals] * float64(1-2*start), i, seen
+	return float64(int64(digits)) / powersOfTen[decimals] * sign, i, seen
 }
 
 // longNumber finishes a number that has many digits, or an exponent at end.
