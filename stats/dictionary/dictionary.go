@@ -113,12 +113,18 @@ func (d *Dictionary) keep(text, rest []byte) {
 
 // find looks a batch up, and reports whether all its texts are known.
 func (d *Dictionary) find(b *Batch, numbers []int32) (all bool) {
-	const beyondCache = 1 << 13
+	const manyTexts, manySlots = 1 << 13, 1 << 18 // for the processor's nearest caches
 	d.mutex.RLock()
 	defer d.mutex.RUnlock()
+	if len(d.slots) > manySlots {
+		for _, k := range b.keys { // with no branch to wait for, many slots are fetched at once
+			at, _ := d.home(k)
+			numbers[k.place] = int32(d.slots[at])
+		}
+	}
 	var text []byte
 	var number int32
-	all, rest, large := true, b.long, len(d.known) >= beyondCache
+	all, rest, large := true, b.long, len(d.known) >= manyTexts
 	for _, k := range b.keys {
 		text, rest = k.cut(rest)
 		// The subjects of a study tend to recur in one order, and a guess spares a wait for memory.

@@ -65,8 +65,10 @@ func (d *draft) classify(text string) (class, wide.Number) {
 	if x, ok := d.notation.Plain(text); ok {
 		return number, wide.New(x)
 	}
-	if seconds, ok := spelling.Clock(text); ok && listed(d.options.Numbers, d.name) {
-		return number, wide.New(seconds)
+	if listed(d.options.Numbers, d.name) {
+		if seconds, ok := spelling.Clock(text); ok {
+			return number, wide.New(seconds)
+		}
 	}
 	if r := spelling.ParseDate(text); r.IsSure() {
 		return date, wide.New(r.Days[0])
