@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"mkreport/internal/base/lists"
 	"mkreport/stats/dist"
 	"mkreport/stats/regression/linear"
 	"mkreport/stats/result"
@@ -177,32 +178,40 @@ func (c *Curve) RestrictedMean(horizon float64) (mean, se float64) {
 }
 
 // logRank sums the events' hypergeometric means and covariances over the risk
-// sets, and tests (O − E)' V⁻¹ (O − E).
+// sets, and tests (O − E)' V⁻¹ (O − E). A member stays in every set after the one
+// that it joins, so it is counted once, with the total weight of those sets.
 func (c *Curves) logRank(ctx context.Context, sets []riskSet, group []int32) error {
-	k := float64(len(c.Groups))
-	if err := work.Spend(ctx, float64(len(sets))*(10+k*(3+k/8))); err != nil {
+	if err := work.Spend(ctx, float64(len(group))*(10+float64(len(c.Groups))/2)); err != nil {
 		return err
 	}
-	sums := linear.NewExpansion(len(c.Groups))
-	covariance, atRisk := linear.NewDowndate(sums.Information, len(sets)), make([]float64, len(c.Groups))
+	// These are totals from each set to the last, of what one member or one pair adds.
+	type weight struct{ expected, variance, pair float64 }
+	weights := make([]weight, len(sets)+1)
+	for s, set := range slices.Backward(sets) {
+		n, d, rest := float64(set.end), float64(set.end-set.firstEvent), weights[s+1]
+		variance := d * (n - d) / max(n-1, 1) / n
+		weights[s] = weight{rest.expected + d/n, rest.variance + variance, rest.pair + variance/n}
+	}
+	sums, atRisk := linear.NewExpansion(len(c.Groups)), make([]float64, len(c.Groups))
+	pairs := lists.NewMatrix[float64](len(c.Groups), len(c.Groups)) // by the groups of the later and the earlier member to join
 	for s, set := range sets {
 		if s%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
+		w := weights[s]
 		for _, g := range group[set.joining:set.end] {
+			c.Groups[g].Expected += w.expected
+			sums.Scale[g] += w.variance
+			floats.AddScaled(pairs[g], w.pair, atRisk)
+			pairs[g][g] += w.pair / 2
 			atRisk[g]++
 		}
-		n, d := float64(set.end), float64(set.end-set.firstEvent)
-		spread := d * (n - d) / max(n-1, 1)
-		for g, members := range atRisk {
-			c.Groups[g].Expected += d * members / n
-			sums.Scale[g] += spread * members / n
-		}
-		covariance.Subtract(math.Sqrt(spread)/n, func(g int) float64 { return atRisk[g] })
 	}
-	covariance.Flush()
 	for g, curve := range c.Groups {
 		sums.Score[g] = float64(curve.Events) - curve.Expected
+		for h := range g + 1 {
+			sums.Information[g][h] = -pairs[g][h] - pairs[h][g]
+		}
 		sums.Information[g][g] += sums.Scale[g]
 	}
 	// The differences add up to 0, so the group that expects most is left out.
