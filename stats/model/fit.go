@@ -167,13 +167,19 @@ func (f *Fit) Infer(ctx context.Context, level float64) error {
 		return err
 	}
 	f.Level = level
+	const inPiece = 64 // so that an ordinary model keeps to one core
+	work.Pieces(len(f.Coefficients), inPiece, func(from, to int) {
+		unit := make([]float64, f.Columns())
+		for i := from; i < to; i++ {
+			c := &f.Coefficients[i]
+			unit[c.Column] = 1
+			f.estimate(c, unit)
+			unit[c.Column] = 0
+		}
+	})
 	var df, critical float64 // a quantile is costly, and most fits need only one
-	unit := make([]float64, f.Columns())
 	for i := range f.Coefficients {
 		c := &f.Coefficients[i]
-		unit[c.Column] = 1
-		f.estimate(c, unit)
-		unit[c.Column] = 0
 		if c.DF != df {
 			df, critical = c.DF, dist.Critical(c.DF, level)
 		}

@@ -45,13 +45,16 @@ const RangeSize = 1 << 14
 
 // Ranges calls do on all cores, with pieces from ≤ i < to that cover 0 ≤ i < count.
 // It is for loops that take a few nanoseconds a turn, and the pieces do not depend on the cores.
-func Ranges(count int, do func(from, to int)) {
-	if count <= RangeSize {
+func Ranges(count int, do func(from, to int)) { Pieces(count, RangeSize, do) }
+
+// Pieces is [Ranges] with pieces of any size, for turns that take longer.
+func Pieces(count, size int, do func(from, to int)) {
+	if count <= size {
 		do(0, count)
 		return
 	}
-	_ = Each((count+RangeSize-1)/RangeSize, func(i int) error { // which never fails
-		do(i*RangeSize, min((i+1)*RangeSize, count))
+	_ = Each((count+size-1)/size, func(i int) error { // which never fails
+		do(i*size, min((i+1)*size, count))
 		return nil
 	})
 }

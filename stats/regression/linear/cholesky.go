@@ -67,9 +67,17 @@ func Factorise(ctx context.Context, e Expansion, share float64, held []int) (*Ch
 		middle[i][i] = 1
 	}
 	for j := range size {
-		row := carve(&cells, block.width(j))
-		copy(row, e.Information[j])
-		c.forward(row)
+		c.lower[j] = carve(&cells, block.width(j))
+		copy(c.lower[j], e.Information[j])
+	}
+	const band, leastShared = 64, 256
+	solved := 0 // so many cells are done in each row of the present band
+	for j, row := range c.lower {
+		if j >= max(block.to, leastShared) && (solved == 0 || j == solved+band) {
+			solved = j
+			c.forwardAll(c.lower[j:min(j+band, size)], solved)
+		}
+		c.resume(row, solved)
 		vector := row
 		if block.has(j) {
 			vector = carve(&cells, block.from)
@@ -84,7 +92,6 @@ func Factorise(ctx context.Context, e Expansion, share float64, held []int) (*Ch
 		} else {
 			c.Aside = append(c.Aside, j)
 		}
-		c.lower[j] = row
 		if block.has(j) {
 			floats.Scale(-inverse, vector)
 			for i, x := range vector {
@@ -110,10 +117,26 @@ func (c *Cholesky) divide(x float64, j int) float64 {
 }
 
 // forward replaces x by L⁻¹x, using as many coordinates as x has.
-func (c *Cholesky) forward(x []float64) {
+func (c *Cholesky) forward(x []float64) { c.resume(x, 0) }
+
+// forwardAll is forward for the first so many cells of several vectors, on all cores.
+// A few vectors take each stretch of L in turn, while it is in the cache.
+func (c *Cholesky) forwardAll(vectors [][]float64, count int) {
+	const together, stretch = 16, 8
+	work.Pieces(len(vectors), together, func(first, end int) {
+		for from, to := 0, c.block.to; from < count; from, to = to, min(to+stretch, count) {
+			for _, x := range vectors[first:end] {
+				c.resume(x[:to], from)
+			}
+		}
+	})
+}
+
+// resume is forward where so many cells are done: none, or at least those to the end of the block.
+func (c *Cholesky) resume(x []float64, done int) {
 	first := slices.IndexFunc(x, func(value float64) bool { return value != 0 })
 	var carried []float64 // what a row of the block multiplies: the start of x, and the vectors so far
-	for j := first; 0 <= j && j < len(x); j++ {
+	for j := max(first, done); first >= 0 && j < len(x); j++ {
 		if !c.block.has(j) {
 			x[j] = c.divide(x[j]-floats.Dot(c.lower[j][first:], x[first:j]), j)
 			continue

@@ -54,3 +54,32 @@ func TestBlockAgreesWithTheWholeTriangle(t *testing.T) {
 		}
 	}
 }
+
+// Beyond a few hundred coordinates the rows are solved in bands, after the block or with none.
+func TestLargeFactorsSolveTheirEquations(t *testing.T) {
+	const rows = 4000
+	random := rand.New(rand.NewPCG(1, 2))
+	var ids, firms []string
+	for range rows {
+		ids, firms = append(ids, fmt.Sprint("p", random.IntN(200))), append(firms, fmt.Sprint("f", random.IntN(190)))
+	}
+	var reader Reader
+	d, err := NewDesign(t.Context(), rows, reader.Terms([][]string{{"id"}, {"firm"}}, []*result.Column{result.Texts("id", ids), result.Texts("firm", firms)}), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	weigh := func(b Block) float64 {
+		for i := range b.Weight {
+			b.Weight[i], b.Residual[i] = 1, float64((b.From+i)%7)
+		}
+		return 0
+	}
+	whole, _ := d.Expand(t.Context(), nil, weigh)
+	sparse, _ := d.ExpandSparse(t.Context(), nil, weigh)
+	for _, e := range []Expansion{whole, sparse} {
+		root, err := Factorise(t.Context(), e, Identified, nil)
+		if err != nil || !floats.EqualApprox(whole.Times(root.Solve(e.Score)), e.Score, 1e-9) {
+			t.Errorf("with the block %v, the solution does not give the score back (%v)", e.block, err)
+		}
+	}
+}

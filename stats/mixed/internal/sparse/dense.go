@@ -25,14 +25,11 @@ func (m square) row(i, j int) []float64 { return m.cells[i*m.side+j : (i+1)*m.si
 // in the cache while the other rows pass by.
 func (m square) inStrips(from, to int, do func(from, to int)) {
 	const strip, leastShared = 8, 150
+	size := strip
 	if m.side < leastShared {
-		do(from, to)
-		return
+		size = m.side
 	}
-	_ = work.Each((to-from+strip-1)/strip, func(i int) error { // which never fails
-		do(from+i*strip, min(from+(i+1)*strip, to))
-		return nil
-	})
+	work.Pieces(to-from, size, func(first, end int) { do(from+first, from+end) })
 }
 
 // factorise replaces the upper triangle of M by U in U'U = M. If M has no such root,

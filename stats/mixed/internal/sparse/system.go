@@ -228,14 +228,11 @@ const panelsInPiece = 512
 // eachPanel visits the first so many panels, in fixed pieces on all cores. It
 // passes a system that has the same cells, and scratch space of its own.
 func (s *System) eachPanel(count int, visit func(s *System, piece int, p *panel)) {
-	_ = work.Parallel((count+panelsInPiece-1)/panelsInPiece, 0, func() func(int) error { // which never fails
+	work.Pieces(count, panelsInPiece, func(from, to int) {
 		own := *s
 		own.makeScratch(len(s.column))
-		return func(piece int) error {
-			for j := piece * panelsInPiece; j < min((piece+1)*panelsInPiece, count); j++ {
-				visit(&own, piece, &s.panels[j])
-			}
-			return nil
+		for j := from; j < to; j++ {
+			visit(&own, from/panelsInPiece, &s.panels[j])
 		}
 	})
 }
