@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"mkreport/stats/wide"
+
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -46,8 +48,19 @@ func divideBlock(out []float64, x [][]float64) bool {
 	return true
 }
 
-func squareBlock(out []float64, x [][]float64) bool {
-	return !slices.ContainsFunc(x[1], func(power float64) bool { return power != 2 }) && multiplyBlock(out, [][]float64{x[0], x[0]})
+func powerBlock(out []float64, x [][]float64) bool {
+	bases, powers := x[0], x[1]
+	if !slices.ContainsFunc(powers, func(power float64) bool { return power != 2 }) {
+		return multiplyBlock(out, [][]float64{bases, bases})
+	}
+	for i, base := range bases {
+		power := wide.New(base).Pow(wide.New(powers[i]))
+		if !power.FitsFloat() || !power.IsFinite() || math.IsNaN(base+powers[i]) {
+			return false
+		}
+		out[i] = power.Float()
+	}
+	return true
 }
 
 func negateBlock(out []float64, x [][]float64) bool {

@@ -24,7 +24,7 @@ var operators = []Function{
 	{Name: "-", Parameters: twoOperands, Apply: binary(wide.Number.Sub), Bounds: ofAll(interval.Range.Sub), Block: subtractBlock, Adds: true},
 	{Name: "*", Parameters: twoOperands, Apply: binary(wide.Number.Mul), Bounds: ofAll(interval.Range.Mul), Block: multiplyBlock, Grows: true},
 	{Name: "/", Parameters: twoOperands, Apply: binary(wide.Number.Div), Bounds: ofAll(interval.Range.Div), Block: divideBlock, Grows: true},
-	{Name: "^", Parameters: twoOperands, Apply: binary(wide.Number.Pow), Bounds: ofAll(interval.Range.Pow), Block: squareBlock, Grows: true, Cost: 50},
+	{Name: "^", Parameters: twoOperands, Apply: binary(wide.Number.Pow), Bounds: ofAll(interval.Range.Pow), Block: powerBlock, Grows: true, Cost: 50},
 	{Name: "+", Parameters: oneOperand, Apply: unary(func(x wide.Number) wide.Number { return x }), Bounds: ofAll(nil)},
 	{Name: "-", Parameters: oneOperand, Apply: unary(wide.Number.Neg), Bounds: ofOne(interval.Range.Neg), Block: negateBlock},
 	{Name: "not", Parameters: oneOperand, Kind: result.KindBool, Block: notBlock, Apply: unary(func(x wide.Number) wide.Number { return wide.New(Indicator(x.IsZero())) }), Bounds: ofOne(isZero)},
