@@ -31,13 +31,12 @@ func (g *table) mark(note string) string {
 	return g.marks[note]
 }
 
-var usualDecimals = map[result.Role]int{result.Statistic: 2, result.Degrees: 2, result.Share: 3}
-
 // columnFormat returns how the first rows of a column are printed.
 // It takes the decimals that suit all the columns in alike, of which it is one.
 func (g *table) columnFormat(column *result.Column, alike []*result.Column, rows int, isKey bool, chosen presentation) func(row int) document.Cell {
 	decimals, isEven := evenDecimals(alike, rows)
-	if usual := usualDecimals[column.Role]; usual > 0 && fitsFixed(column, rows) && (column.Role != result.Degrees || decimals > 0) {
+	usual := map[result.Role]int{result.Statistic: 2, result.Degrees: 2, result.Share: 3}[column.Role]
+	if usual > 0 && fitsFixed(column, rows) && (column.Role != result.Degrees || decimals > 0) {
 		decimals, isEven = usual, true
 	}
 	isWhole := isEven && decimals == 0 || column.Style == result.StyleCount

@@ -237,13 +237,12 @@ func (c *Column) Printed(row int) (printed.Number, error) {
 // LevelLabel returns the display text of a level.
 // Truth values read as yes and no.
 func (c *Column) LevelLabel(level string) string {
-	if answer := answers[level]; answer != "" && c.Kind() == KindBool {
-		return cmp.Or(c.LevelLabels[level], answer)
+	usual := level
+	if (level == "true" || level == "false") && c.Kind() == KindBool {
+		usual = map[string]string{"true": "Yes", "false": "No"}[level]
 	}
-	return cmp.Or(c.LevelLabels[level], level)
+	return cmp.Or(c.LevelLabels[level], usual)
 }
-
-var answers = map[string]string{"true": "Yes", "false": "No"}
 
 // Locate returns problem, placed at a cell in its file if it has one. With Text
 // and Printed, it lets a column be the [Origin] of another.

@@ -132,7 +132,7 @@ func runGLM(args *method.Args) (*result.Result, error) {
 }
 
 func regressionName(fit *regression.Fit) string {
-	switch name := usualNames[fit.Family]; {
+	switch name := usualName(fit.Family); {
 	case fit.Family == regression.Gamma && fit.Link == model.Log:
 		return "Gamma regression, with a log link,"
 	case fit.Link != fit.Family.Links()[0]:
@@ -143,15 +143,17 @@ func regressionName(fit *regression.Fit) string {
 	return "Regression in the " + string(fit.Family) + " family"
 }
 
-// usualNames are those of regressions with their family's usual link.
-var usualNames = map[regression.Family]string{
-	regression.Gaussian: "Linear", regression.Binomial: "Logistic", regression.Poisson: "Poisson",
-	regression.NegativeBinomial: "Negative binomial", regression.Ordinal: "Ordinal logistic",
+// usualName is that of a regression with its family's usual link, or "" if it has none.
+func usualName(family regression.Family) string {
+	return map[regression.Family]string{
+		regression.Gaussian: "Linear", regression.Binomial: "Logistic", regression.Poisson: "Poisson",
+		regression.NegativeBinomial: "Negative binomial", regression.Ordinal: "Ordinal logistic",
+	}[family]
 }
 
 // shortName names a regression in a cell of a table.
 func shortName(fit *regression.Fit) string {
-	if name := usualNames[fit.Family]; name != "" && fit.Link == fit.Family.Links()[0] {
+	if name := usualName(fit.Family); name != "" && fit.Link == fit.Family.Links()[0] {
 		return name
 	}
 	return strings.ReplaceAll(string(fit.Family), "_", " ") + ", " + string(fit.Link) + " link"
