@@ -116,6 +116,9 @@ func (c *compiler) bind(n *syntax.Node) (Source, error) {
 	if n.Text == "e" {
 		return nil, c.Failf(n, `unknown name "e"; write exp(x) for e^x`)
 	}
+	if n.Text == "NA" {
+		return nil, c.Failf(n, `unknown name "NA"; test for a missing cell with missing(…)`)
+	}
 	if _, ok := nearest.Find(n.Text, builtIn.Names()); ok && len(n.Text) > 2 {
 		known = append(known, builtIn.Names()...)
 	}

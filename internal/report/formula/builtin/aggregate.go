@@ -135,7 +135,7 @@ func (a aggregate) of(column *result.Column, arguments []result.Value) (result.V
 	switch {
 	case err != nil || undefined.Reason() != "":
 		return undefined, err
-	case len(values) < a.fewest:
+	case len(values) < max(a.fewest, min(1, column.Len())): // a total of cells that are all missing is not 0
 		return result.Undefined([]string{"there are no values", "there is only one value"}[len(values)]), nil
 	}
 	var x wide.Number
