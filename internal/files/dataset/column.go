@@ -194,6 +194,9 @@ func (d *draft) column() *result.Column {
 	if compact {
 		column := result.Measures(d.name, kind, d.measures(c))
 		column.GroupDoubt = d.checkCodes()
+		if kind == result.KindNumber {
+			d.checkNines()
+		}
 		if kind == result.KindNumber && d.seen.HasLong() {
 			removeNoise(d.floats)
 		}

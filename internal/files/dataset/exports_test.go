@@ -115,6 +115,55 @@ func TestStatisticsBelowTheRecords(t *testing.T) {
 	}
 }
 
+func TestSummariesAmongTheRecords(t *testing.T) {
+	const pupils = "Ann,A,61,70\nBo,B,48,52\nCy,A,77,64\nDi,B,55,81\n"
+	for text, line := range map[string]string{
+		"place,x,y\nEngland,440,171\na,100,30\nb,210,41\nc,50,90\nd,80,10\n":                                   "2",
+		"place,x,y\na,100,30\nb,210,41\nEngland,440,171\nc,50,90\nd,80,10\n":                                   "4",
+		"who,arm,x,y\nAnn,A,10,1\nBo,A,20,2\nCy,A,33,6\nØ A,,21,3\nDi,B,5,2\nEd,B,9,4\nFay,B,13,9\nØ B,,9,5\n": "5",
+		"who,a,b,c\nOut of,10,20,100\nAnn,7,20,64\nBo,9,13,71\nCy,4,11,58\n":                                   "2",
+		"no,place,x,y\n1,a,10,3\n2,b,21,4\n3,c,5,9\n4,d,8,1\n5,Total,44,17\n":                                  "6",
+		"who,arm,x,y\n" + pupils + "Schiefe,,0.12,-0.43\nWölbung,,-1.2,0.3\n":                                  "6",
+		"who,arm,x,y\n" + pupils + "\nBy arm,,,\nA,,69.0,67.0\nB,,51.5,66.5\n":                                 "7",
+	} {
+		wantError(t, problem(read(text, Options{})), "d.csv:"+line+":", "totals: keep")
+		if err := problem(read(text, Options{Totals: "keep"})); err != nil {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+	for _, text := range []string{
+		"year,sex,n\n2020,Male,3\n2020,Female,4\n2020,Total,7\n2021,Male,5\n2021,Female,6\n2021,Total,11\n",
+		"who,arm,x,y\n" + pupils + "Ed,,60,67\nFay,A,50,50\n", "kind,n\na,12\nb,6\nc,4\nd,2\n", "who,a,b,c\nDi,10,20,100\nAnn,10,20,64\nBo,9,13,71\nCy,4,11,58\n",
+	} {
+		if err := problem(read(text, Options{})); err != nil {
+			t.Errorf("%q: a record is doubted: %v", text, err)
+		}
+	}
+}
+
+func TestAMistypedRecodeIsTold(t *testing.T) {
+	for typed, told := range map[string]bool{"Lev5FU": true, "Lev+5FU": false, "Surgery": false} {
+		table := mustRead(t, "rx,y\nLev,1\nLev+5FU,2\nObs,3\n", Options{Recode: map[string]map[string]string{"rx": {"Lev": "treated", typed: "treated"}}})
+		if got := len(table.Notes) == 1 && strings.Contains(table.Notes[0].Advice, `leaves "Lev+5FU"`); got != told || !told && table.Notes != nil {
+			t.Errorf("%s: got the notes %q", typed, table.Notes)
+		}
+	}
+}
+
+func TestCodesForNoValueAreTold(t *testing.T) {
+	for cells, told := range map[string]bool{"999": true, "-99": true, "-9": true, "99": false, "998": false} {
+		text := "id,age\na,34\nb,61\nc," + cells + "\nd,25\ne,70\nf,48\n"
+		if got := strings.Contains(notesOf(mustRead(t, text, Options{})), "missing: ["+cells+"]"); got != told {
+			t.Errorf("%s: told is %t", cells, got)
+		}
+		for _, options := range []Options{{Missing: []string{cells}}, {Numbers: []string{"age"}}} {
+			if notes := mustRead(t, text, options).Notes; len(notes) > 0 {
+				t.Errorf("%s, %+v: got the notes %q", cells, options, notes)
+			}
+		}
+	}
+}
+
 func TestRandomRecordsAreNeitherHeadingsNorStatistics(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 1000 {

@@ -52,7 +52,7 @@ func (l *reader) footer() []footerRow {
 		odd := identified && !strings.ContainsFunc(label, spelling.IsDigit) && !spelling.IsMissing(label)
 		named := spelling.TotalOf(label) == spelling.Statistic
 		switch {
-		case odd || named:
+		case odd || named || l.hasOwnTotalLabel(row.Sampled, sample[:i]):
 			row.byLabel = beyondChance
 		case label == "" && identified:
 			row.byPlace = beyondChance - 0.5
@@ -69,20 +69,42 @@ func (l *reader) footer() []footerRow {
 			row.byLabel, row.byPlace = beyondChance/2, row.byPlace/2
 		}
 		row.oddity = l.oddityOf(row.Sampled, sample[:i])
-		signs := row.count()
-		if row.standsOut() {
-			signs++
-		}
-		noRecordBelow := len(rows) == 0 || rows[len(rows)-1].standsOut() || rows[len(rows)-1].sure
-		row.sure = odd && named || signs >= 3 && noRecordBelow && !described
-		rows = append(rows, row)
+		rows = slices.Insert(rows, 0, row)
+		rows[0].sure = odd && named || !described && l.areStrangers(rows, sample[:i])
 	}
-	slices.Reverse(rows)
 	// A long table is not read whole on a mere chance.
 	for len(l.Records) > leadingRecords && len(rows) > 0 && !rows[0].standsOut() && rows[0].count() < 2 {
 		rows = rows[1:]
 	}
 	return rows
+}
+
+// hasOwnTotalLabel reports whether a row that is numbered like the others is
+// labelled as a total in the next column, and none of them is.
+func (l *reader) hasOwnTotalLabel(row grid.Sampled, above []grid.Sampled) bool {
+	label := row.Cell(l.labelField + 1)
+	claim := spelling.TotalOf(label)
+	return claim != spelling.NotTotal && label != "" && !slices.ContainsFunc(above, func(other grid.Sampled) bool { return other.Cell(l.labelField+1) == label })
+}
+
+// areStrangers reports whether each of the rows that has numbers is unlike the
+// records in two ways, and there is one more sign among them.
+func (l *reader) areStrangers(rows []footerRow, records []grid.Sampled) bool {
+	surplus, numbered := 0, false
+	for i, row := range rows {
+		hasNumbers, signs := slices.ContainsFunc(row.Cells[min(l.labelField+1, len(row.Cells)):], spelling.LooksNumeric), 0
+		if row.standsOut() {
+			signs++
+		}
+		if hasNumbers {
+			signs, numbered = signs+l.oddityOf(row.Sampled, records).count()-2, true
+		}
+		if signs < 0 || i == 0 && !hasNumbers && signs == 0 {
+			return false
+		}
+		surplus += signs
+	}
+	return numbered && surplus > 0
 }
 
 // isUnlike reports whether the labels above have one form, and this one has

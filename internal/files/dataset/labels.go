@@ -8,7 +8,9 @@ import (
 
 	"golang.org/x/text/width"
 
+	"mkreport/internal/base/lists"
 	"mkreport/internal/base/memory"
+	"mkreport/internal/base/nearest"
 	"mkreport/stats/result"
 	"mkreport/stats/work"
 )
@@ -111,7 +113,7 @@ func (d *draft) checkSpellings(c *census) {
 	}
 }
 
-// checkRecode looks for a label that `recode` misses only by its letter case.
+// checkRecode looks for a label that `recode` misses by its letter case, or by a slip.
 func (d *draft) checkRecode() {
 	if d.recode == nil || d.asText {
 		return
@@ -123,6 +125,17 @@ func (d *draft) checkRecode() {
 	for _, w := range d.words {
 		if typed, found := listed[strings.ToLower(w.text)]; found && !meant[w.text] {
 			d.doubtf(w.first, "is not recoded, since `recode` spells it %q; correct that, or list both", typed)
+		}
+	}
+	const mostCategories = 100
+	if len(d.words) > mostCategories {
+		return
+	}
+	kept := lists.Filter(lists.Map(d.words, func(w word) string { return w.text }), func(text string) bool { return !meant[text] })
+	for _, typed := range slices.Sorted(maps.Keys(d.recode)) {
+		near, found := nearest.Find(typed, kept)
+		if found && !slices.ContainsFunc(d.words, func(w word) bool { return d.grid.Field(d.records[w.first], d.field) == typed }) {
+			d.notes = append(d.notes, result.Note{}.Advise("In column %q, `recode` lists %q, which no cell has, and leaves %q as it is.", d.name, typed, near))
 		}
 	}
 }

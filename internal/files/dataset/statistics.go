@@ -10,7 +10,6 @@ import (
 	"mkreport/internal/base/lists"
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
-	"mkreport/stats/wide"
 )
 
 // findStatistics returns the row of a table from which on the footer holds
@@ -98,7 +97,7 @@ func (s summaries) agreement(row footerRow) (digits float64, candidates []int) {
 	for _, column := range s.table.Columns {
 		source := column.Origin.(*origin)
 		stated, err := source.notation.Parse(row.Cell(source.field))
-		if err != nil || stated.Relation != printed.Equal {
+		if err != nil || stated.Relation != printed.Equal || row.byLabel > 0 && column.RisesByOne() { // a total may be numbered like the records
 			continue
 		}
 		records := s.of(column)
@@ -108,7 +107,7 @@ func (s summaries) agreement(row footerRow) (digits float64, candidates []int) {
 		x := stated.Value.Float()
 		var fitting []int
 		for i, value := range records.statistics {
-			if (candidates == nil || slices.Contains(candidates, i)) && (math.Abs(value-x) <= 1e-12*math.Abs(x) || x != 0 && stated.Admits(wide.New(value))) {
+			if (candidates == nil || slices.Contains(candidates, i)) && equalsAsPrinted(stated, value) {
 				fitting = append(fitting, i)
 			}
 		}

@@ -75,6 +75,9 @@ func (l *reader) readWithoutTotals(ctx context.Context) (*result.Table, error) {
 	if doubt := l.totalAmongRecords(table, totals); doubt != nil {
 		return l.readInDoubt(ctx, doubt)
 	}
+	if row := findSubtotal(table); row >= 0 {
+		return l.readInDoubt(ctx, l.Errorf(l.Records[row], "this row seems to sum up others, or to give their scale; write `skip: [%d]` to leave it out, or `totals: keep` if it is a record", l.Line(l.Records[row])))
+	}
 	if end == len(l.Records) {
 		return table, nil
 	}

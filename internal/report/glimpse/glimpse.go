@@ -34,7 +34,7 @@ func Write(w io.Writer, name string, t *result.Table, rows int) error {
 	for _, column := range t.Columns {
 		missing := column.MarkUndefined(make([]bool, column.Len()))
 		lines = append(lines, fmt.Sprintf("%s\t%s\t%d\t%s", cell(column.Name), typeOf(column), missing, findings.Harmless(valuesOf(column))))
-		if doubt := column.Ambiguity(); doubt != nil {
+		if doubt := column.Ambiguity(); doubt != nil && !slices.Contains(doubts, findings.Harmless(doubt.Error())) {
 			doubts = append(doubts, findings.Harmless(doubt.Error()))
 		}
 	}
