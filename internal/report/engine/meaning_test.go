@@ -78,6 +78,8 @@ func TestNaturalSlipsAreRefused(t *testing.T) {
 	const numbered = "data:\n  a: {csv: \",id,x\\n1,p,1\\n2,q,2\"}\n  b: {csv: \",id,y\\n1,q,5\\n2,p,7\"}\n"
 	for _, c := range []struct{ study, part string }{
 		{numbered + "values: {v: sum(a.x * b.y)}", `id = "p" in one`},
+		{"data: {d: {file: d.csv, where: id != 1 or id != 2}}", "the same in every row"},
+		{"data: {d: {file: d.csv, where: id == 1 and id == 2}}", "the same in every row"},
 		{"data: {d: {file: d.csv, where: id == 1 or 2}}", "2 is no condition"},
 		{"data: {d: {file: d.csv, derive: {days: day - 2023-1-1}}}", "2024-01-05"},
 		{"data: {d: {file: d.csv, where: item == 1.10}}", "the same number"},

@@ -154,6 +154,9 @@ func (c *compiler) compile(n *syntax.Node) (term, error) {
 		if last := n.Operands[1]; continuesList(n.Operands[0], last) {
 			return nil, c.Failf(last, "%s is no condition; repeat the comparison, or write among(x, a, b)", c.Text(last))
 		}
+		if c.isSettled(n) {
+			return nil, c.Failf(n, "this is the same in every row, since no value equals both; write among(x, a, b) for either, or not among(x, a, b) for neither")
+		}
 		return &logic{operands[0], operands[1], n.Text == "or"}, nil
 	}
 	operator := builtin.FindOperator(n.Text, len(operands))

@@ -105,3 +105,14 @@ func continuesList(condition, next *syntax.Node) bool {
 	return isValue(next) && condition.Kind == syntax.OperatorNode && (condition.Text == "==" || condition.Text == "!=") &&
 		condition.Operands[0].Kind == syntax.PathNode && isValue(condition.Operands[1])
 }
+
+// isSettled reports whether a condition is x != 1 or x != 2, which always
+// holds, or x == 1 and x == 2, which never does.
+func (c *compiler) isSettled(n *syntax.Node) bool {
+	a, b := n.Operands[0], n.Operands[1]
+	fits := func(side *syntax.Node) bool {
+		return side.Kind == syntax.OperatorNode && side.Text == map[string]string{"or": "!=", "and": "=="}[n.Text] &&
+			side.Operands[0].Kind == syntax.PathNode && side.Operands[1].Kind == syntax.LiteralNode
+	}
+	return fits(a) && fits(b) && c.Text(a.Operands[0]) == c.Text(b.Operands[0]) && !result.SameKey(a.Operands[1].Value, b.Operands[1].Value)
+}
