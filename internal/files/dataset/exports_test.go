@@ -98,16 +98,17 @@ func TestStatisticsBelowTheRecords(t *testing.T) {
 		numbered + "p-value,0.03\n", numbered + "CV (%),30.9\n", numbered + "IQR,4\nQ1,11.5\n",
 		numbered + "Std. Dev.,4.32\nTotal,56\n", named + "Mean,14\nSD,4.32\n", named + "Moyenne,14.00\nÉcart type,4.32\n", named + ",14\n,4.32\n",
 		numbered + "Q1,11.5\nQ3,15.5\n", numbered + "Q1,10.5\nMedian,13\nQ3,18.5\n", named + "Q1,11.5\nMedian,13\nQ3,15.5\n", numbered + "Spannweite,10\n",
-		named + "CV,30.9\n", named + "CV (%),30.9\n", named + "Variationskoeffizient,0.309\n", named + "p-value,0.03\n", named + "Signifikanz,0.03\n",
+		named + "CV,30.9\n", named + "CV (%),30.9\n", named + "VK,0.309\n", named + "p-value,0.03\n",
 	} {
 		wantError(t, problem(read(text, Options{})), "d.csv:6", "totals: drop")
 		if table := mustRead(t, text, Options{Totals: "drop"}); !strings.HasSuffix(dump(table), "y=10,12,14,20") || problem(table, nil) != nil {
 			t.Errorf("%q: got %s", text, dump(table))
 		}
 	}
+	wantError(t, problem(read(named+"Ed,11\nFay,17\nGus,13\nHal,19\nSignifikanz,0.03\n", Options{})), "d.csv:10", "totals: drop")
 	wantError(t, problem(read(numbered+"Mean,14\ns5,1\ns6,3\nMean,2\n", Options{Totals: "drop"})), "d.csv:6", "skip: [6]")
 	for _, text := range []string{named + "Ed,14\n", named + "Ed,20\nSD,3\n", numbered + "s5,14\n", numbered + "extra,17\n", named + ",20\n",
-		named + "Ed,9.5\n", named + "EJ,13\n", numbered + "c1,20\n", numbered + "blank,0\n", "gas,share\nNitrogen,78.08\nOxygen,20.95\nArgon,0.93\nCarbon,0.04\nNeon,0.0018\n",
+		named + "Ed,9.5\n", "test,p\na,0.012\nb,0.04\nc,0.04\nd,3e-04\ne,0.61\nf,0.029\n", "test,p\na,0.02\nb,0.04\nc,0.03\nd,0.0001\n", named + "EJ,13\n", numbered + "c1,20\n", numbered + "blank,0\n", "gas,share\nNitrogen,78.08\nOxygen,20.95\nArgon,0.93\nCarbon,0.04\nNeon,0.0018\n",
 		"who,ward,y\nAnn,East,10\nBo,West,12\nCy,East,14\nDi,West,20\nde Vries,East,4.32\n"} {
 		if table, err := read(text, Options{}); problem(table, err) != nil || table.Len() != strings.Count(text, "\n")-1 {
 			t.Errorf("%q: a record is doubted or lost: %v", text, problem(table, err))

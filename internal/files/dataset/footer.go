@@ -88,8 +88,13 @@ func (l *reader) hasOwnTotalLabel(row grid.Sampled, above []grid.Sampled) bool {
 }
 
 // areStrangers reports whether each of the rows that has numbers is unlike the
-// records in two ways, and there is one more sign among them.
+// records in two ways, and there is one more sign among them. Below a few
+// records, a number that is unlike them is not enough.
 func (l *reader) areStrangers(rows []footerRow, records []grid.Sampled) bool {
+	const manyRecords = 8
+	if first := rows[0]; !first.standsOut() && !first.gap && len(records) < manyRecords {
+		return false
+	}
 	surplus, numbered := 0, false
 	for i, row := range rows {
 		hasNumbers, signs := slices.ContainsFunc(row.Cells[min(l.labelField+1, len(row.Cells)):], spelling.LooksNumeric), 0
@@ -131,8 +136,8 @@ type oddity struct {
 	gap bool // in a column that has no other
 	// The rest hold for each of its numbers.
 	outside bool // the range of the others, which are not sorted
-	far     bool // below that range, by more than its width on a log scale
-	finer   bool // with more decimals than any other
+	far     bool // below that range, which lies above 1, by more than its width on a log scale
+	finer   bool // with more decimals than any other, where most have the same number
 }
 
 func (o oddity) count() int {
@@ -159,17 +164,20 @@ func (l *reader) oddityOf(row grid.Sampled, above []grid.Sampled) oddity {
 			continue
 		}
 		var others []float64
+		var places []int64
 		for _, other := range above {
 			if m, ok := numberAt(other, field); ok {
-				others, o.finer = append(others, m.Value.Float()), o.finer && n.Place() < m.Place()
+				others, places = append(others, m.Value.Float()), append(places, m.Place())
 			}
 		}
 		if others == nil {
 			continue
 		}
+		finest := slices.Min(places)
+		o.finer = o.finer && n.Place() < finest && 2*len(lists.Positions(places, finest)) > len(places)
 		x, least, most := n.Value.Float(), slices.Min(others), slices.Max(others)
 		rises, falls := slices.IsSorted(others), slices.IsSortedFunc(others, func(a, b float64) int { return cmp.Compare(b, a) })
-		hasNumbers, o.outside, o.far = true, o.outside && (x < least && !falls || x > most && !rises), o.far && x > 0 && least/x > max(10, most/least)
+		hasNumbers, o.outside, o.far = true, o.outside && (x < least && !falls || x > most && !rises), o.far && x > 0 && least >= 1 && least/x > max(10, most/least)
 	}
 	if !hasNumbers {
 		return oddity{}

@@ -22,13 +22,18 @@ func (l *reader) findStatistics(table *result.Table, footer []footerRow) int {
 		for i, row := range footer[start-first:] {
 			digits, candidates := records.agreement(row)
 			if candidates == nil {
+				if !row.standsOut() && !row.gap && !row.outside && !footer[start-first].standsOut() {
+					evidence = 0 // a footer goes on to the end, and this is a record
+				}
 				break
 			}
-			// A record may well equal the median or the maximum, so those count only under a label that stands out.
 			if candidates[0] < firstCommon || row.byLabel > 0 {
-				evidence += digits + row.byLabel + row.byPlace + float64(row.count())
+				evidence += digits + row.byLabel + row.byPlace
 			}
-			if i > 0 && digits >= 1 && candidates[0] != previous { // one such row after another is a sign in itself
+			if row.standsOut() {
+				evidence += float64(row.count())
+			}
+			if i > 0 && digits >= 1 && max(candidates[0], previous) < firstCommon && candidates[0] != previous { // one such row after another is a sign in itself
 				evidence++
 			}
 			previous = candidates[0]
@@ -59,11 +64,12 @@ type summaries struct {
 type summary struct {
 	sorted []float64
 	sd     float64
-	// statistics lists the same ones for each column. Those from firstCommon on are often a record's value too.
+	// statistics lists the same ones for each column. Those from firstCommon on are so many, or so often a
+	// record's value too, that they count only under a label that stands out.
 	statistics []float64
 }
 
-const firstCommon = 11
+const firstCommon = 6
 
 func (s summaries) of(column *result.Column) *summary {
 	values, plain := column.Raw()
@@ -84,8 +90,8 @@ func (s summaries) of(column *result.Column) *summary {
 	// Spreadsheets' quartiles include the median or exclude it, and SPSS's are the latter.
 	q1, q3, outer1, outer3 := at((n-1)/4), at(3*(n-1)/4), at((n-3)/4), at((3*n-1)/4)
 	s.known[column] = &summary{x, sd, []float64{
-		floats.Sum(x), mean, sd, sd * sd, sd * math.Sqrt(1-1/n), sd / math.Sqrt(n), 1.96 * sd / math.Sqrt(n), sd / mean, 100 * sd / mean,
-		mean - 1.96*sd/math.Sqrt(n), mean + 1.96*sd/math.Sqrt(n),
+		floats.Sum(x), mean, sd, sd * sd, sd * math.Sqrt(1-1/n), sd / math.Sqrt(n),
+		sd / mean, 100 * sd / mean, 1.96 * sd / math.Sqrt(n), mean - 1.96*sd/math.Sqrt(n), mean + 1.96*sd/math.Sqrt(n),
 		n, x[0], x[len(x)-1], x[len(x)-1] - x[0], at((n - 1) / 2), q1, q3, q3 - q1, outer1, outer3, outer3 - outer1,
 	}}
 	return s.known[column]
@@ -115,10 +121,10 @@ func (s summaries) agreement(row footerRow) (digits float64, candidates []int) {
 			return 0, nil
 		}
 		// A record agrees by chance about once in as many times as its last digit goes
-		// into the spread, and no less often than others have that value.
+		// into the spread or into itself, and no less often than others have that value.
 		candidates = fitting
 		rarity := math.Log10(float64(len(records.sorted)) / float64(len(lists.Positions(records.sorted, x))))
-		digits += max(min(math.Log10(records.sd)-float64(stated.Place()), rarity), 0)
+		digits += max(min(math.Log10(records.sd)-float64(stated.Place()), math.Log10(math.Abs(x))-float64(stated.Place())+0.5, rarity), 0)
 	}
 	return digits, candidates
 }

@@ -64,7 +64,7 @@ func isScaleRow(columns []measured) bool {
 		if isOdd(top) || !(top > 0 && top >= floats.Max(rest)) || !slices.ContainsFunc(rest, isOdd) {
 			return false
 		}
-		if top > floats.Max(rest) {
+		if top > floats.Max(rest) && top >= 10 {
 			exceeded++
 		}
 	}
