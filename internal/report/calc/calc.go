@@ -7,7 +7,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"mkreport/internal/base/limits"
@@ -40,7 +39,7 @@ type Calculator struct {
 // Memory is what a study's calculators keep between formulas.
 type Memory struct {
 	cells   atomic.Int64
-	indexes sync.Map // a *formula.Index for each *study.Formula that is a condition
+	indexes formula.Indexes
 }
 
 // WithLocals returns a calculator for one goroutine, in which the locals of the
@@ -84,6 +83,7 @@ func (c *Calculator) Workers() int {
 func (c *Calculator) Compile(expr *syntax.Expr, locals ...string) (*formula.Program, error) {
 	const stepsPerByte, stepsPerTerm = 100, 100
 	scope := c.Scope
+	scope.Indexes = &c.indexes
 	scope.Locals = append(slices.Clip(scope.Locals), locals...)
 	program, err := formula.Compile(expr, scope)
 	if err != nil {

@@ -61,9 +61,8 @@ func (c *Calculator) indexed(table *result.Table, where *study.Formula, program 
 	if !ok {
 		return nil, 0
 	}
-	stored, known := c.indexes.LoadOrStore(where, &formula.Index{Column: column})
-	index := stored.(*formula.Index)
-	if !known || !index.Column.SameCells(column) {
+	index, known := c.indexes.Of(where.Expr.Root, column)
+	if !known {
 		return nil, 0
 	}
 	return index.Rows(value), len(index.Rows(result.Value{}))

@@ -45,7 +45,7 @@ func (c *compiler) columnCall(n *syntax.Node) (term, error) {
 		call.groups, call.summaries = c.Groups, c.Summaries
 	}
 	if call.Name == "sum" && call.groups == nil {
-		call.column, call.subset = call.column.Subtotals(), subsetOf(root)
+		call.column, call.subset = call.column.Subtotals(), c.subset(root)
 	}
 	c.size, c.slots, c.expanded = c.size+inner.size, append(c.slots, inner.slots...), c.expanded+inner.expanded
 	if call.Series != nil || call.Picks || call.groups != nil {
@@ -101,7 +101,7 @@ func (c *columnCall) cells(f *Frame) (result.Value, error) {
 	if rows == nil {
 		return c.column.whole(f)
 	}
-	defer f.enterRows(c.subset.Column.Len())()
+	defer f.enterRows(c.subset.column.Len())()
 	column, err := c.column.oneByOne(f, rows)
 	if err != nil {
 		return result.Value{}, err

@@ -47,6 +47,8 @@ type Scope struct {
 	// Summaries, if set, has a row for each group, and so has the formula. The
 	// table at hand is then seen only inside summaries such as mean.
 	Summaries *result.Table
+	// Indexes, if set, is shared by all that compile one study's formulas.
+	Indexes *Indexes
 	// Passing marks a formula that answers one "what if". Nothing of it is published,
 	// and a table that it only looks into need not be computed whole.
 	Passing bool

@@ -123,17 +123,22 @@ func (l *labelCheck) run(f *Frame) error {
 	return l.outcome(f).err
 }
 
+// remember notes that a value has passed a check, and returns the note.
+func (f *Frame) remember(l *labelCheck, value result.Value) *checkedLabel {
+	if f.labels == nil {
+		f.labels = map[*labelCheck]*checkedLabel{}
+	}
+	f.labels[l] = &checkedLabel{value: value}
+	return f.labels[l]
+}
+
 // outcome checks the value, unless the frame has done so.
 func (l *labelCheck) outcome(f *Frame) *checkedLabel {
 	value, _ := withoutRow(f, l.value.term)
 	if last := f.labels[l]; last != nil && last.value == value {
 		return last
 	}
-	checked := &checkedLabel{value: value}
-	if f.labels == nil {
-		f.labels = map[*labelCheck]*checkedLabel{}
-	}
-	f.labels[l] = checked
+	checked := f.remember(l, value)
 	if value.Kind() != result.KindText && value.Kind() != result.KindNumber {
 		return checked
 	}

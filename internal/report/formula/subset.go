@@ -3,15 +3,33 @@ package formula
 import (
 	"sync"
 
+	"mkreport/internal/report/formula/syntax"
 	"mkreport/stats/result"
 )
 
 // This file finds the rows in which a column equals a value without looking at
 // the others, so that a sweep over groups takes time in proportion to the rows.
 
+// Indexes keeps an index for each place in a formula, from one page or sweep to the next.
+type Indexes struct{ byNode sync.Map }
+
+// Of returns an index of the column that a node uses, and whether it was asked for
+// before. A nil Indexes keeps nothing.
+func (x *Indexes) Of(node *syntax.Node, column *result.Column) (index *Index, known bool) {
+	index = &Index{column: column}
+	if x == nil {
+		return index, false
+	}
+	stored, known := x.byNode.LoadOrStore(node, index)
+	if earlier := stored.(*Index); known && earlier.column.SameCells(column) {
+		return earlier, true
+	}
+	return index, false
+}
+
 // Index holds the rows of a column by their values.
 type Index struct {
-	Column *result.Column
+	column *result.Column
 	once   sync.Once
 	rows   map[result.Value][]int
 }
@@ -19,50 +37,53 @@ type Index struct {
 // Rows returns the rows that hold exactly that value. The first call reads the column.
 func (x *Index) Rows(value result.Value) []int {
 	x.once.Do(func() {
-		groups, err := result.Group(x.Column.Len(), []*result.Column{x.Column})
+		groups, err := result.Group(x.column.Len(), []*result.Column{x.column})
 		if err != nil {
 			return // the caller finds no rows, and meets the error when it reads them all
 		}
 		x.rows = make(map[result.Value][]int, groups.Len())
 		for group, first := range groups.Firsts() {
-			x.rows[x.Column.At(first)] = groups.Rows(group)
+			x.rows[x.column.At(first)] = groups.Rows(group)
 		}
 	})
 	return x.rows[value]
 }
 
 // equality returns the two sides of a term that says that a stored column equals a single value.
-func equality(t term) (column *result.Column, value term) {
+func equality(t term) (column *result.Column, sides *labelCheck) {
 	c, ok := t.(*comparison)
 	if !ok || c.label == nil || c.holds != [3]bool{false, true, false} {
 		return nil, nil
 	}
-	return storedColumn(c.label.column.term), c.label.value.term
+	return storedColumn(c.label.column.term), c.label
 }
 
 // Equality returns the two sides of a formula that says only that a column of a
 // table equals a single value.
 func (p *Program) Equality(f *Frame, table *result.Table) (column *result.Column, value result.Value, ok bool) {
-	column, other := equality(p.root)
+	column, sides := equality(p.root)
 	if column == nil {
 		return nil, value, false
 	}
-	value, err := withoutRow(f, other)
+	value, err := withoutRow(f, sides.value.term)
 	return column, value, err == nil && value.Kind() != result.KindUndefined && column.From != nil && column.From.SameRows(table)
 }
 
-// subset is the rows in which a column equals a local, such as a swept value.
+// subset is the rows in which a column equals a value that changes: a local, such
+// as a swept value, or that of the page.
 type subset struct {
-	Index
-	slot int
+	*Index
+	sides *labelCheck
 }
 
-// subsetOf returns a subset outside which a term is 0 or missing, as x * (g == k)
-// is outside group k, or nil if it knows none.
-func subsetOf(t term) *subset {
-	column, value := equality(t)
-	if local, ok := value.(*path); ok && column != nil && local.slot >= 0 {
-		return &subset{Index{Column: column}, local.slot}
+// subset returns one outside which a term is 0 or missing, as x * (g == k) is
+// outside group k, or nil if it knows none.
+func (c *compiler) subset(t term) *subset {
+	if column, sides := equality(t); column != nil {
+		if name, ok := sides.value.term.(*path); ok && (name.slot >= 0 || name.node.Text == c.Each) {
+			index, _ := c.Indexes.Of(sides.column.node, column)
+			return &subset{index, sides}
+		}
 	}
 	var factors []operand
 	switch t := t.(type) {
@@ -80,7 +101,7 @@ func subsetOf(t term) *subset {
 		}
 	}
 	for _, factor := range factors {
-		if s := subsetOf(factor.term); s != nil {
+		if s := c.subset(factor.term); s != nil {
 			return s
 		}
 	}
@@ -94,13 +115,14 @@ func (s *subset) rows(f *Frame) []int {
 	if s == nil || f.solving > 0 {
 		return nil
 	}
-	value := f.Locals[s.slot]
-	if x, ok := value.Number(); ok && !x.IsInteger() { // it also equals what only rounding parts from it
-		return nil
+	value, _ := withoutRow(f, s.sides.value.term) // a name has no error
+	if x, ok := value.Number(); ok && !x.IsInteger() || value.Kind() == result.KindUndefined {
+		return nil // a fraction also equals what only rounding parts from it
 	}
 	rows := s.Rows(value)
-	if len(rows)*blockGain > s.Column.Len() {
+	if rows == nil || len(rows)*blockGain > s.column.Len() {
 		return nil
 	}
+	f.remember(s.sides, value) // a cell holds it, so it need not be sought among the labels
 	return rows
 }
