@@ -37,6 +37,9 @@ func (c *compiler) columnCall(n *syntax.Node) (term, error) {
 	if err != nil {
 		return nil, err
 	}
+	if call.Name == "count" && isCondition(root) {
+		return nil, c.Failf(n, "count takes every cell that is not missing, true or false; to count the rows that meet a condition, write sum(%s)", c.Text(n.Operands[0]))
+	}
 	call.column = &Program{Expr: c.Part(n), root: root, cost: inner.cost, Size: inner.size, private: inner.private, summed: call.Sums}
 	if len(n.Operands) > 0 {
 		call.column.Expr = c.Part(n.Operands[0])

@@ -98,6 +98,17 @@ func (m *missing) block(f *Frame, out []float64) (result.Kind, bool) {
 	return result.KindBool, ok
 }
 
+// isCondition reports whether a term is written as a test, unlike a stored column of true and false.
+func isCondition(t term) bool {
+	switch t := t.(type) {
+	case *comparison, *logic, *missing:
+		return true
+	case *call:
+		return t.function.Kind == result.KindBool
+	}
+	return false
+}
+
 // continuesList reports whether a condition is followed by a bare value, as in
 // site == 1 or 2, which would hold in every row.
 func continuesList(condition, next *syntax.Node) bool {

@@ -157,7 +157,8 @@ func (p *Program) rows(parent *Frame, rows int, table *result.Table, seed montec
 
 // tidy removes rounding noise from computed cells, so that equal values are ties.
 func (p *Program) tidy(f *Frame, kind result.Kind, cells []float64) {
-	if _, computed := p.root.(*call); computed && kind == result.KindNumber && f.tidies() && !p.summed {
+	_, calls := p.root.(*call)
+	if _, chooses := p.root.(*choice); (calls || chooses) && kind == result.KindNumber && f.tidies() && !p.summed {
 		for i, x := range cells {
 			cells[i] = wide.Tidy(x, math.Abs(x))
 		}

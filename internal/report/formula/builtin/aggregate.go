@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -125,6 +126,9 @@ func (a aggregate) of(column *result.Column, arguments []result.Value) (result.V
 		if !ok || p < 0 || p > 1 {
 			return argument, fmt.Errorf("the probability is %v, but must be from 0 to 1", argument)
 		}
+	}
+	if a.fewest == 0 && column.Kind() == result.KindDate {
+		return result.Value{}, errors.New("dates have no total; subtract a date from them to get days")
 	}
 	if cells, raw := column.Raw(); raw && a.fewest == 0 && column.Ambiguity() == nil {
 		if sum := total(cells); math.Abs(sum) <= math.MaxFloat64 { // so none is missing or too large
