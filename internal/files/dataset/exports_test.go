@@ -97,7 +97,7 @@ func TestStatisticsBelowTheRecords(t *testing.T) {
 		numbered + "Mean,14\nSD,4.32\n", numbered + "Mittelwert,14\n", numbered + "N,4\nM,14\n", numbered + "Min,10\nMax,20\n", numbered + "Mean,13\nSD,4\n",
 		numbered + "p-value,0.03\n", numbered + "CV (%),30.9\n", numbered + "IQR,4\nQ1,11.5\n",
 		numbered + "Std. Dev.,4.32\nTotal,56\n", named + "Mean,14\nSD,4.32\n", named + "Moyenne,14.00\nÉcart type,4.32\n", named + ",14\n,4.32\n",
-		numbered + "Q1,11.5\nQ3,15.5\n", numbered + "Q1,10.5\nMedian,13\nQ3,18.5\n", named + "Q1,11.5\nMedian,13\nQ3,15.5\n", numbered + "Spannweite,10\n",
+		numbered + "Q1,11.5\nQ3,15.5\n", numbered + "Q1,10.5\nMedian,13\nQ3,18.5\n", named + "Q1,11.5\nMedian,13\nQ3,15.5\n", numbered + "Spannweite,10\n", named + "Q1,11\nQ3,17\n",
 		named + "CV,30.9\n", named + "CV (%),30.9\n", named + "VK,0.309\n", named + "p-value,0.03\n",
 	} {
 		wantError(t, problem(read(text, Options{})), "d.csv:6", "totals: drop")
@@ -119,13 +119,15 @@ func TestStatisticsBelowTheRecords(t *testing.T) {
 func TestSummariesAmongTheRecords(t *testing.T) {
 	const pupils = "Ann,A,61,70\nBo,B,48,52\nCy,A,77,64\nDi,B,55,81\n"
 	for text, line := range map[string]string{
-		"place,x,y\nEngland,440,171\na,100,30\nb,210,41\nc,50,90\nd,80,10\n":                                   "2",
-		"place,x,y\na,100,30\nb,210,41\nEngland,440,171\nc,50,90\nd,80,10\n":                                   "4",
-		"who,arm,x,y\nAnn,A,10,1\nBo,A,20,2\nCy,A,33,6\nØ A,,21,3\nDi,B,5,2\nEd,B,9,4\nFay,B,13,9\nØ B,,9,5\n": "5",
-		"who,a,b,c\nOut of,10,20,100\nAnn,7,20,64\nBo,9,13,71\nCy,4,11,58\n":                                   "2",
-		"no,place,x,y\n1,a,10,3\n2,b,21,4\n3,c,5,9\n4,d,8,1\n5,Total,44,17\n":                                  "6",
-		"who,arm,x,y\n" + pupils + "Schiefe,,0.12,-0.43\nWölbung,,-1.2,0.3\n":                                  "6",
-		"who,arm,x,y\n" + pupils + "\nBy arm,,,\nA,,69.0,67.0\nB,,51.5,66.5\n":                                 "7",
+		"place,x,y\nEngland,440,171\na,100,30\nb,210,41\nc,50,90\nd,80,10\n":                                        "2",
+		"place,x,y\na,100,30\nb,210,41\nEngland,440,171\nc,50,90\nd,80,10\n":                                        "4",
+		"who,arm,x,y\nAnn,A,10,1\nBo,A,20,2\nCy,A,33,6\nØ A,,21,3\nDi,B,5,2\nEd,B,9,4\nFay,B,13,9\nØ B,,9,5\n":      "5",
+		"who,a,b,c\nOut of,10,20,100\nAnn,7,20,64\nBo,9,13,71\nCy,4,11,58\n":                                        "2",
+		"who,id,a,b\nOut of,,10,20\nAnn,71,7,17\nBo,58,9,13\nCy,93,4,11\n":                                          "2",
+		"id,y\n" + lines(9, func(i int) string { return fmt.Sprintf("s%d,0.%d", i, 70+i*i%17) }) + "p-value,0.03\n": "11",
+		"no,place,x,y\n1,a,10,3\n2,b,21,4\n3,c,5,9\n4,d,8,1\n5,Total,44,17\n":                                       "6",
+		"who,arm,x,y\n" + pupils + "Schiefe,,0.12,-0.43\nWölbung,,-1.2,0.3\n":                                       "6",
+		"who,arm,x,y\n" + pupils + "\nBy arm,,,\nA,,69.0,67.0\nB,,51.5,66.5\n":                                      "7",
 	} {
 		wantError(t, problem(read(text, Options{})), "d.csv:"+line+":", "totals: keep")
 		if err := problem(read(text, Options{Totals: "keep"})); err != nil {

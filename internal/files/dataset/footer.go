@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"gonum.org/v1/gonum/stat"
+
 	"mkreport/internal/base/lists"
 	"mkreport/internal/files/grid"
 	"mkreport/internal/files/spelling"
@@ -19,6 +21,9 @@ import (
 // beyondChance is the evidence that a footer needs, in decimal digits: chance
 // gives as much about once in ten thousand tables.
 const beyondChance = 4
+
+// A footer needs fewestRecords above it. With manyRecords, it shows how far their numbers spread.
+const fewestRecords, manyRecords = 3, 8
 
 // footerRow is one of the last rows, which may hold statistics.
 type footerRow struct {
@@ -34,7 +39,6 @@ func (r footerRow) standsOut() bool { return r.byLabel > 0 || r.byPlace > 0 }
 // footer returns the rows that could be statistics: the last ones whose labels
 // occur nowhere else.
 func (l *reader) footer() []footerRow {
-	const fewestRecords = 3
 	sample := l.Sample(l.Records[max(len(l.Records)-grid.SampleRows, 0):])
 	labels := lists.Map(sample, func(row grid.Sampled) string { return row.Cell(l.labelField) })
 	withDigits := 0
@@ -68,7 +72,7 @@ func (l *reader) footer() []footerRow {
 		if row.byLabel == 0 && isUnlike(label, labels[:i]) {
 			row.byLabel, row.byPlace = beyondChance/2, row.byPlace/2
 		}
-		row.oddity = l.oddityOf(row.Sampled, sample[:i])
+		row.oddity = l.oddityOf(row, sample[:i])
 		rows = slices.Insert(rows, 0, row)
 		rows[0].sure = odd && named || !described && l.areStrangers(rows, sample[:i])
 	}
@@ -91,7 +95,6 @@ func (l *reader) hasOwnTotalLabel(row grid.Sampled, above []grid.Sampled) bool {
 // records in two ways, and there is one more sign among them. Below a few
 // records, a number that is unlike them is not enough.
 func (l *reader) areStrangers(rows []footerRow, records []grid.Sampled) bool {
-	const manyRecords = 8
 	if first := rows[0]; !first.standsOut() && !first.gap && len(records) < manyRecords {
 		return false
 	}
@@ -102,7 +105,7 @@ func (l *reader) areStrangers(rows []footerRow, records []grid.Sampled) bool {
 			signs++
 		}
 		if hasNumbers {
-			signs, numbered = signs+l.oddityOf(row.Sampled, records).count()-2, true
+			signs, numbered = signs+l.oddityOf(row, records).count()-2, true
 		}
 		if signs < 0 || i == 0 && !hasNumbers && signs == 0 {
 			return false
@@ -127,6 +130,9 @@ func isUnlike(label string, above []string) bool {
 		}
 		return "A"
 	}
+	if last := len(above) - 1; last >= fewestRecords && form(above[last]) == form(label) { // Q3 follows Q1
+		above = above[:last]
+	}
 	forms := lists.Distinct(lists.Map(above, form))
 	return len(forms) == 1 && forms[0] != form(label) && label != "" && !spelling.LooksMeasured(label)
 }
@@ -136,7 +142,7 @@ type oddity struct {
 	gap bool // in a column that has no other
 	// The rest hold for each of its numbers.
 	outside bool // the range of the others, which are not sorted
-	far     bool // below that range, which lies above 1, by more than its width on a log scale
+	far     bool // below that range: by three SDs under a telling label, and else by orders of magnitude
 	finer   bool // with more decimals than any other, where most have the same number
 }
 
@@ -144,7 +150,7 @@ func (o oddity) count() int {
 	return len(lists.Positions([]bool{o.gap, o.outside, o.far, o.finer}, true))
 }
 
-func (l *reader) oddityOf(row grid.Sampled, above []grid.Sampled) oddity {
+func (l *reader) oddityOf(row footerRow, above []grid.Sampled) oddity {
 	notation := spelling.Notation{DecimalComma: l.options.Decimal == "," || l.options.Decimal == "" && l.Separator == ';'}
 	numberAt := func(row grid.Sampled, field int) (printed.Number, bool) {
 		if !spelling.MayBeNumber(row.Cell(field)) {
@@ -159,7 +165,7 @@ func (l *reader) oddityOf(row grid.Sampled, above []grid.Sampled) oddity {
 		if !o.outside && !o.far && !o.finer {
 			continue
 		}
-		n, ok := numberAt(row, field)
+		n, ok := numberAt(row.Sampled, field)
 		if !ok {
 			continue
 		}
@@ -177,7 +183,10 @@ func (l *reader) oddityOf(row grid.Sampled, above []grid.Sampled) oddity {
 		o.finer = o.finer && n.Place() < finest && 2*len(lists.Positions(places, finest)) > len(places)
 		x, least, most := n.Value.Float(), slices.Min(others), slices.Max(others)
 		rises, falls := slices.IsSorted(others), slices.IsSortedFunc(others, func(a, b float64) int { return cmp.Compare(b, a) })
-		hasNumbers, o.outside, o.far = true, o.outside && (x < least && !falls || x > most && !rises), o.far && x > 0 && least >= 1 && least/x > max(10, most/least)
+		mean, sd := stat.MeanStdDev(others, nil)
+		tiny := x > 0 && least >= 1 && least/x > max(10, most/least)
+		outlying := row.byLabel >= beyondChance && len(others) >= manyRecords && mean-x > 3*sd
+		hasNumbers, o.outside, o.far = true, o.outside && (x < least && !falls || x > most && !rises), o.far && (tiny || outlying)
 	}
 	if !hasNumbers {
 		return oddity{}

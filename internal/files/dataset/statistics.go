@@ -27,6 +27,9 @@ func (l *reader) findStatistics(table *result.Table, footer []footerRow) int {
 				}
 				break
 			}
+			if candidates[0] >= firstQuartile { // there are so many of these that one alone is no proof
+				row.byLabel = min(row.byLabel, beyondChance/2)
+			}
 			if candidates[0] < firstCommon || row.byLabel > 0 {
 				evidence += digits + row.byLabel + row.byPlace
 			}
@@ -69,7 +72,7 @@ type summary struct {
 	statistics []float64
 }
 
-const firstCommon = 6
+const firstCommon, firstQuartile = 6, 16
 
 func (s summaries) of(column *result.Column) *summary {
 	values, plain := column.Raw()
@@ -87,13 +90,16 @@ func (s summaries) of(column *result.Column) *summary {
 		return x[int(whole)] + part*(x[min(int(whole)+1, len(x)-1)]-x[int(whole)])
 	}
 	mean, sd := stat.MeanStdDev(x, nil)
-	// Spreadsheets' quartiles include the median or exclude it, and SPSS's are the latter.
-	q1, q3, outer1, outer3 := at((n-1)/4), at(3*(n-1)/4), at((n-3)/4), at((3*n-1)/4)
 	s.known[column] = &summary{x, sd, []float64{
 		floats.Sum(x), mean, sd, sd * sd, sd * math.Sqrt(1-1/n), sd / math.Sqrt(n),
 		sd / mean, 100 * sd / mean, 1.96 * sd / math.Sqrt(n), mean - 1.96*sd/math.Sqrt(n), mean + 1.96*sd/math.Sqrt(n),
-		n, x[0], x[len(x)-1], x[len(x)-1] - x[0], at((n - 1) / 2), q1, q3, q3 - q1, outer1, outer3, outer3 - outer1,
+		n, x[0], x[len(x)-1], x[len(x)-1] - x[0], at((n - 1) / 2),
 	}}
+	// Programs and textbooks place the quartiles at one of three depths.
+	for _, depth := range []float64{(n - 1) / 4, (n - 2) / 4, (n - 3) / 4} {
+		q1, q3 := at(depth), at(n-1-depth)
+		s.known[column].statistics = append(s.known[column].statistics, q1, q3, q3-q1)
+	}
 	return s.known[column]
 }
 

@@ -61,7 +61,10 @@ func isScaleRow(columns []measured) bool {
 	exceeded := 0
 	for _, c := range columns {
 		top, rest := c.values[0], c.values[1:]
-		if isOdd(top) || !(top > 0 && top >= floats.Max(rest)) || !slices.ContainsFunc(rest, isOdd) {
+		if math.IsNaN(top) { // an identifier that the row lacks
+			continue
+		}
+		if isOdd(top) || top < floats.Max(rest) || !slices.ContainsFunc(rest, isOdd) {
 			return false
 		}
 		if top > floats.Max(rest) && top >= 10 {
