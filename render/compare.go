@@ -35,13 +35,20 @@ func (c call) equal() (*term, error) {
 	return truth(found == (c.name == "eq"))
 }
 
-// checkLabel refuses to compare a cell with an author's text that its column never holds.
+// checkLabel refuses to compare a value with an author's text that it can never equal.
 func (c *composer) checkLabel(cell, typed *term) error {
 	column, text := cell.column, typed.value.String()
-	if column == nil || typed.markdown == nil || !typed.markdown.Typed || typed.value.Kind() != result.KindText || text == "" || c.heldLabels[columnLabel{column, text}] {
+	if typed.markdown == nil || !typed.markdown.Typed || typed.value.Kind() != result.KindText || text == "" || c.heldLabels[columnLabel{column, text}] {
 		return nil
 	}
-	spellsValue := column.Kind() == result.KindBool || column.Kind() != result.KindText && strings.ContainsAny(text, "0123456789")
+	hasDigits := strings.ContainsAny(text, "0123456789")
+	if column == nil {
+		if cell.value.Kind() == result.KindNumber && !hasDigits && cell.value.Key() != typed.value.Key() {
+			return fmt.Errorf("a number never equals %q; test for a missing one with {{if defined …}}", text)
+		}
+		return nil
+	}
+	spellsValue := column.Kind() == result.KindBool || column.Kind() != result.KindText && hasDigits
 	if err := column.CheckLabel(text, spellsValue || column.IsEmpty()); err != nil {
 		return fmt.Errorf("the column %q %w", column.Name, err)
 	}

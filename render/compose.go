@@ -160,7 +160,7 @@ func (c *composer) lookup(at draft.Place, name string) *term {
 	}
 	if found == nil {
 		found = c.calculated(at, result.QuoteName(name), func(string) (result.Value, error) { return c.material.Study.Lookup(name) })
-		c.named[name] = found
+		c.named[name], found.column = found, c.material.Among[name]
 	}
 	return found
 }

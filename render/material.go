@@ -43,6 +43,9 @@ type Material struct {
 	// offers and the name that this belongs to. It returns what may be given out.
 	Download func(name string, table *result.Table) *result.Table
 
+	// Among gives, for a name whose value is one label of a column, that column.
+	Among map[string]*result.Column
+
 	Study    Study
 	Analyses []Analysis // in the spec's order
 	Figures  []Figure   // the author's, in the spec's order

@@ -104,6 +104,7 @@ func TestMistakes(t *testing.T) {
 		`{{.n / 2}}`:                                   `arithmetic goes through calc`,
 		`{{calc "a[1] \q"}}`:                           `a backslash`,
 		`{{$x}}`:                                       `undefined variable`,
+		`{{eq .n "many"}}`:                             `never equals "many"`,
 		`{{lt .n "3"}}`:                                `without quotes`,
 		`{{index .sweep 7}}`:                           `no row has the key 7`,
 		`{{printf "%999999999d" 1}}`:                   `up to 100`,

@@ -38,6 +38,9 @@ func (e *Evaluator) Pages() ([]Page, error) {
 	for i := range pages {
 		pages[i] = Page{with(values.At(i)), values.At(i)}
 		pages[i].Passing = false
+		if entry.Value.List.Column != nil && values.Kind() == result.KindText {
+			pages[i].EachAmong = values
+		}
 	}
 	slices.SortStableFunc(pages, func(a, b Page) int { return result.Compare(a.Value, b.Value) })
 	return pages, nil

@@ -41,6 +41,8 @@ type Scope struct {
 	// that or swept ones, whose values come from a column of data.
 	Each     string
 	Observed []string
+	// EachAmong, if set, is the column of labels from which Each takes its values.
+	EachAmong *result.Column
 	// Groups, if set, part the rows of the table at hand, and a function of a
 	// whole column then works in each group.
 	Groups *result.Groups

@@ -36,7 +36,7 @@ func (c *compiler) labelCheck(left, right operand) *labelCheck {
 		case *constant:
 			named = true
 		case *path:
-			named = len(t.steps) == 0 && t.value.IsScalar()
+			named = len(t.steps) == 0 && t.value.IsScalar() && !isSingle(sides[0].term)
 		}
 		if named && hasLabels(sides[0].term) {
 			return &labelCheck{sides[0], sides[1], sides[1].node.IsName() && slices.Contains(c.Observed, sides[1].node.Text)}
@@ -67,6 +67,12 @@ func (c *compiler) checkCategories(left, right operand) error {
 		}
 	}
 	return nil
+}
+
+// isSingle reports whether t is one value that is known at compile time.
+func isSingle(t term) bool {
+	p, ok := t.(*path)
+	return ok && p.fixed && p.value.IsScalar()
 }
 
 // hasLabels reports whether labelsOf may know the labels of t.

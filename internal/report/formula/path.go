@@ -28,7 +28,8 @@ type path struct {
 	keys   []term // nil, or for each step, the term that computes its key if one does
 	fixed  bool   // whether value is known at compile time
 	value  result.Value
-	// lookedUp is the column of a cell whose key is computed, if that is known at compile time.
+	// lookedUp is the column of a cell whose key is computed, if that is known at
+	// compile time, or the column from which `each` has taken its value.
 	lookedUp *result.Column
 }
 
@@ -64,6 +65,9 @@ func (c *compiler) path(n *syntax.Node) (term, error) {
 	if p.fixed {
 		p.value, err = p.follow(nil, p.steps)
 		c.private = c.private || p.value.IsPrivate()
+		if n.IsName() && n.Text == c.Each && p.value.IsScalar() {
+			p.lookedUp = c.EachAmong
+		}
 		return p, err
 	}
 	c.cost += lookupCost * float64(len(p.steps))

@@ -46,6 +46,9 @@ func (s *Study) document(ctx context.Context, gate *publisher, options Options) 
 			return inputs
 		},
 	}
+	if spec.Each != nil {
+		doc.Among = map[string]*result.Column{spec.Each.Name: e.EachAmong}
+	}
 	// Pages that repeat a study need titles that tell them apart.
 	if spec.Each != nil && doc.Title.Text != "" && !strings.Contains(doc.Title.Text, "{{") {
 		doc.Title.Text += fmt.Sprintf(": {{calc %q}}", result.QuoteName(spec.Each.Name))
