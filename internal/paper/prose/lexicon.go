@@ -107,6 +107,7 @@ var vocabulary = []struct {
 	{sense{role: qualifier, remarks: reported.Modelled}, "paired|ancova"},
 	{sense{role: cue, remarks: reported.Inferential}, "significantly|significance|association|differ|differed"},
 	{sense{role: cue, remarks: reported.Inferential | reported.Correlational}, "correlated|correlation|correlations|correlate|correlates"},
+	{sense{role: cue, remarks: reported.Repeated}, "repeated measure|repeated measures|within subject|within subjects"},
 	{sense{role: cue, remarks: reported.Weighted}, "weighted|kaplan|actuarial|cumulative"},
 	{sense{role: qualifier, remarks: reported.Standardised}, "standardized|standardised"},
 	{sense{role: qualifier, remarks: reported.Inferential}, "significant|effect|associated"},

@@ -22,7 +22,7 @@ func (p *parser) counted(f figure, after cursor) bool {
 		// A percentage far below that of its counts may be a drug's strength, as in "1% (11 of 12)".
 		t.doubtful = t.doubtful || ok && 8*t.value.float() < t.part.float()/t.whole.float()
 		// In "10% to 40% (77 of 212)" it bounds a class, whose members are counted.
-		t.doubtful = t.doubtful || strings.HasSuffix(p.text[:p.at], "% to ") || slices.Contains([]string{"below", "above", "under", "over", "than"}, strings.ToLower(p.previous))
+		t.doubtful = t.doubtful || p.isBound() || p.isHedged()
 	} else if f.IsWhole() && f.Value.Sign() >= 0 {
 		if end := after; end.comparisons() {
 			p.add(term{sense: sense{role: remark}, comparisons: f.float()}, end)
@@ -32,14 +32,30 @@ func (p *parser) counted(f figure, after cursor) bool {
 			return false
 		}
 		t.part = f
-		t.doubtful = slices.Contains([]string{"about", "approximately", "nearly", "almost", "roughly", "around", "but"}, strings.ToLower(p.previous))
+		t.doubtful = p.isHedged()
 		after.spacedThousands(&t, &t.part)
 		ok = after.restOfCounts(&t, strings.IndexByte("([", p.ahead(-1)) >= 0)
 	}
 	if ok {
+		// Numbers with words between them are one result only if they roughly agree.
+		share := t.part.float() / t.whole.float()
+		t.doubtful = t.doubtful || t.isWordy && max(share, t.value.float()) > 3*min(share, t.value.float())
 		p.add(t, after)
 	}
 	return ok
+}
+
+// isHedged reports whether the word before the cursor makes a number a rough one.
+func (p *parser) isHedged() bool {
+	return p.ahead(-1) == '~' || slices.Contains([]string{"about", "approximately", "nearly", "almost", "roughly", "around", "but"}, strings.ToLower(p.previous))
+}
+
+// isBound reports whether the number at the cursor is a bound, or the end of a range.
+func (p *parser) isBound() bool {
+	before := strings.TrimSuffix(p.text[:p.at], " ")
+	start := strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(before, " to"), " and"), "%")
+	endsRange := start != before && start != "" && isDigit(start[len(start)-1]) && (strings.HasSuffix(before, "% to") || strings.Contains(start[max(0, len(start)-len("between 100.0")):], "between"))
+	return endsRange || strings.HasSuffix(before, "<") || strings.HasSuffix(before, ">") || slices.Contains([]string{"below", "above", "under", "over", "than"}, strings.ToLower(p.previous))
 }
 
 // namesCategories reports whether the number starts the likes of "grade 3/4" or "2019/2020".
@@ -157,6 +173,7 @@ func (c *cursor) outOf(t *term) bool {
 	if !slash {
 		after.nouns(1)
 		hasNoun = after.at > c.at
+		t.isWordy = hasNoun
 		if !after.phrase("of", "out of") {
 			return false
 		}
@@ -204,7 +221,9 @@ func (c *cursor) restOfCounts(t *term, inBrackets bool) bool {
 	if c.take("=") {
 		return c.percentage(t)
 	}
+	start := c.at
 	c.nouns(3)
+	t.isWordy = t.isWordy || strings.Count(c.text[start:c.at], " ") > 1
 	if after := *c; after.phrase("in the", "in") { // "in the placebo group"
 		after.nouns(3)
 		if strings.HasSuffix(after.text[:after.at], "group") || strings.HasSuffix(after.text[:after.at], "arm") {

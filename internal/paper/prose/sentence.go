@@ -34,6 +34,7 @@ type term struct {
 	// isApart marks an interval that is not of the number before it, or a total
 	// that stands apart from its count, as in "Of the 80, 23 (29%)".
 	isApart     bool
+	isWordy     bool    // words stand between the numbers of a proportion
 	comparisons float64 // how many a correction is for
 }
 

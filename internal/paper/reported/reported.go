@@ -85,6 +85,8 @@ type Interval struct {
 	Doubtful  bool
 	// IsRange means that it may be a range or quartiles, and so says nothing of p.
 	IsRange bool
+	// IsNamed means that its heading or its row's label says what it is.
+	IsNamed bool
 	// EitherSign means that High may be negative, as in -0.5--0.2.
 	EitherSign bool
 }
@@ -99,6 +101,18 @@ type Share struct {
 	Others []float64
 	// Doubtful means that the two numbers may be something else.
 	Doubtful bool
+}
+
+// States reports whether a kind of total is printed for this very percentage.
+func (s *Share) States(kind Whole) bool { return kind == OfOwn || kind == OfGroup && !s.IsInferred }
+
+// LastDigit is how many units of its last digit a number may be off, for the
+// fault to be one of rounding.
+const LastDigit = 1.5
+
+// IsCloseTo reports whether a total gives the percentage but for a fault of rounding.
+func (s *Share) IsCloseTo(total float64) bool {
+	return math.Abs(s.Part.Value.Float()/total-s.Percent.Value.Float()) <= LastDigit*math.Pow(10, float64(s.Percent.Place()))
 }
 
 // IsShareOf reports whether a count over a total rounds to a percentage.
@@ -122,6 +136,7 @@ const (
 	OfGroup               // the n of the column
 	OfLevels              // the sum of the levels of its variable
 	OfColumn              // the one that most of the column's percentages imply
+	OfBeside              // the count in the column that gives most of this one's percentages
 	OfRow
 	OfLabel // the n of the row or of the whole table
 )
@@ -131,6 +146,7 @@ type Total struct {
 	Sum          printed.Number
 	Parts        []float64
 	MayBeRounded bool // nothing shows that the numbers are counts
+	MayOverlap   bool // the same thing may be counted in several parts, as a species may
 	IsBelow      bool // it stands below its parts, and not beside them
 }
 
@@ -227,6 +243,7 @@ const (
 	RankTest
 	Equivalence    // is tested by two one-sided tests
 	OfCoefficients // the remark is about estimates of a regression
+	Repeated       // the same subjects were measured several times
 	Threshold      // a p that is a bound may be the level of significance
 
 	NamedTests  = TTest | CountsTest

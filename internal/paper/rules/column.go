@@ -34,6 +34,9 @@ func (e evidence) tails(r *reported.Result, choice int) []model {
 	case e == fromStatistic && r.Statistic != nil:
 		var tails []model
 		for _, family := range append([]reported.Family{r.Statistic.Family}, r.Families...) {
+			if groups := chosen(r.Between, choice); family == reported.ChiSquared && r.Families != nil && groups != nil && groups[0].Mean != nil {
+				continue // under "t or χ²", that of means is a t
+			}
 			other, statistic := *r, *r.Statistic
 			other.Statistic, statistic.Family = &statistic, family
 			if family == reported.ChiSquared && r.Degrees == nil {
@@ -282,7 +285,9 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 		!comparesGroups && e != fromStatistic && r.Stated&reported.OfSeveral != 0,
 		e > fromCounts && r.Stated&(reported.RankTest|reported.TTest) == reported.RankTest,
 		e > fromCounts && r.P.Value.Less(c.Low) && isSkewed(groups, 2) && groups[0].Mean.Value.Sign() > 0 && !isTight,
-		e > fromCounts && c.High.Less(wide.New(1e-30)), // the spreads are on another scale, as geometric ones are
+		e == fromStatistic && own.values == 0 && r.P.Relation == printed.Equal && fitsIf(r, reported.OneTailed), // no other row shows the tails
+		e != fromStatistic && c.leastZ > farTail && c.gap > 4*farGap,                                            // both are significant, and the error may be of something else
+		e > fromCounts && c.High.Less(wide.New(1e-30)),                                                          // the spreads are on another scale, as geometric ones are
 		e.mayBeOtherTest(r) && !isTight && (!isFirm || c.gap < 1.3*farGap || hasLevels),
 		e > fromCounts && r.Allowed&reported.RankTest != 0 && isSkewed(groups, 0.75) && (!isFirm || c.gap < 2*farGap):
 		return OtherTest

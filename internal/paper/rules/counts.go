@@ -58,9 +58,9 @@ func checkPercentage(r *reported.Result) *check {
 		return nil
 	}
 	if total < s.Part.Value.Float() {
-		return impossible("count", s.Part, "it exceeds its total, "+whole(total)).unlessDoubtful(doubtful)
+		return impossible("count", s.Part, "it exceeds its total, "+whole(total)).withheldIf(doubtful)
 	}
-	return percentOf(s, cmp.Or(fittingWhole(s), total)).unlessDoubtful(doubtful)
+	return percentOf(s, cmp.Or(fittingWhole(s), total)).withheldIf(doubtful)
 }
 
 // smallerWhole returns the largest total, up to most, that gives the percentage, or
@@ -84,23 +84,24 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 			rows[r.Row] = &tally{}
 		}
 		if r.Share.Part.Value.Sign() > 0 {
-			rows[r.Row].count(slices.ContainsFunc(r.Share.Wholes[:], func(total float64) bool { return fits(r.Share, total) || total > 0 && percentIsClose(r.Share, total) }))
+			rows[r.Row].count(slices.ContainsFunc(r.Share.Wholes[:], func(total float64) bool { return fits(r.Share, total) || total > 0 && r.Share.IsCloseTo(total) }))
 		}
 	}
 	for _, column := range grouped(results, func(r *reported.Result) int { return r.Column }) {
 		var fitting [len(reported.Wholes{})]int
 		var all tally
 		incomplete := 0 // rows that fit only if some values are missing
+		telling := 0    // rows whose count is not 0, which fits any total
 		for _, r := range column {
+			isTelling := r.Share.Part.Value.Sign() > 0
+			telling += btoi(isTelling)
 			for kind, total := range r.Share.Wholes {
-				if fits(r.Share, total) {
-					fitting[kind]++
-				}
+				fitting[kind] += btoi(isTelling && fits(r.Share, total))
 			}
 			total := slices.Max(r.Share.Wholes[:reported.OfLevels])
 			isComplete := fittingWhole(r.Share) > 0
 			isIncomplete := !isComplete && smallerWhole(r.Share, total, 1) >= max(1, fewestPresent*total)
-			incomplete += btoi(isIncomplete && !percentIsClose(r.Share, total))
+			incomplete += btoi(isIncomplete && !r.Share.IsCloseTo(total))
 			if isComplete || r.Share.Percent.Value.Sign() > 0 {
 				all.count(isComplete || isIncomplete)
 			}
@@ -108,17 +109,16 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 		for _, r := range column {
 			usual := reported.OfOwn
 			for kind, total := range r.Share.Wholes {
-				if total > 0 && (r.Share.Wholes[usual] == 0 || fitting[kind] > 2*fitting[usual]) {
+				// A stated total gives way only to one that explains far more.
+				if total > 0 && (r.Share.Wholes[usual] == 0 || fitting[kind] > fitting[usual]*(1+btoi(r.Share.States(usual)))) {
 					usual = reported.Whole(kind)
 				}
 			}
-			add(r, checkShare(r.Share, usual, all, *rows[r.Row], fitting[usual], incomplete > 1))
+			// A total that is not stated accuses only if most of the column has confirmed it.
+			isConfirmed := r.Share.States(usual) || fitting[usual] >= 2 && 5*fitting[usual] >= 3*(telling-1)
+			add(r, checkShare(r.Share, usual, all, *rows[r.Row], fitting[usual], incomplete > 1).withheldIf(!isConfirmed))
 		}
 	}
-}
-
-func percentIsClose(s *reported.Share, total float64) bool {
-	return math.Abs(s.Part.Value.Float()/total-s.Percent.Value.Float()) <= lastDigit*math.Pow(10, float64(s.Percent.Place()))
 }
 
 // checkShare judges one percentage of a column, of which so many fit the usual kind of total.
@@ -131,10 +131,13 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 		}
 		return percentOf(s, found)
 	}
-	if total == 0 || !column.teaches() && (usual != reported.OfOwn || column.misfits > 2) || usual != reported.OfOwn && fitting == 0 && column.misfits > 1 {
+	if total == 0 {
 		return nil
 	}
-	if i := slices.IndexFunc(s.Wholes[:], func(total float64) bool { return percentIsClose(s, total) }); i >= 0 && !percentIsClose(s, total) {
+	if !column.teaches() && (usual != reported.OfOwn || column.misfits > 2) || usual != reported.OfOwn && fitting == 0 && column.misfits > 1 {
+		return percentOf(s, total).withheldIf(true)
+	}
+	if i := slices.IndexFunc(s.Wholes[:], s.IsCloseTo); i >= 0 && !s.IsCloseTo(total) {
 		total = s.Wholes[i]
 	}
 	c := percentOf(s, total)
@@ -149,15 +152,14 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 	switch {
 	case s.Percent.Relation != printed.Equal:
 		return nil
-	case percentIsClose(s, total):
+	case s.IsCloseTo(total):
+		return c
+	case s.Wholes[reported.OfLevels] == total && fitting > 1 && !row.isOfOtherKind(): // its count is in the total that gives the other levels' percentages
 		return c
 	case usual == reported.OfOwn && fits(s, total/10): // it is a rate per thousand
 		return nil
 	case usual == reported.OfOwn:
 		return c.withheldIf(row.misfits > 1 && row.fits == 0 || !column.teaches() && (column.misfits > 1 || s.Doubtful))
-	}
-	if isStated := usual == reported.OfGroup && !s.IsInferred; !isStated && 5*fitting < 3*(column.fits+column.misfits-1) {
-		return c.withheldIf(true) // the column does not keep to one kind of total
 	}
 	isOdd := row.misfits <= 1 && (row.fits > 0 || !s.Doubtful) || row.fits >= 2*row.misfits
 	if s.IsInferred { // the rows may be of groups that differ in size
@@ -165,7 +167,7 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 	}
 	slack := 0.6
 	if column.misfits > 1 || hasMissing { // the column is careless, or has other totals
-		slack = lastDigit
+		slack = reported.LastDigit
 	}
 	other := smallerWhole(s, math.Floor(stated), slack)
 	hasOtherWhole := other > 0 && (!isSettled || other < fewestPresent*stated)
@@ -196,7 +198,11 @@ func checkTotals(results []*reported.Result, add func(*reported.Result, *check))
 			c := judge("total", r.Total.Sum, exactly(wide.New(sum), strings.Join(parts, " + ")+" is "+whole(sum)))
 			c.cell, c.isCount = r.Cell, true
 			if all.fits >= 2 && all.teaches() {
-				add(r, c.withheldIf(explained < 20 || all.misfits > 2 && (short == 0 || short == all.misfits) || (r.Total.MayBeRounded || sum > 1e4) && 2*math.Abs(sum-r.Total.Sum.Value.Float()) <= float64(len(parts)) || r.Total.IsBelow && all.misfits > 1))
+				printedSum := r.Total.Sum.Value.Float()
+				isRounded := (r.Total.MayBeRounded || sum > 1e4) && 2*math.Abs(sum-printedSum) <= float64(len(parts))
+				isUnion := r.Total.MayOverlap && slices.Max(r.Total.Parts) <= printedSum && printedSum < min(sum, 1.15*slices.Max(r.Total.Parts))
+				isAverage := r.Total.IsBelow && slices.Min(r.Total.Parts) <= printedSum && printedSum <= slices.Max(r.Total.Parts) && r.Share == nil
+				add(r, c.withheldIf(explained < 20 || all.misfits > 2 && (short == 0 || short == all.misfits) || isRounded || isUnion || isAverage || r.Total.IsBelow && all.misfits > 1))
 			}
 		}
 	}

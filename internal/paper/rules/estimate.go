@@ -52,7 +52,7 @@ func checkStatistic(r *reported.Result) *check {
 	if c != nil {
 		c.cell, c.isQuotient = s.Cell, true
 	}
-	return c.unlessDoubtful(s.Doubtful || quotientIsDoubtful(r) || r.Coefficient.Scale == reported.Ratio)
+	return c.withheldIf(s.Doubtful || quotientIsDoubtful(r) || r.Coefficient.Scale == reported.Ratio)
 }
 
 // Where degrees of freedom are not printed, any from these up are allowed.
@@ -162,7 +162,7 @@ func checkEstimate(r *reported.Result) *check {
 	if ci := r.Interval; spans != nil && spans[0].estimate.Scale == reported.Ratio && ci.High.Value.Sign() > 0 && ci.High.Value.Less(ci.Low.Value) {
 		c := impossible("lower limit", ci.Low, "it is above the upper limit, "+ci.High.String())
 		c.cell = spans[0].estimate.Cell
-		return c.unlessDoubtful(spans[0].doubtful || ci.Level == 0)
+		return c.withheldIf(spans[0].doubtful || ci.Level == 0)
 	}
 	for _, s := range spans {
 		if c := s.check(); c != nil && c.Verdict != verdict.Differs {
@@ -178,9 +178,10 @@ func checkEstimate(r *reported.Result) *check {
 	doubtful := s.doubtful || r.Interval.Doubtful ||
 		s.estimate.Scale == reported.EffectSize && (r.Statistic != nil || r.P != nil) || // the interval may be of the raw effect
 		(s.estimate.Scale == reported.UnknownScale || s.estimate.Scale == reported.Difference && x > 0 && r.Cell == (reported.Cell{})) && holds(-x) || // "fell by 2.3 (95% CI −3.5 to −1.1)"
+		s.value.Decimals() == 0 && holds(x/1000) || s.high.Decimals() == 0 && holds(x*1000) || // the comma of 1,266 is a decimal one
 		s.estimate.Scale == reported.Ratio && x < 0 && holds(-x) || // the dash of "OR-3.15" is no sign
 		s.estimate.Scale == reported.Coefficient && (holds(math.Exp(x)) || r.Allowed&reported.Standardised != 0) // or of the odds ratio
-	return s.check().unlessDoubtful(doubtful)
+	return s.check().withheldIf(doubtful)
 }
 
 // methodAllowance is how far z may lie from the one that an interval implies,
@@ -199,7 +200,7 @@ func tailsOfInterval(r *reported.Result) (tails []model, doubtful bool) {
 		middle := printed.Fixed(ci.Low.Value.Add(ci.High.Value).Scale(0.5), ci.High.Decimals())
 		return []model{span{value: middle, low: ci.Low, high: ci.High}.tail(ci.Level, false)}, true
 	}
-	if spans == nil || spans[0].check().unlessDoubtful(true) == nil {
+	if spans == nil || !spans[0].check().withheldIf(true).counts() {
 		return nil, false
 	}
 	s, level := spans[0], r.Interval.Level

@@ -43,15 +43,15 @@ const (
 // outcomeOf sums up a result's checks as one entry, led by the worst. alpha is the
 // level at which a change of significance is reported.
 func outcomeOf(r *reported.Result, checks []*check, reason Reason, alpha float64) (o Outcome) {
-	if r.P != nil && !slices.ContainsFunc(checks, func(c *check) bool { return c.isP }) {
+	if r.P != nil && !slices.ContainsFunc(checks, func(c *check) bool { return c.isP && c.counts() }) {
 		o.Reason = reason
 	}
 	for _, c := range checks {
-		if cell := cmp.Or(c.cell, r.Cell); c.isWithheld && !slices.Contains(o.Withheld, cell) {
+		if cell := cmp.Or(c.cell, r.Cell); c.isWithheld && (!c.isP || c.isStars) && !slices.Contains(o.Withheld, cell) {
 			o.Withheld = append(o.Withheld, cell)
 		}
 	}
-	checks = lists.Filter(checks, func(c *check) bool { return !c.isWithheld })
+	checks = lists.Filter(checks, (*check).counts)
 	if len(checks) == 0 {
 		return o
 	}
@@ -81,13 +81,14 @@ func outcomeOf(r *reported.Result, checks []*check, reason Reason, alpha float64
 	return o
 }
 
-// lastDigit is how many units of its last digit a number may be off, for the
-// fault to be one of rounding.
-const lastDigit = 1.5
-
-// isPadded reports whether a number that is so far off is right but for a last 0, as 58.30 is for 58.33.
-func isPadded(n printed.Number, off float64) bool {
-	return n.Decimals() > 0 && strings.HasSuffix(n.Digits(), "0") && off <= 5*math.Pow(10, float64(n.Place()))
+// isRound reports whether a number that is so far off is right if its last zeros
+// only fill places, as 58.30 is for 58.33 and 80% for 83%.
+func isRound(n printed.Number, off float64) bool {
+	zeros := len(n.Digits()) - len(strings.TrimRight(n.Digits(), "0"))
+	if n.IsPercent() { // 100% is not any share above a half
+		zeros = min(zeros, 1)
+	}
+	return zeros > 0 && off <= 0.5*math.Pow(10, float64(n.Place()+int64(zeros))) && (n.Decimals() > 0 || off <= n.Value.Float()/10)
 }
 
 // severity grades a check that differs. A conclusion changes if the printed p is
@@ -102,8 +103,8 @@ func (c *check) severity(alpha wide.Number) findings.Severity {
 	case c.isP && (!alpha.Less(high) && alpha.Less(c.Low) || !low.Less(alpha) && c.High.Less(alpha)):
 		return findings.ChangesConclusion
 	case c.isP && c.claimed.Value.IsZero() && c.Computed.IsNaN(), // p < .000
-		!c.isP && c.claimed.IsPercent() && isPadded(c.claimed, off),
-		!c.isCount && !c.isStars && off <= lastDigit*math.Pow(10, float64(c.claimed.Place())):
+		!c.isP && !c.isCount && (c.claimed.IsPercent() || c.claimed.Decimals() == 0 && c.claimed.Value.Float() >= 1000) && isRound(c.claimed, off),
+		!c.isCount && !c.isStars && off <= reported.LastDigit*math.Pow(10, float64(c.claimed.Place())):
 		return findings.LastDigit
 	}
 	return findings.Substantive

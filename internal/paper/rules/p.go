@@ -50,7 +50,24 @@ func checkP(r *reported.Result) *check {
 	if s := r.Statistic; s != nil && (s.Family == reported.ChiSquared || s.Family == reported.Lettered) && len(r.Degrees) > 0 {
 		doubtful = doubtful || r.Degrees[0][0].Value.Float() >= 20 && c.Low.Float() > 0.999
 	}
-	return c.unlessDoubtful(doubtful || isRough && (c.gap < leastGap || c.leastZ > farTail))
+	return c.withheldIf(doubtful || !c.fits() && mayBeNonSpherical(r) || isRough && (c.gap < leastGap || c.leastZ > farTail))
+}
+
+// mayBeNonSpherical reports whether p fits an F of repeated measures with a correction
+// for sphericity. Such an F has a multiple of its first degrees of freedom as its second.
+func mayBeNonSpherical(r *reported.Result) bool {
+	if r.Allowed&reported.Repeated == 0 || len(r.Degrees) == 0 || len(r.Degrees[0]) != 2 || math.Mod(r.Degrees[0][1].Value.Float(), r.Degrees[0][0].Value.Float()) != 0 {
+		return false
+	}
+	return fitsIf(r, reported.NonSpherical)
+}
+
+// fitsIf reports whether p would fit its statistic, had the paper made a remark.
+func fitsIf(r *reported.Result, remark reported.Remarks) bool {
+	other := *r
+	other.Allow(remark)
+	c := judgeP(r.P, asStated(&other, fromStatistic.tails(&other, 0)))
+	return c != nil && c.fits()
 }
 
 // asStated returns the models of p under the tails and corrections that are stated or allowed.
@@ -114,13 +131,16 @@ func tailsOfAnyStatistic(r *reported.Result) []model {
 		return []model{m}
 	case reported.Fisher:
 		m, i := sizeOf(s.Number).with(between(1, 1, mostUnstatedDegrees))
-		m, j := m.with(between(1e-6, 1e-6, 1.0/fewestBesideError))
+		m, j := m.with(between(1e-6, 1e-6, 1.0/fewestResidualDegrees))
 		m.f = func(x []float64) wide.Number { return dist.F{DF1: x[i], DF2: 1 / x[j]}.SF(x[0]) }
 		m.working, m.isWeak = "upper tail of F = "+s.String()+" on any likely df", true
 		return []model{m}
 	}
 	return nil
 }
+
+// fewestResidualDegrees is the least that the denominator of an F is taken to have.
+const fewestResidualDegrees = 2
 
 // mostUnstatedDegrees is the most that the numerator of an F is taken to have. A
 // large χ² may have more.

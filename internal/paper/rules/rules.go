@@ -93,21 +93,17 @@ func impossible(subject string, claimed printed.Number, why string) *check {
 		subject: subject, claimed: claimed, working: "impossible: " + why}
 }
 
-// unlessDoubtful drops an accusation that rests on a doubtful reading.
-func (c *check) unlessDoubtful(doubtful bool) *check {
-	if c != nil && doubtful && c.Verdict == verdict.Differs {
-		return nil
-	}
-	return c
-}
-
-// withheldIf is unlessDoubtful for a number in a table, which is then listed as unchecked.
+// withheldIf holds back an accusation that rests on a doubtful reading. The
+// number is then listed as unchecked.
 func (c *check) withheldIf(doubtful bool) *check {
 	if c != nil && doubtful && !c.fits() {
 		c.isWithheld = true
 	}
 	return c
 }
+
+// counts reports whether c, which may be nil, was made and is not withheld.
+func (c *check) counts() bool { return c != nil && !c.isWithheld }
 
 // checkPossible finds a value that no data could give, where the words around
 // it leave no doubt of what it is.
@@ -119,7 +115,7 @@ func checkPossible(r *reported.Result) *check {
 		low, high := s.Range()
 		beyondOne := wide.One.Less(low) || high.Less(wide.One.Neg())
 		switch {
-		case s.Family.IsCorrelation() && beyondOne && s.Decimals() > 0 && s.Relation == printed.Equal && (p != nil || r.Allowed&reported.Correlational != 0 || hasDegrees && r.Degrees[0][0].Value.Float() >= 10 && s.Value.Abs().Float() < 2):
+		case s.Family.IsCorrelation() && beyondOne && s.Decimals() > 0 && s.Relation == printed.Equal && (p != nil && (hasDegrees || s.Name[0] != 'R') || r.Allowed&reported.Correlational != 0 || hasDegrees && r.Degrees[0][0].Value.Float() >= 10 && s.Value.Abs().Float() < 2):
 			return impossible(s.Name, s.Number, "a correlation lies between −1 and 1")
 		case s.Family.IsUpperTailed() && high.Sign() < 0 && hasDegrees && p != nil:
 			return impossible(s.Name, s.Number, "this statistic cannot be negative")

@@ -62,6 +62,9 @@ func (t tally) mostlyFits() bool { return t.fits >= t.misfits }
 // isOfOtherKind reports whether so few results fit, as of one row, that they are something else.
 func (t tally) isOfOtherKind() bool { return t.misfits > 1 && !t.mostlyFits() }
 
+// hasOtherMethod reports whether several results misfit, and too few fit to judge them.
+func (t tally) hasOtherMethod() bool { return t.misfits > 1 && !t.teaches() }
+
 // teaches reports whether the reading explains enough results to judge the rest.
 // Of the others, each misfit must see at least three in four fit.
 func (t tally) teaches() bool { return t.fits > 0 && t.fits >= 3*(t.misfits-1) }
@@ -74,13 +77,13 @@ func checkByPeers(results []*reported.Result, add func(*reported.Result, *check)
 	checks, byColumn, byRow := map[*reported.Result]*check{}, make([]tally, len(columns)), map[int]tally{}
 	for i, column := range columns {
 		for _, r := range column {
-			if c := rule(r); c != nil {
-				checks[r] = c
-				byColumn[i].count(c.fits())
+			checks[r] = rule(r)
+			if checks[r].counts() {
+				byColumn[i].count(checks[r].fits())
 			}
 		}
 		for _, r := range column {
-			if c, row := checks[r], byRow[r.Row]; c != nil && byColumn[i].mostlyFits() {
+			if c, row := checks[r], byRow[r.Row]; c.counts() && byColumn[i].mostlyFits() {
 				row.count(c.fits())
 				byRow[r.Row] = row
 			}
@@ -90,7 +93,8 @@ func checkByPeers(results []*reported.Result, add func(*reported.Result, *check)
 		for _, r := range column {
 			isStated := term(r).Scale != reported.UnknownScale || r.Error != nil && r.Coefficient.Scale != reported.UnknownScale || r.Interval != nil && r.Interval.Level > 0
 			all, row := byColumn[i], byRow[r.Row]
-			stands := (all.teaches() && (all.fits > 1 || row.fits > 0) || isStated && all.misfits == 1) && !row.isOfOtherKind()
+			isTaught := all.teaches() && (all.fits > 1 || row.fits > 0) || all.misfits == 1 && row.fits > 0 && r.Interval != nil && r.Interval.IsNamed
+			stands := (isTaught || isStated && all.misfits == 1) && !row.isOfOtherKind()
 			add(r, checks[r].withheldIf(!stands))
 		}
 	}
@@ -118,7 +122,7 @@ func checkStars(results []*reported.Result, add func(*reported.Result, *check)) 
 			}
 		}
 		// Among few results, a reading that nothing states may fit by chance.
-		if all.fits > most.fits && (from <= fromError || all.fits >= 8 || results[0].Coefficient != nil && results[0].Coefficient.Scale == reported.Ratio) {
+		if all.fits > most.fits && (from <= fromError || all.fits >= 8 && withStars.fits >= 4 || results[0].Coefficient != nil && results[0].Coefficient.Scale == reported.Ratio) {
 			best, most, starred = checks, all, withStars
 		}
 	}
@@ -144,7 +148,7 @@ func checkStars(results []*reported.Result, add func(*reported.Result, *check)) 
 		}
 		isTaught := most.teaches() && starred.teaches() && (isStated || starred.fits >= 10*starred.misfits)
 		// An estimate that is far from 0 and has no star was not tested against 0, as a mean is not.
-		isOfOtherKind := rows[r.Row].isOfOtherKind() || columns[r.Column].isOfOtherKind() || r.Stars.Count == 0 && c.Computed.Float() < 1e-50
+		isOfOtherKind := rows[r.Row].hasOtherMethod() || columns[r.Column].hasOtherMethod() || r.Stars.Count == 0 && c.Computed.Float() < 1e-50
 		add(r, c.withheldIf(!isTaught || isOfOtherKind || c.gap < leastGap || r.Stars.Count == 0 && r.Stars.MayBeUnmarked))
 	}
 }

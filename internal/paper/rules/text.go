@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"mkreport/internal/judge/findings"
@@ -18,8 +19,7 @@ func Text(results []*reported.Result, alpha float64) []Outcome {
 	const batch = 64
 	_ = work.Each((len(results)+batch-1)/batch, func(part int) error { // never fails
 		for i := part * batch; i < min(len(results), (part+1)*batch); i++ {
-			checks[i] = checksOf(results[i])
-			outcomes[i] = outcomeOf(results[i], checks[i], reasonFor(results[i]), alpha)
+			checks[i], outcomes[i] = sumUp(results[i], checksOf(results[i]), alpha)
 		}
 		return nil
 	})
@@ -29,6 +29,12 @@ func Text(results []*reported.Result, alpha float64) []Outcome {
 	}
 	withoutVariants(results, checks, outcomes, alpha)
 	return outcomes
+}
+
+// sumUp returns those of a result's checks that count, and its outcome.
+func sumUp(r *reported.Result, checks []*check, alpha float64) ([]*check, Outcome) {
+	outcome := outcomeOf(r, checks, reasonFor(r), alpha)
+	return slices.DeleteFunc(checks, func(c *check) bool { return c.isWithheld }), outcome
 }
 
 func reasonFor(r *reported.Result) Reason {
@@ -51,7 +57,7 @@ func checksOf(r *reported.Result) []*check {
 	}
 	p, statistic := checkP(r), checkStatistic(r)
 	// If p fits the estimate and its error, the statistic is the odd one out.
-	if statistic != nil && !statistic.fits() && p != nil && !p.fits() {
+	if statistic.counts() && !statistic.fits() && p.counts() && !p.fits() {
 		if other := judgeP(r.P, asStated(r, fromError.tails(r, 0))); other != nil && other.fits() {
 			p = other
 		}
@@ -85,28 +91,37 @@ func withoutMisreadings(results []*reported.Result, checks [][]*check, outcomes 
 	}
 }
 
-// withoutVariants drops the near misses of a kind of statistic, if they are several
-// and not rare. The paper then uses a variant of the test, such as an exact one.
+// withoutVariants withholds the near misses of a kind of statistic, or of
+// percentages, if they are several and not rare. The paper then uses a variant of
+// the method, such as an exact test or the mean of several experiments' percentages.
 func withoutVariants(results []*reported.Result, checks [][]*check, outcomes []Outcome, alpha float64) {
 	const fewest = 3
 	total, near := map[reported.Family]int{}, map[reported.Family][]int{}
 	for i, r := range results {
-		if r.Statistic == nil || len(checks[i]) != 1 || !checks[i][0].isP {
+		var kind reported.Family // percentages have none
+		switch {
+		case len(checks[i]) != 1:
+			continue
+		case r.Statistic != nil && checks[i][0].isP:
+			kind = r.Statistic.Family
+		case r.Share == nil || checks[i][0].isWeak:
 			continue
 		}
-		total[r.Statistic.Family]++
+		total[kind]++
+		c, e := checks[i][0], outcomes[i].Entry
+		isNear := c.isP && c.gap <= nearGap || !c.isP && math.Abs(c.Computed.Div(c.claimed.Value).Float()-1) < 0.25
 		// One that stands for a pattern is explained by its hint.
-		isPattern := slices.ContainsFunc(outcomes[i].Entry.Hints, func(h verdict.Hint) bool { return h.Kind == throughout })
-		if c := checks[i][0]; !c.fits() && !c.Computed.IsNaN() && c.gap <= nearGap && !isPattern && outcomes[i].Entry.Severity == findings.Substantive {
-			near[r.Statistic.Family] = append(near[r.Statistic.Family], i)
+		isPattern := slices.ContainsFunc(e.Hints, func(h verdict.Hint) bool { return h.Kind == throughout })
+		if e.Severity == findings.Substantive && !c.Computed.IsNaN() && isNear && !isPattern {
+			near[kind] = append(near[kind], i)
 		}
 	}
-	for family, misses := range near {
-		if len(misses) < fewest || 5*len(misses) < total[family] {
+	for kind, misses := range near {
+		if len(misses) < fewest || 5*len(misses) < total[kind] {
 			continue
 		}
 		for _, i := range misses {
-			checks[i], outcomes[i] = nil, outcomeOf(results[i], nil, MayBeVariant, alpha)
+			checks[i], outcomes[i] = nil, outcomeOf(results[i], []*check{checks[i][0].withheldIf(true)}, MayBeVariant, alpha)
 		}
 	}
 }
@@ -150,7 +165,7 @@ func (p pattern) apply(results []*reported.Result, checks [][]*check, outcomes [
 		return checksOf(&r)
 	}
 	for _, i := range misfits {
-		if 2*len(misfits) > plain && !slices.ContainsFunc(again(i), func(c *check) bool { return p.concerns(results[i], c) && !c.fits() }) {
+		if 2*len(misfits) > plain && !slices.ContainsFunc(again(i), func(c *check) bool { return c.counts() && p.concerns(results[i], c) && !c.fits() }) {
 			explained = append(explained, i)
 		}
 	}
@@ -160,7 +175,6 @@ func (p pattern) apply(results []*reported.Result, checks [][]*check, outcomes [
 	first := outcomes[explained[0]].Entry
 	first.Hints = append(first.Hints, verdict.Hint{Kind: p.hint.Kind, Text: fmt.Sprintf(p.hint.Text, len(explained))})
 	for _, i := range explained[1:] {
-		checks[i] = again(i)
-		outcomes[i] = outcomeOf(results[i], checks[i], reasonFor(results[i]), alpha)
+		checks[i], outcomes[i] = sumUp(results[i], again(i), alpha)
 	}
 }

@@ -95,6 +95,9 @@ func (s *scanner) scanText(ctx context.Context, text *flow.Flow) reported.Remark
 		if outcome.Entry != nil {
 			f.Before, f.After = surroundings(text.Text, p.Start, p.End)
 		}
+		if outcome.Withheld != nil {
+			outcome.Reason = cmp.Or(outcome.Reason, rules.Doubtful)
+		}
 		s.add(outcome, f, text.Place(p.Start), findings.Within{Section: sectionAt(text, p.Start)}, strings.Join(strings.Fields(text.Text[p.Start:p.End]), " "))
 	}
 	return general

@@ -248,6 +248,9 @@ func (t *table) intervalAt(r, c int, estimateOf map[int]pairing) (*reported.Inte
 	}
 	estimate.Scale = cmp.Or(l.scale, named.scale, heading.scale)
 	interval.IsRange = said&saysInterval == 0 && (said&saysMedian != 0 || estimate.Scale == reported.UnknownScale && (t.notes.words&saysInterval == 0 || t.notes.words&saysMedian != 0))
+	interval.IsNamed = said&(saysInterval|saysMedian) != 0
+	// Three whole numbers that nothing names may be anything, such as ranks.
+	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && t.notes.words&(saysInterval|saysMedian) == 0 && estimate.IsWhole() && interval.Low.IsWhole() && interval.High.IsWhole()
 	// In "12 (4.1 to 9.8)" the count may stand beside the interval of its percentage.
 	estimate.Doubtful = estimate.Doubtful || estimate.IsWhole() && len(t.own(estimate.Row, estimate.Column).Numbers) == 4 || estimate.IsWhole() && estimate.Scale == reported.UnknownScale && (interval.Low.Decimals() > 0 || interval.High.IsPercent()) && said&saysMedian == 0
 	// Two numbers that fall may be something else, such as an n and a deviation.

@@ -249,7 +249,11 @@ func (t *table) columnOf(headings []*grid.Cell) *column {
 		}
 		c.name = cmp.Or(c.name, cell.Start())
 		// A heading over several columns gives them no role, unless they have no other.
-		if found := roleIn(cell.Start(), text); c.role == unnamed && (cell.ColSpan <= 1 || i == len(headings)-1 || found == pValues) || c.role == limits && found == estimates && cell.ColSpan <= 1 {
+		found := roleIn(cell.Start(), text)
+		if (found == counts || found == percentages) && c.words&(saysMean|saysMedian|saysDeviation) != 0 {
+			continue // a later row of headings has put measures below the counts
+		}
+		if c.role == unnamed && (cell.ColSpan <= 1 || i == len(headings)-1 || found == pValues) || c.role == limits && found == estimates && cell.ColSpan <= 1 {
 			c.role, c.family = found, familiesOf(text)
 		}
 		if cell.ColSpan > 1 && i < len(headings)-1 {

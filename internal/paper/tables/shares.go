@@ -11,9 +11,9 @@ import (
 
 // readShares reports each count that has a percentage, with the totals that it may be of.
 func (t *table) readShares() {
-	common, blocks := make([]float64, t.Width), make([][]float64, t.Width)
+	common, blocks, beside := make([]float64, t.Width), make([][]float64, t.Width), make([][]float64, t.Width)
 	for c := range t.Width {
-		common[c], blocks[c] = t.commonWhole(c), t.blockWholes(c)
+		common[c], blocks[c], beside[c] = t.commonWhole(c), t.blockWholes(c), t.wholesBeside(c)
 	}
 	for r, row := range t.values {
 		shares := make([]*reported.Share, t.Width)
@@ -24,10 +24,10 @@ func (t *table) readShares() {
 		}
 		for c, v := range row {
 			if v.isShare() {
-				shares[c] = t.shareOf(r, c, blocks[c][r], common[c])
+				shares[c] = t.shareOf(r, c, reported.Wholes{reported.OfLevels: blocks[c][r], reported.OfColumn: common[c], reported.OfBeside: beside[c][r]})
 			}
 		}
-		isCounts := t.holdsCounts(r)
+		isCounts := t.holdsCounts(r, shares)
 		for c, share := range shares {
 			switch v := row[c]; {
 			case share == nil:
@@ -46,9 +46,10 @@ func (t *table) readShares() {
 	}
 }
 
-func (t *table) shareOf(r, c int, block, common float64) *reported.Share {
+// shareOf completes the totals that a cell's column gives it.
+func (t *table) shareOf(r, c int, wholes reported.Wholes) *reported.Share {
 	v := t.values[r][c]
-	wholes := reported.Wholes{reported.OfGroup: v.size, reported.OfLevels: block, reported.OfColumn: common, reported.OfLabel: t.labels[r].size}
+	wholes[reported.OfGroup], wholes[reported.OfLabel] = v.size, t.labels[r].size
 	if v.parts != nil {
 		wholes = reported.Wholes{reported.OfOwn: v.parts[1]}
 	} else {
@@ -71,7 +72,7 @@ func (t *table) shareOf(r, c int, block, common float64) *reported.Share {
 }
 
 // holdsCounts tells a row of counts and percentages from one of means and deviations.
-func (t *table) holdsCounts(r int) bool {
+func (t *table) holdsCounts(r int, readings []*reported.Share) bool {
 	balance, means, shares, sure := 0, 0, 0, true
 	for c, v := range t.values[r] {
 		switch {
@@ -81,7 +82,7 @@ func (t *table) holdsCounts(r int) bool {
 				balance -= 2
 				means++
 			}
-		case v.whole > 0 && v.number() > 0:
+		case v.number() > 0 && (v.whole > 0 || readings[c].Wholes[reported.OfLevels] > 0 || v.percent.Decimals() > 0 && readings[c].IsCloseTo(v.size)):
 			balance++
 		case v.whole == 0 && !v.nearlyFits():
 			balance--
@@ -167,6 +168,33 @@ func (t *table) blockWholes(c int) []float64 {
 	return wholes
 }
 
+// reach is how many rows or columns away the total of a percentage is sought.
+const reach = 12
+
+// wholesBeside returns, by row, the counts of the column that gives most of the
+// percentages of another, as the number tested gives those of the number positive.
+func (t *table) wholesBeside(c int) []float64 {
+	best, most := c, 1
+	for other := max(0, c-reach); other < min(t.Width, c+reach); other++ {
+		fitting := 0
+		for _, row := range t.values {
+			if v, whole := row[c], row[other]; v.isShare() && whole != nil && whole.count != nil && 0 < v.number() && v.number() < whole.number() && v.fits(whole.number()) {
+				fitting++
+			}
+		}
+		if fitting > most {
+			best, most = other, fitting
+		}
+	}
+	wholes := make([]float64, len(t.values))
+	for r, row := range t.values {
+		if whole := row[best]; best != c && whole != nil && whole.count != nil {
+			wholes[r] = whole.number()
+		}
+	}
+	return wholes
+}
+
 // rowWhole returns the count in a row's column of totals, or else the sum of its counts.
 func (t *table) rowWhole(r, c int) (sum float64) {
 	for other, v := range t.values[r] {
@@ -184,7 +212,6 @@ func (t *table) rowWhole(r, c int) (sum float64) {
 
 // otherWholes returns the numbers nearby of which a count may be a part.
 func (t *table) otherWholes(r, c int) (wholes []float64) {
-	const reach = 12
 	v := t.values[r][c]
 	if v.parts != nil {
 		return []float64{v.parts[0] + v.parts[1]}

@@ -23,7 +23,9 @@ func (t *table) readTotals() {
 	}
 	report := func(v *value, total *reported.Total) {
 		said := t.columns[v.cell.Row][v.cell.Column].words | t.labels[v.cell.Row].words | t.notes.words
-		total.MayBeRounded = !v.isShare() && said&(saysNumber|saysCount) == 0
+		isOfSubjects := v.isShare() || t.isSizeRow(v.cell.Row)
+		total.MayBeRounded = !isOfSubjects && (said&(saysNumber|saysCount) == 0 || said&saysMean != 0)
+		total.MayOverlap = !isOfSubjects && !total.IsBelow
 		if result := shares[positionOf(v.cell)]; result == nil {
 			shares[positionOf(v.cell)] = &reported.Result{Cell: positionOf(v.cell), Total: total}
 			t.Results = append(t.Results, shares[positionOf(v.cell)])
@@ -79,7 +81,7 @@ func addsUp(total printed.Number, parts []float64) bool {
 // partsOf returns the neighbouring columns that add up to columns[i] in most
 // rows, if it is headed as a total.
 func (t *table) partsOf(columns []int, i int) (best []int) {
-	const mostParts = 8
+	const mostParts = 12
 	total, most := columns[i], 0
 	if !slices.ContainsFunc(t.columns, func(row []*column) bool { return row[total].words&saysTotal != 0 }) {
 		return nil

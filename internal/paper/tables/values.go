@@ -123,17 +123,20 @@ func (t *table) valueAt(r, c int) *value {
 }
 
 func (t *table) withParts(v *value, parts []grid.Number, percent *printed.Number) {
-	if len(parts) > 1 && !slices.ContainsFunc(parts, func(n grid.Number) bool { return !isCount(n.Number) }) {
+	if len(parts) > 1 && !slices.ContainsFunc(parts, func(n grid.Number) bool { return !isCount(n.Number) }) && (percent != nil || !isCode(v.cell.Text)) {
 		v.count, v.percent = &parts[0].Number, percent
 		v.parts = lists.Map(parts, func(n grid.Number) float64 { return n.Value.Float() })
 	}
 }
 
+// isCode reports whether a cell is a time or a name such as 57:01, and so holds no counts.
+func isCode(text string) bool { return strings.Contains(text, ":0") && !strings.HasSuffix(text, ":0") }
+
 // withNeighbour completes a lone number from the next column, if that holds its
 // percentage or its deviation.
 func (t *table) withNeighbour(v *value, r, c int) {
 	first, heading := &v.cell.Numbers[0].Number, t.columns[r][c]
-	if len(v.cell.Numbers) == 1 && isCount(*first) && heading.role != percentages {
+	if len(v.cell.Numbers) == 1 && isCount(*first) && heading.role != percentages && !is(normal(heading.name), "mean|median|average") {
 		v.count = first
 	}
 	if t.isPercentBefore(r, c-1) && v.count != nil {
