@@ -190,8 +190,8 @@ func keysOf(body [][]*Cell, stated int) int {
 	}
 	keys := max(stated, min(1, width-1))
 	if stated == 0 && len(body) > 2 && !slices.ContainsFunc(body, func(row []*Cell) bool {
-		return len(row[0].Numbers) != 1 || row[0].Numbers[0].Decimals() == 0 || strings.Contains(row[0].Shape, "w")
-	}) {
+		return row[0].Text != "" && (len(row[0].Numbers) != 1 || row[0].Numbers[0].Decimals() == 0 || strings.Contains(row[0].Shape, "w"))
+	}) && body[0][0].Text != "" && body[1][0].Text != "" {
 		return 0 // the first column holds results too
 	}
 	for ; stated == 0 && keys < width-1; keys++ {
@@ -231,7 +231,7 @@ func (g *Grid) hasValues(cells []*Cell) bool {
 }
 
 // headingWords are what a row within the body says if it names columns.
-var headingWords = lazy.Regexp(`(?i)(^|[^a-z])(n ?=|(n|no|p|ci|sd|se|or|hr|rr|mean|median|value|total|group)($|[^a-z]))|%`)
+var headingWords = lazy.Regexp(`(?i)(^|[^a-z])(n ?=|(n|no|number|percent|p|ci|sd|se|or|hr|rr|mean|median|value|total|group)($|[^a-z]))|%`)
 
 // isHeading reports whether a row names columns and holds no results.
 func (g *Grid) isHeading(cells []*Cell) bool {
@@ -239,7 +239,7 @@ func (g *Grid) isHeading(cells []*Cell) bool {
 	for c, cell := range cells[g.Keys:] {
 		switch {
 		case cell.Column != g.Keys+c || cell.Shape == "":
-		case len(cell.Text) > 5*longestLabel || cell.reports() && len(cell.Numbers) > 1:
+		case len(cell.Text) > 5*longestLabel || cell.reports() && (len(cell.Numbers) > 1 || len(g.Rows) > 0 && strings.Contains(cell.Shape, "=#")):
 			return false
 		case cell.Text == "("+strconv.Itoa(numbered+1)+")":
 			numbered++

@@ -74,7 +74,7 @@ func Read(text string, notation printed.Notation) (numbers []Number, shape strin
 		}
 		var sign string
 		switch {
-		case unicode.IsSpace(r), r == '$', r == '£', r == '€', unicode.Is(unicode.No, r), unicode.Is(unicode.Cf, r):
+		case unicode.IsSpace(r), r == '$', r == '£', r == '€', r == '°', unicode.Is(unicode.No, r), unicode.Is(unicode.Cf, r):
 		case strings.HasPrefix(text[at:], "+/-"), strings.HasPrefix(text[at:], "+/−"):
 			_, dash := utf8.DecodeRuneInString(text[at+2:])
 			sign, size = "±", 2+dash

@@ -36,7 +36,7 @@ type looseNumber struct {
 	label      *term  // the name of an estimate earlier in its clause
 }
 
-// parse calls emit for each sentence that has terms.
+// parse calls emit for each sentence that has terms, or may count subjects.
 func parse(text string, emit func(sentence)) {
 	p := parser{cursor: cursor{text: text}, emit: emit}
 	for p.at < len(text) {

@@ -91,13 +91,29 @@ var numberWords = [...]string{"none", "one", "two", "three", "four", "five", "si
 	"thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
 	"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}
 
-// spelled consumes a number below a hundred that is written in words.
+// spelled consumes a number below a thousand that is written in words.
 func (c *cursor) spelled() (figure, bool) {
+	value, ok := c.belowHundred()
+	after := *c
+	after.take("-")
+	if ok && value < 10 && after.phrase("hundred") {
+		*c = after
+		after.phrase("and")
+		rest, hasRest := after.belowHundred()
+		if hasRest {
+			*c = after
+		}
+		value = 100*value + rest
+	}
+	return figure{Number: printed.Integer(wide.New(float64(value)))}, ok
+}
+
+func (c *cursor) belowHundred() (int, bool) {
 	after := c.spaced()
 	var buffer [16]byte
 	value := slices.Index(numberWords[:], string(lower(buffer[:0], after.letters())))
 	if value < 0 {
-		return figure{}, false
+		return 0, false
 	}
 	if value >= 20 {
 		value = 10 * (value - 18)
@@ -109,16 +125,20 @@ func (c *cursor) spelled() (figure, bool) {
 		}
 	}
 	*c = after
-	return figure{Number: printed.Integer(wide.New(float64(value)))}, true
+	return value, true
 }
 
 // numberWord reads a term that starts with a number in words.
 func (p *parser) numberWord() bool {
 	after := p.cursor
 	f, ok := after.spelled()
-	// In "a hundred and twelve", the last word is not the count.
-	before := strings.TrimSuffix(strings.TrimRight(p.text[:p.at], " -"), " and")
-	return ok && !strings.HasSuffix(before, "hundred") && !strings.HasSuffix(before, "thousand") && p.counted(f, after)
+	return ok && !p.endsLargerNumber() && p.counted(f, after)
+}
+
+// endsLargerNumber reports whether the number at the cursor is the last words of one such as "a hundred and twelve".
+func (c cursor) endsLargerNumber() bool {
+	before := strings.TrimSuffix(strings.TrimRight(c.text[:c.at], " -"), " and")
+	return strings.HasSuffix(before, "hundred") || strings.HasSuffix(before, "thousand")
 }
 
 // comparisons consumes the likes of "pairwise tests". It may move c even if it fails.
@@ -150,7 +170,10 @@ func (c *cursor) count(t *term, f *figure) bool {
 	if !ok {
 		n, ok = after.spelled()
 	}
-	if digits := n.Digits(); !ok || !n.IsWhole() || n.Value.Sign() < 0 || len(digits) > 1 && digits[0] == '0' || after.ahead(0) == '-' || after.letter() > 0 {
+	if !ok {
+		return false
+	}
+	if digits := n.Digits(); !n.IsWhole() || n.Value.Sign() < 0 || len(digits) > 1 && digits[0] == '0' || after.ahead(0) == '-' || after.letter() > 0 {
 		return false
 	}
 	*c, *f = after, n

@@ -7,6 +7,7 @@ package prose
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"mkreport/internal/paper/reported"
@@ -83,8 +84,18 @@ func (s *section) read(text string) {
 	text = text[s.start:s.end]
 	cleaned := clean(text)
 	plain := string(cleaned.text)
+	// add takes a passage whose ends are in the cleaned text.
+	add := func(p *Passage) {
+		start, end := cleaned.span(text, p.Start, p.End)
+		start, end = balanced(text, start, end)
+		if !isThreshold(&p.Result, text[:start], text[start:end]) {
+			p.Start, p.End = s.start+start, s.start+end
+			s.passages = append(s.passages, p)
+		}
+	}
+	planned := 0 // the end of the last plan of a sample size
 	parse(plain, func(each sentence) {
-		groups, withP := each.groups(), 0
+		groups, withP, earlier := each.groups(), 0, len(s.passages)
 		for _, g := range groups {
 			if g.p != nil {
 				withP++
@@ -104,14 +115,33 @@ func (s *section) read(text string) {
 			if p.Share != nil && g.proportion.isApart {
 				p.Share.Others = countsBefore(plain, g.start)
 			}
-			start, end := cleaned.span(text, g.start, g.end)
-			start, end = balanced(text, start, end)
-			if !isThreshold(&p.Result, text[:start], text[start:end]) {
-				p.Start, p.End = s.start+start, s.start+end
-				s.passages = append(s.passages, p)
+			p.Start, p.End = g.start, g.end
+			add(p)
+		}
+		if each.cues&reported.Headcount != 0 || slices.ContainsFunc(each.terms, func(t *term) bool { return t.role == sampleSize }) {
+			for _, p := range totalsIn(plain, each) {
+				add(p)
+			}
+		}
+		if each.cues&reported.Aged != 0 {
+			if p := agesIn(plain, each); p != nil {
+				// It replaces the same range where that was read as a nameless number's.
+				start, end := cleaned.span(text, p.Start, p.End)
+				s.passages = append(s.passages[:earlier], slices.DeleteFunc(s.passages[earlier:], func(other *Passage) bool {
+					return other.Interval != nil && other.P == nil && other.Start < s.start+end && s.start+start < other.End
+				})...)
+				add(p)
+			}
+		}
+		if each.cues&reported.Powered != 0 && each.start >= planned {
+			paragraph := paragraphAround(plain, each)
+			if p := planIn(plain, paragraph); p != nil {
+				add(p)
+				planned = paragraph.end
 			}
 		}
 	})
+	slices.SortStableFunc(s.passages, func(a, b *Passage) int { return a.Start - b.Start })
 	s.statements = statementsIn(plain)
 	for i, found := range s.statements {
 		s.statements[i].start = s.start + cleaned.source(found.start)

@@ -39,7 +39,7 @@ type term struct {
 }
 
 func (p *parser) endSentence() {
-	if len(p.terms) > 0 {
+	if len(p.terms) > 0 || p.cues&reported.Headcount != 0 {
 		p.end = p.at
 		p.emit(p.sentence)
 	}

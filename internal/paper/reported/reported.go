@@ -29,6 +29,7 @@ type Result struct {
 	Stars     *Stars
 	Share     *Share
 	Total     *Total
+	Plan      *Plan
 	WholeMean *Group // whose values are whole numbers
 
 	// Stated is what is said of this result. Allowed adds what is said
@@ -147,7 +148,27 @@ type Total struct {
 	Parts        []float64
 	MayBeRounded bool // nothing shows that the numbers are counts
 	MayOverlap   bool // the same thing may be counted in several parts, as a species may
-	IsBelow      bool // it stands below its parts, and not beside them
+	// IsHeadcount means that words, and not a table's layout, say what its parts are.
+	IsHeadcount     bool
+	IsOfEqualGroups bool // whose number is not stated
+	Doubtful        bool // the parts may be of something else
+	IsBelow         bool // it stands below its parts, and not beside them
+}
+
+// Plan is a calculation of the sample size for two groups.
+type Plan struct {
+	Sizes       []printed.Number // of each group, as before and after allowing for losses
+	Effects     []Effect         // all that it may be for
+	Power       float64
+	IsOfBoth    bool // the sizes are of both groups together
+	IsTwoTailed bool
+	Doubtful    bool // the design may need fewer subjects, as a paired one does
+}
+
+// Effect is a standardised difference between two groups.
+type Effect struct {
+	Size float64
+	Text string // what it was found from
 }
 
 // Stars is the stars of significance on an estimate.
@@ -244,6 +265,10 @@ const (
 	Equivalence    // is tested by two one-sided tests
 	OfCoefficients // the remark is about estimates of a regression
 	Repeated       // the same subjects were measured several times
+	Headcount      // the sentence may count subjects by sex or by group
+	Allocation     // subjects were divided into groups, or left for several reasons
+	Powered        // the sentence may plan a sample size
+	Aged           // the sentence may give ages
 	Threshold      // a p that is a bound may be the level of significance
 
 	NamedTests  = TTest | CountsTest

@@ -154,7 +154,7 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 		return nil
 	case s.IsCloseTo(total):
 		return c
-	case s.Wholes[reported.OfLevels] == total && fitting > 1 && !row.isOfOtherKind(): // its count is in the total that gives the other levels' percentages
+	case s.Wholes[reported.OfLevels] == total && fitting > 1 && !row.isOfOtherKind() && s.Percent.Value.Float() != 1: // its count is in the total that gives the other levels' percentages
 		return c
 	case usual == reported.OfOwn && fits(s, total/10): // it is a rate per thousand
 		return nil
@@ -174,6 +174,24 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 	return c.withheldIf(!isOdd || hasOtherWhole || s.Part.Value.Float() >= total && usual != reported.OfLevels)
 }
 
+// sumOf compares a total with the sum of its parts.
+func sumOf(r *reported.Result) *check {
+	sum := floats.Sum(r.Total.Parts)
+	c := judge("total", r.Total.Sum, exactly(wide.New(sum), strings.Join(lists.Map(r.Total.Parts, whole), " + ")+" is "+whole(sum)))
+	c.cell, c.isCount = r.Cell, true
+	return c
+}
+
+// checkHeadcount judges a number of subjects by those of its groups, or of its sexes.
+// They may fall short of it, since some subjects may be in none, but cannot exceed it.
+func checkHeadcount(r *reported.Result) *check {
+	c := sumOf(r)
+	c.isWeak = r.Total.IsOfEqualGroups
+	const farthest = 1.5 // the factor beyond which the parts are of other subjects too
+	ratio := floats.Sum(r.Total.Parts) / r.Total.Sum.Value.Float()
+	return c.withheldIf(r.Total.Doubtful || ratio < 1 || ratio > farthest)
+}
+
 // checkTotals judges a table's totals, where most of their column or row add up.
 func checkTotals(results []*reported.Result, add func(*reported.Result, *check)) {
 	line := func(r *reported.Result) int {
@@ -182,7 +200,13 @@ func checkTotals(results []*reported.Result, add func(*reported.Result, *check))
 		}
 		return r.Column
 	}
-	for _, peers := range grouped(lists.Filter(results, func(r *reported.Result) bool { return r.Total != nil }), line) {
+	results = lists.Filter(results, func(r *reported.Result) bool { return r.Total != nil })
+	for _, r := range results {
+		if r.Total.IsHeadcount {
+			add(r, checkHeadcount(r))
+		}
+	}
+	for _, peers := range grouped(lists.Filter(results, func(r *reported.Result) bool { return !r.Total.IsHeadcount }), line) {
 		var all tally
 		explained := 0.0 // small counts add up by chance
 		short := 0       // totals below their sum. If several all err one way, the parts overlap or one is left out.
@@ -193,13 +217,10 @@ func checkTotals(results []*reported.Result, add func(*reported.Result, *check))
 			explained += float64(btoi(addsUp)) * r.Total.Sum.Value.Float()
 		}
 		for _, r := range peers {
-			parts := lists.Map(r.Total.Parts, whole)
-			sum := floats.Sum(r.Total.Parts)
-			c := judge("total", r.Total.Sum, exactly(wide.New(sum), strings.Join(parts, " + ")+" is "+whole(sum)))
-			c.cell, c.isCount = r.Cell, true
+			c, sum := sumOf(r), floats.Sum(r.Total.Parts)
 			if all.fits >= 2 && all.teaches() {
 				printedSum := r.Total.Sum.Value.Float()
-				isRounded := (r.Total.MayBeRounded || sum > 1e4) && 2*math.Abs(sum-printedSum) <= float64(len(parts))
+				isRounded := (r.Total.MayBeRounded || sum > 1e4) && 2*math.Abs(sum-printedSum) <= float64(len(r.Total.Parts))
 				isUnion := r.Total.MayOverlap && slices.Max(r.Total.Parts) <= printedSum && printedSum < min(sum, 1.15*slices.Max(r.Total.Parts))
 				isAverage := r.Total.IsBelow && slices.Min(r.Total.Parts) <= printedSum && printedSum <= slices.Max(r.Total.Parts) && r.Share == nil
 				add(r, c.withheldIf(explained < 20 || all.misfits > 2 && (short == 0 || short == all.misfits) || isRounded || isUnion || isAverage || r.Total.IsBelow && all.misfits > 1))

@@ -52,6 +52,12 @@ func checksOf(r *reported.Result) []*check {
 	if r.Share != nil {
 		return present(checkPercentage(r))
 	}
+	if r.Plan != nil {
+		return present(checkPlan(r.Plan))
+	}
+	if r.Total != nil {
+		return present(checkHeadcount(r))
+	}
 	if c := checkPossible(r); c != nil {
 		return []*check{c}
 	}

@@ -27,7 +27,11 @@ func (t *table) comparisonFor(p int) (found comparison) {
 	isGroup := func(c int) bool {
 		return slices.ContainsFunc(t.values, func(row []*value) bool {
 			// A column of n beside a group's own is no group.
-			return row[c] != nil && (row[c].count == nil || row[c].isShare() || c+1 == t.Width || row[c+1] == nil || row[c+1].size != row[c].number() || t.columns[row[c].cell.Row][c].role != counts)
+			v := row[c]
+			return v != nil && (v.count == nil || v.isShare() || t.columns[v.cell.Row][c].role != counts ||
+				!slices.ContainsFunc(row[max(0, c-2):min(t.Width, c+2)], func(other *value) bool {
+					return other != nil && other != v && other.size == v.number() && (other.cell.Column > c || other.mean != nil)
+				}))
 		})
 	}
 	var near, all []int

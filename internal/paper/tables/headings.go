@@ -141,10 +141,12 @@ type column struct {
 	group    string // the name that its top heading gives to its subjects
 	// span is the heading that it shares with its neighbours, if there is one.
 	span *grid.Cell
+	// bracketed is a number in brackets after the name of its group, which may be its n.
+	bracketed float64
 }
 
 var (
-	groupSize     = lazy.Regexp(`(?:^|[^A-Za-z/])[nN] ?[=:] ?(\d{1,3}(?:[, ]\d{3})+|\d+)(?:$|[^\d/.,–-]|[.,](?:\D|$))`)
+	groupSize     = lazy.Regexp(`(?:^|[^A-Za-z/])[nN]\p{Zs}*[=:]\p{Zs}*(\d{1,3}(?:[, ]\d{3})+|\d+)(?:$|[^\d/.,–-]|[.,](?:\D|$))`)
 	intervalLevel = lazy.Regexp(` (\d\d) % (?:wald )?(?:c|ic)`)
 	ratioName     = lazy.Regexp(`(?:^|[^A-Za-z])(?:[acsumAC]|adj|Adj)?(?:OR|HR|RR|IRR|PR|RRR|SHR|GMR)s?(?:$|[^A-Za-z]|adj)`)
 )
@@ -226,7 +228,7 @@ func roleIn(printedText, text string) role {
 		return percentages
 	case is(text, "min|max|minimum|maximum|range|min max") || has(text, "minimum (|maximum ("):
 		return limits
-	case has(text, "lower|upper|ll|ul|lcl|ucl|llci|ulci|25 %|975 %") && !has(text, "n") && len(text) < 30:
+	case has(text, "lower|upper|ll|ul|lcl|ucl|llci|ulci|25 %|975 %|75 %|25th|75th") && !has(text, "n") && len(text) < 30:
 		return limits
 	case scaleIn(printedText, text) != reported.UnknownScale:
 		return estimates
@@ -274,6 +276,9 @@ func (t *table) columnOf(headings []*grid.Cell) *column {
 	if c.role == unnamed && len(headings) > 0 {
 		name, _, _ := strings.Cut(normal(headings[0].Start()), " n = ")
 		c.group = strings.TrimSuffix(strings.Trim(name, " ("), " group")
+		if lowest := headings[len(headings)-1]; lowest.Shape == "w(#)" && isCount(lowest.Numbers[0].Number) {
+			c.bracketed = lowest.Numbers[0].Value.Float()
+		}
 	}
 	return c
 }

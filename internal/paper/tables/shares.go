@@ -150,7 +150,7 @@ func (t *table) blockWholes(c int) []float64 {
 			}
 			fitting, misses := 0, 0
 			for _, row := range t.values[start : end+1] {
-				if !row[c].fits(sum) {
+				if !row[c].fits(sum) && !row[c].isCutFrom(sum) {
 					misses++
 				} else if row[c].number() > 0 {
 					fitting++

@@ -70,6 +70,7 @@ func (p *Paper) Read(ctx context.Context, source *document.Table) *Found {
 	t.readShares()
 	t.recallSizes()
 	t.readTotals()
+	t.readHeadcounts()
 	t.readWholeMeans()
 	t.readEffects()
 	t.readStars()

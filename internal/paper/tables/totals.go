@@ -2,11 +2,13 @@ package tables
 
 import (
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"mkreport/internal/paper/reported"
 	"mkreport/stats/printed"
+	"mkreport/stats/wide"
 )
 
 // readTotals reports the counts that a column or a row of totals adds up.
@@ -24,7 +26,7 @@ func (t *table) readTotals() {
 	report := func(v *value, total *reported.Total) {
 		said := t.columns[v.cell.Row][v.cell.Column].words | t.labels[v.cell.Row].words | t.notes.words
 		isOfSubjects := v.isShare() || t.isSizeRow(v.cell.Row)
-		total.MayBeRounded = !isOfSubjects && (said&(saysNumber|saysCount) == 0 || said&saysMean != 0)
+		total.MayBeRounded = !isOfSubjects && said&(saysNumber|saysMean) != saysNumber
 		total.MayOverlap = !isOfSubjects && !total.IsBelow
 		if result := shares[positionOf(v.cell)]; result == nil {
 			shares[positionOf(v.cell)] = &reported.Result{Cell: positionOf(v.cell), Total: total}
@@ -150,4 +152,33 @@ func (t *table) startOfParts(total int, columns []int) int {
 		}
 	}
 	return best
+}
+
+// readHeadcounts reports the cells that part a group by sex or the like, as 22/13
+// does below "n = 35". Each needs another in its row that adds up.
+func (t *table) readHeadcounts() {
+	for r, row := range t.values {
+		var found []*reported.Result
+		addingUp := 0
+		for _, v := range row {
+			total := &reported.Total{IsHeadcount: true}
+			switch {
+			case v == nil:
+				continue
+			case v.split != nil:
+				total.Sum, total.Parts = *v.count, v.split
+			case v.parts != nil && v.size > 0 && !v.isShare() && strings.ContainsAny(t.Rows[r].Label, "/:") && v.parts[1] != v.size:
+				total.Sum, total.Parts = printed.Integer(wide.New(v.size)), v.parts
+			default:
+				continue
+			}
+			found = append(found, &reported.Result{Cell: positionOf(v.cell), Total: total})
+			if addsUp(total.Sum, total.Parts) {
+				addingUp++
+			}
+		}
+		if len(found) > 1 && 2*addingUp >= len(found) {
+			t.Results = append(t.Results, found...)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package tables
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,13 +17,15 @@ type value struct {
 	cell       *grid.Cell
 	size       float64 // the group's n; 0 if it is not known
 	isInferred bool    // size is what the column's percentages imply
-	isRecalled bool    // size is from an earlier table
+	isRecalled bool    // size is from an earlier table, or is a bare number in its heading
 
 	count       *printed.Number
 	percent     *printed.Number
 	percentCell *grid.Cell
 	// parts holds the counts of a cell such as 22/9, whose second may be a total.
 	parts []float64
+	// split holds the counts in brackets of a cell such as 35 (22/13), which add up to the first.
+	split []float64
 	// whole is the total that the percentage turned out to be of, or 0.
 	whole float64
 
@@ -39,6 +42,13 @@ func (v *value) number() float64 { return v.count.Value.Float() }
 // fits reports whether the count over a total gives the percentage.
 func (v *value) fits(whole float64) bool {
 	return reported.IsShareOf(*v.percent, v.number(), whole)
+}
+
+// isCutFrom reports whether the percentage is that of a total with its further
+// decimals cut off, as 4.54% is for 1 of 22.
+func (v *value) isCutFrom(whole float64) bool {
+	excess := v.number()/whole - v.percent.Value.Float()
+	return v.percent.Decimals() > 0 && 0 < excess && excess < math.Pow(10, float64(v.percent.Place()))
 }
 
 // nearlyFits reports whether the percentage is about that of the group, as it is
@@ -108,7 +118,11 @@ func (t *table) valueAt(r, c int) *value {
 	case "#/#(#)", "#/#(#%)", "#/#,#%", "#/#=#%":
 		t.withParts(v, n[:2], asPercent(n[2].Number))
 	case "#%(#/#)", "#(#/#)":
-		t.withParts(v, n[1:3], asPercent(*first))
+		if l := t.labels[r].text; isCount(*first) && has(l, "/") && !has(l+normal(heading.name), "%|percent|percentage|n / n|total") {
+			v.count, v.split = first, countsOf(n[1:3])
+		} else {
+			t.withParts(v, n[1:3], asPercent(*first))
+		}
 	default:
 		if strings.Trim(shape, "#/:") != "" {
 			return nil
@@ -123,10 +137,17 @@ func (t *table) valueAt(r, c int) *value {
 }
 
 func (t *table) withParts(v *value, parts []grid.Number, percent *printed.Number) {
-	if len(parts) > 1 && !slices.ContainsFunc(parts, func(n grid.Number) bool { return !isCount(n.Number) }) && (percent != nil || !isCode(v.cell.Text)) {
-		v.count, v.percent = &parts[0].Number, percent
-		v.parts = lists.Map(parts, func(n grid.Number) float64 { return n.Value.Float() })
+	if counts := countsOf(parts); len(counts) > 1 && (percent != nil || !isCode(v.cell.Text)) {
+		v.count, v.percent, v.parts = &parts[0].Number, percent, counts
 	}
+}
+
+// countsOf returns the values of some numbers, or nil unless they are all counts.
+func countsOf(numbers []grid.Number) []float64 {
+	if slices.ContainsFunc(numbers, func(n grid.Number) bool { return !isCount(n.Number) }) {
+		return nil
+	}
+	return lists.Map(numbers, func(n grid.Number) float64 { return n.Value.Float() })
 }
 
 // isCode reports whether a cell is a time or a name such as 57:01, and so holds no counts.
@@ -193,6 +214,9 @@ func (t *table) isSizeRow(r int) bool {
 		text = " n "
 	}
 	for _, v := range t.values[r] {
+		if v != nil && v.split != nil { // as in "n (men/women)"
+			text, _, _ = strings.Cut(text, "(")
+		}
 		if v != nil && (v.count == nil || v.parts != nil || v.isShare() && !v.fits(v.number()) && !strings.HasPrefix(text, " n") && !strings.HasPrefix(text, " total")) {
 			return false
 		}
@@ -223,9 +247,8 @@ func (t *table) readValues() {
 			case sizes[c] > 0 && (v.size == 0 || t.Rows[r].Group == group && t.isSizeLabel(r-1)):
 				v.size = sizes[c]
 			}
-			// A column of n may stand before a group's own.
-			if before := row[max(c-1, 0)]; c > 0 && v != nil && before != nil && t.columns[r][c-1].role == counts && before.count != nil && !before.isShare() && before.parts == nil && (v.mean != nil || v.percent != nil) {
-				v.size = before.number()
+			if v != nil && (v.mean != nil || v.percent != nil) {
+				v.size = cmp.Or(t.sizeBeside(r, c), v.size)
 			}
 		}
 	}
@@ -236,6 +259,25 @@ func (t *table) readValues() {
 			}
 		}
 	}
+}
+
+// sizeBeside returns the count in the column of n that stands before a group's
+// own, or after it under the same heading. It is 0 if there is none.
+func (t *table) sizeBeside(r, c int) float64 {
+	sizeAt := func(c int) float64 {
+		if c < 0 || c >= t.Width {
+			return 0
+		}
+		if v := t.values[r][c]; v != nil && t.columns[r][c].role == counts && v.count != nil && !v.isShare() && v.parts == nil {
+			return v.number()
+		}
+		return 0
+	}
+	span := t.columns[r][c].span
+	if span != nil && span.Column == c && t.values[r][c].mean != nil {
+		return cmp.Or(sizeAt(c+span.ColSpan-1), sizeAt(c-1))
+	}
+	return sizeAt(c - 1)
 }
 
 func (t *table) isSizeLabel(r int) bool { return r >= 0 && is(t.labels[r].text, "n") }
@@ -250,8 +292,10 @@ func (t *table) recallSizes() {
 		for c, v := range row {
 			switch name := t.columns[r][c].group; {
 			case v == nil || name == "":
+			case v.size == 0 && t.paper.sizes[name] == 0:
+				v.size, v.isRecalled = t.columns[r][c].bracketed, t.columns[r][c].bracketed > 0
 			case v.size == 0:
-				v.size, v.isRecalled = t.paper.sizes[name], t.paper.sizes[name] > 0
+				v.size, v.isRecalled = t.paper.sizes[name], true
 			case t.paper.sizes[name] == 0:
 				t.paper.sizes[name] = v.size
 			}
