@@ -30,11 +30,12 @@ type DrawSummary struct {
 // that never or always did has a chance that is uncertain all the same, so each
 // batch then estimates it by Laplace's rule, (hits + 1)/(draws + 2).
 func SummariseDraws(ctx context.Context, draws []float64, event bool) (DrawSummary, error) {
-	if squaresLeaveFloat(draws) {
-		return SummariseWideDraws(ctx, lists.Map(draws, wide.New))
-	}
 	const stepsPerDraw = 30
 	summary, err := describeBatches(ctx, draws, stepsPerDraw, describeDraws)
+	// An ordinary variance shows that the draws need no further look.
+	if variance := summary.All[1].Float(); err == nil && !(1e-250 < variance && variance < 1e250) && squaresLeaveFloat(draws) {
+		return SummariseWideDraws(ctx, lists.Map(draws, wide.New))
+	}
 	if mean := summary.All[0].Float(); event && (mean == 0 || mean == 1) {
 		size := float64(len(draws)) / montecarlo.Batches
 		for i := range summary.Batches {
