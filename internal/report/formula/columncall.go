@@ -100,16 +100,18 @@ type sharedValue struct {
 
 // cells evaluates the first argument, in only the rows that matter if those are few.
 func (c *columnCall) cells(f *Frame) (result.Value, error) {
-	rows := c.subset.rows(f)
-	if rows == nil {
-		return c.column.whole(f)
+	if rows := c.subset.rows(f); rows != nil {
+		leave := f.enterRows(c.subset.column.Len())
+		column, err := c.column.oneByOne(f, rows)
+		leave()
+		if err != nil {
+			return result.Value{}, err
+		}
+		if _, isNumbers := column.Raw(); isNumbers { // else the summary's error must name the true row
+			return column.Value(), nil
+		}
 	}
-	defer f.enterRows(c.subset.column.Len())()
-	column, err := c.column.oneByOne(f, rows)
-	if err != nil {
-		return result.Value{}, err
-	}
-	return column.Value(), nil
+	return c.column.whole(f)
 }
 
 func (c *columnCall) compute(f *Frame) (result.Value, error) {

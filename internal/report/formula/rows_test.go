@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"mkreport/internal/base/lists"
@@ -148,5 +149,12 @@ func TestSumsOverAGroup(t *testing.T) {
 		if err != nil || !(math.Abs(got.Float()-want) <= 1e-14*want) {
 			t.Errorf("%s is %v, %v; want %v", source, got, err, want)
 		}
+	}
+	program, err := compile("sum(g == k ? name : 0)", Scope{Env: WithColumns(study(), table), Locals: []string{"k"}})
+	if err == nil {
+		_, err = program.Eval(NewFrame(t.Context(), result.Count(3)))
+	}
+	if err == nil || !strings.Contains(err.Error(), "row 4") {
+		t.Errorf("the error does not name the first row of the group: %v", err)
 	}
 }
