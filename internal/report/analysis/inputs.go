@@ -10,6 +10,7 @@ import (
 	"mkreport/internal/files/dataset"
 	"mkreport/internal/report/calc"
 	"mkreport/internal/report/formula"
+	"mkreport/internal/report/formula/syntax"
 	"mkreport/internal/report/method"
 	"mkreport/internal/report/study"
 	"mkreport/stats/result"
@@ -119,6 +120,10 @@ func (p *Plan) scalar(in *study.Input) (filler, error) {
 			return err
 		}
 		arg.Value = result.Number(x)
+		const largestAlpha = 0.1
+		if alpha := x.Float(); in.Name == method.LevelName && in.Formula.Root.Kind == syntax.LiteralNode && 0 < alpha && alpha <= largestAlpha {
+			return in.Errorf("`level` is the share that an interval covers, and not α; write %.10g", 1-alpha)
+		}
 		if in.Kind == method.Printed {
 			number, err := p.printedInput(in.Formula, program, r)
 			if err != nil {

@@ -45,6 +45,7 @@ func TestErrors(t *testing.T) {
 		"cycle":              {"values: {n: f.n, m: n}\nanalyses:\n  f: {method: independence, table: [[n, 1], [2, 3]]}", "1:10 n → f → n"},
 		"inner cycle":        {"analyses:\n  f: {method: formula, define: {a: b, b: a}}", "2:36 a → b → a"},
 		"unnamed analysis":   {"analyses:\n  method: t_test\n  data: d", "2:3 need a name"},
+		"alpha for a level":  {d + "analyses:\n  x: {method: t_test, data: d, value: kg, by: arm, level: 0.05}" + people, "3:59 write 0.95"},
 		"unnamed dataset":    {"data:\n  file: d.csv\nvalues: {m: mean(d.x)}", "2:3 need a name"},
 		"inputs": {d + "analyses:\n  t: {method: ttest}\n  u: {method: t_test, data: d.csv, value: kg, by: arm}\n  v: {method: t_test, data: d, value: Kg, by: armm}\n" +
 			"  w: {method: t_test, data: d, value: kg, group: arm}\n  x: {method: t_test, data: d, value: kg, by: arm, level: 95}" + people,
