@@ -135,6 +135,24 @@ func TestWrongNumbersAreCaughtAndRightOnesTraced(t *testing.T) {
 	}
 }
 
+func TestMissingOutputAccusesNobody(t *testing.T) {
+	for name, files := range projects(t) {
+		corrected := mark.ReplaceAllStringFunc(files["paper.md"], func(marked string) string {
+			m := mark.FindStringSubmatch(marked)
+			return cmp.Or(m[2], m[1])
+		})
+		for missing := range files {
+			rest := withPaper(files, corrected)
+			if missing != "paper.md" {
+				delete(rest, missing)
+			}
+			if counts := tally(audited(t, rest)); counts[verdict.Differs] > 0 {
+				t.Errorf("%s without %s: %d right numbers differ", name, missing, counts[verdict.Differs])
+			}
+		}
+	}
+}
+
 func checkChance(t *testing.T, counts map[verdict.Verdict]int) {
 	t.Helper()
 	passed := counts[verdict.Matches] + counts[verdict.Consistent]
@@ -226,6 +244,34 @@ func TestResultsAreReadAsAuthorsPutThem(t *testing.T) {
 	} {
 		a := audited(t, map[string]string{"paper.md": "Adjusted odds rose with hypertension (OR 6.29, 95% CI 1.58 to 24.95; p = .009).\n\n" + sentence, "models.csv": models})
 		if counts := tally(a); counts[verdict.Matches] != 8 {
+			t.Errorf("%s: the verdicts are %v", sentence, counts)
+		}
+	}
+}
+
+func TestATableMayGiveAResultInTwoForms(t *testing.T) {
+	const table = `
+| Term | B | SE | Factor | p |
+|---|---|---|---|---|
+| Smoking | 0.846 | 0.408 | 2.331 | .038 |
+| Age | −0.038 | 0.038 | 0.936 | .318 |
+| Hypertension | 1.839 | 0.703 | 6.288 | .009 |
+`
+	a := audited(t, map[string]string{"paper.md": table, "models.csv": models})
+	if counts := tally(a); counts[verdict.Matches] != 11 || a.Entries[6].Verdict != verdict.Differs {
+		t.Errorf("the verdicts are %v, and 0.936 is %s", counts, a.Entries[6].Verdict)
+	}
+}
+
+func TestLikeResultsAreNotTakenForEarlierOnes(t *testing.T) {
+	const crude = "Crude odds rose with smoking (OR 2.02, 95% CI 1.08 to 3.78; p = .028), but not with age (OR 0.95, 95% CI 0.89 to 1.01; p = .10).\n\n"
+	onlyCrude, _, _ := strings.Cut(models, "adjusted")
+	for _, sentence := range []string{
+		"# Abstract\n\nAdjusted odds rose with smoking (OR 2.33, 95% CI 1.05 to 5.19; p = .038).",
+		"When twins were excluded, the OR for smoking was 2.11 (95% CI 1.10 to 4.05).",
+		"The crude OR for smoking was 2.02 ± 0.65.",
+	} {
+		if counts := tally(audited(t, map[string]string{"paper.md": crude + sentence, "models.csv": onlyCrude})); counts[verdict.Differs] > 0 || counts[verdict.Matches] < 8 {
 			t.Errorf("%s: the verdicts are %v", sentence, counts)
 		}
 	}

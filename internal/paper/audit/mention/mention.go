@@ -32,7 +32,6 @@ type Passage struct {
 type Phrase struct {
 	Mentions []*Mention
 	Words    []Word
-	Label    []string // the words that name its row, in a table
 	// Line is its row in a table, and in a paragraph its own number.
 	Line int
 }
@@ -61,7 +60,7 @@ type Standing uint8
 // The standings, surest first.
 const (
 	Named      Standing = iota // it has a name such as "OR", or stands in a table
-	Bare                       // it has decimals or a percent sign
+	Bare                       // it has decimals or a percent sign, or counts something
 	Whole                      // it may be a count, or a constant of the design
 	Variant                    // it is of an analysis beside the main one, which may lie close to that and not be at hand
 	Background                 // it is told of other work, of a plan, or roughly

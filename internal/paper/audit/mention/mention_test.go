@@ -28,6 +28,8 @@ func TestNumbersAreGroupedAndLabelsLeftOut(t *testing.T) {
 		"Those aged 65 or older counted; P < .05 was considered significant.":                  "",
 		"It rose (OR 2.33; 95% CI, 1.05-5.19; P = .04) but not in men (0·96, 0·77–1·19).":      "2.33 1.05 5.19 .04|0·96 0·77 1·19",
 		"It differed, F(2,157) = 4.10, p < .001.":                                              "4.10 < .001 2 157",
+		"In a 2 × 3 design, drinking 120 g or more mattered (F₂,₅₇ = 4.10, p = .02).":          "4.10 .02 2 57",
+		"By the end of 1977, 57 patients had died.":                                            "57",
 		"There were 357 347 participants and 2010 deaths.":                                     "357 347|2010",
 		"Their ages were alike (mean [SD], 22.9 [5.0] vs 23.4 [5.5]).":                         "22.9 5.0|23.4 5.5",
 		"Glucose mattered (OR 1.035 per mg/dL, 95% CI 1.026–1.043), and it moved from 5 to 7.": "1.035 1.026 1.043|5|7",
@@ -40,10 +42,12 @@ func TestNumbersAreGroupedAndLabelsLeftOut(t *testing.T) {
 
 func TestNumbersAreNamed(t *testing.T) {
 	for text, want := range map[string][]quantity.Kind{
-		"The median was 6.4 years (IQR 5.9–7.2).":                 {quantity.Median, quantity.FirstQuartile, quantity.ThirdQuartile},
-		"It fell (β = −2.38 ± 0.34, z = −6.91).":                  {quantity.Estimate, quantity.Spread, quantity.Statistic},
-		"The gap was 0.016 (s.e. 0.005) or 0.2 in logs.":          {quantity.Unknown, quantity.SE, quantity.Unknown},
-		"In all, 74 women (39.2%) explained 25% of the variance.": {quantity.Count, quantity.Share, quantity.Index},
+		"The median was 6.4 years (IQR 5.9–7.2).":                                      {quantity.Median, quantity.FirstQuartile, quantity.ThirdQuartile},
+		"It fell (β = −2.38 ± 0.34, z = −6.91).":                                       {quantity.Estimate, quantity.Spread, quantity.Statistic},
+		"The gap was 0.016 (s.e. 0.005) or 0.2 in logs.":                               {quantity.Unknown, quantity.SE, quantity.Unknown},
+		"It raised pay by 7.2%, and cut the odds by 22% (χ² for trend = 5.4 on 1 df).": {quantity.Estimate, quantity.Ratio, quantity.Statistic, quantity.DF},
+		"They were large (mean ± s.e.: 34.6 ± 0.8 mm).":                                {quantity.Mean, quantity.Spread},
+		"In all, 74 women (39.2%) explained 25% of the variance.":                      {quantity.Count, quantity.Share, quantity.Index},
 	} {
 		_, all := mentionsIn(text)
 		if !slices.EqualFunc(all, want, func(m *Mention, kind quantity.Kind) bool { return m.Kind == kind }) {

@@ -1,11 +1,14 @@
 package mention
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"mkreport/internal/base/lazy"
+	"mkreport/internal/base/scripts"
 	"mkreport/internal/paper/audit/quantity"
 	"mkreport/internal/paper/prose"
 	"mkreport/stats/printed"
@@ -42,8 +45,25 @@ func typedNumbers(text string) (numbers []prose.Typed) {
 		}
 		numbers = append(numbers, n)
 	}
-	return numbers
+	for _, match := range loweredDegrees().FindAllStringSubmatchIndex(text, -1) {
+		for ends := range slices.Chunk(match[2:], 2) {
+			if ends[0] >= 0 {
+				n, _ := printed.Notation{}.Prefix(onTheLine(text[ends[0]:ends[1]]))
+				numbers = append(numbers, prose.Typed{Number: n, Start: ends[0], End: ends[1]})
+			}
+		}
+	}
+	slices.SortStableFunc(numbers, func(a, b prose.Typed) int { return a.Start - b.Start })
+	return slices.CompactFunc(numbers, func(a, b prose.Typed) bool { return a.Start == b.Start })
 }
+
+// onTheLine returns text with ordinary digits for its subscripts.
+func onTheLine(text string) string {
+	return strings.Map(func(r rune) rune { return cmp.Or(scripts.Lowered.Ordinary(r), r) }, text)
+}
+
+// loweredDegrees is a statistic with its degrees of freedom as a subscript.
+var loweredDegrees = lazy.Regexp(`(?:\b[FtH]|χ²)([₀-₉]{1,7})(?:,([₀-₉]{1,7}))?` + space + `*=`)
 
 // isGroupOf reports whether three digits go on from a whole number.
 func isGroupOf(n prose.Typed, digits string) bool {
@@ -53,21 +73,23 @@ func isGroupOf(n prose.Typed, digits string) bool {
 var (
 	// pointer is a word that a number completes, as in "Table 2" or "aged 65".
 	pointer = lazy.Regexp(`(?i)(?:\b(?:e?tables?|e?fig(?:ure)?s?\.?|sections?|chapters?|appendix|supplement|models?|hypothes[ie]s|stud(?:y|ies)|experiments?|columns?|rows?|panels?|equations?|eq\.|` +
-		`specifications?|waves?|steps?|phases?|stages?|grades?|types?|items?|days?|weeks?|months?|time|visit|pp?\.|pages?|no\.|ref\.?|version|aged|ages|per|every|each|first|last|top|bottom|within|` +
+		`specifications?|diets?|groups?|forms?|sites?|age|waves?|steps?|phases?|stages?|grades?|types?|items?|days?|weeks?|months?|time|visit|pp?\.|pages?|no\.|ref\.?|version|aged|ages|per|every|each|first|last|top|bottom|within|` +
 		`january|february|march|april|may|june|july|august|september|october|november|december)|\bappendix p|[§#])` + space + `*$|(?:equations?|eq\.|columns?|specifications?) \($`)
 	// comparison is what makes a number a threshold.
 	comparison = lazy.Regexp(`(?i)\b(?:than|under|over|above|below|least|most|up to|beyond|exceeded|exceeding)` + space + `+$`)
 	// period is a unit of time or dose, or a month.
-	period = lazy.Regexp(`(?i)^` + space + `*(?:(?:years?|months?|weeks?|days?|h|hours?|min|minutes?|mg|january|february|march|april|may|june|july|august|september|october|november|december)\b|or (?:more|older|over|less|fewer|younger|above))`)
+	period = lazy.Regexp(`(?i)^` + space + `*(?:(?:years?|months?|weeks?|days?|h|hours?|min|minutes?|mg|january|february|march|april|may|june|july|august|september|october|november|december)\b)`)
+	// openEnd is what follows a threshold.
+	openEnd = lazy.Regexp(`^` + space + `*(?:\pL+ )?or (?:more|older|over|less|fewer|younger|above|higher|lower)\b`)
 	// joint is what stands between the numbers of a list or range.
 	joint = lazy.Regexp(`^` + space + `*(?:[-–—−,:]|,? ?and|to|or|\) ?(?:and|to|[-–,]) ?\()` + space + `*$`)
 	// interval is what follows a level of confidence.
 	interval = lazy.Regexp(`(?i)^` + space + `*(?:%|percent|per cent)?[\s\x{a0}-]*(?:(?:\w+[ -]){0,2}(?:CIs?|CrIs?|HDI|PI|UI|confidence|credible|prediction|limits|intervals?|level)\b)`)
 	// threshold is what makes a p-value the level of significance.
-	threshold = lazy.Regexp(`(?i)[*†‡]+\}?` + space + `*p` + space + `*$|(?:significan\w+ (?:was )?(?:set|defined|level|threshold)|threshold|alpha|α)[^.;(]{0,20}p(?: values?)?` + space + `*$|\bFDR` + space + `*$`)
+	threshold = lazy.Regexp(`(?i)[*†‡]+\}?` + space + `*p` + space + `*$|(?:significan\w+ (?:was )?(?:set|defined|declared|level|threshold)|threshold|alpha|α)[^.;(]{0,20}p(?: values?)?` + space + `*$|\bFDR` + space + `*$`)
 	declared  = lazy.Regexp(`(?i)^[^.;)]{0,20}(?:considered|deemed|regarded|indicat\w+ (?:statistical )?significan|taken as)`)
-	// allocation is a number # in a ratio such as 2:1.
-	allocation = lazy.Regexp(`\d:#|#:\d`)
+	// allocation is a number # in a ratio such as 2:1, or a design such as 2 × 3.
+	allocation = lazy.Regexp(`\d(?::| ?× ?)#|#(?::| ?× ?)[2-9]|#:1`)
 	// citation is a list of references in square brackets.
 	citation = lazy.Regexp(`^[\d,–\- ]*\]`)
 )
@@ -101,7 +123,7 @@ func withoutLabels(text string, numbers []prose.Typed) (kept []prose.Typed) {
 		next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, "-‑"))
 		isNamed := strings.HasSuffix(strings.TrimRight(before, spaces), "=")
 		switch {
-		case !strings.ContainsAny(text[n.Start:n.End], "0123456789"), n.IsWhole() && (n.Start == 0 && strings.HasPrefix(after, ". ") || allocation().MatchString(tail(before, 2)+"#"+head(after, 2))):
+		case !strings.ContainsAny(text[n.Start:n.End], "0123456789₀₁₂₃₄₅₆₇₈₉"), n.IsWhole() && (n.Start == 0 && strings.HasPrefix(after, ". ") || allocation().MatchString(tail(before, 6)+"#"+head(after, 6))):
 			wasLabel = true
 		case quantity.IsLevel(n.Digits()) && interval().MatchString(after):
 			wasLabel = false
@@ -109,7 +131,7 @@ func withoutLabels(text string, numbers []prose.Typed) (kept []prose.Typed) {
 			wasLabel = true
 		case n.Relation != printed.Equal && (threshold().MatchString(before) || declared().MatchString(after)):
 			wasLabel = false
-		case !isNamed && (isListed && wasLabel && n.Decimals() == numbers[i-1].Decimals() && !n.IsPercent() || isLabel(n, before, after)),
+		case !isNamed && (isListed && wasLabel && n.Decimals() == numbers[i-1].Decimals() && !n.IsPercent() && !people().MatchString(after) || isLabel(n, before, after)),
 			n.IsWhole() && unicode.IsLetter(next) && !strings.HasPrefix(after, "-fold"):
 			wasLabel = true
 		default:
@@ -129,14 +151,14 @@ func isLabel(n prose.Typed, before, after string) bool {
 	isYear := 1800 <= x && x <= 2099 && n.End-n.Start == 4 && !strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(after, ")"), spaces), "=") && !isCounted(before, after)
 	isCited := strings.HasSuffix(before, " [") && citation().MatchString(after) && !strings.ContainsAny(tail(before, 3), "0123456789I")
 	isPeriod := period().MatchString(after) && (x < 100 || strings.Contains(head(after, 4), "mg")) && !hasCentre(before)
-	return isYear || isCited || isPeriod || pointer().MatchString(tail(before, 20)) || comparison().MatchString(tail(before, 16))
+	return isYear || isCited || isPeriod || openEnd().MatchString(after) || pointer().MatchString(tail(before, 20)) || comparison().MatchString(tail(before, 16))
 }
 
 // counted is what follows a count: a plural, or a percentage.
 var counted = lazy.Regexp(`^` + space + `+(?:[(\[][\d.·]+%|(?:[\w-]+ )?(?:women|men|children|people|[a-z]{3,}[^su ]s)\b)`)
 
 // people is what follows the size of a sample.
-var people = lazy.Regexp(`^` + space + `+(?:[\w-]+ )?(?:women|men|children|people|adults|patients|participants|respondents|students|subjects|individuals|observations|volunteers|deaths|cases|events)\b`)
+var people = lazy.Regexp(`^` + space + `+(?:[\w-]+ )?(?:women|men|children|people|adults|patients|participants|respondents|students|subjects|individuals|observations|volunteers|undergraduates|pupils|employees|workers|households|firms|infants|animals|specimens|deaths|cases|events)\b`)
 
 // units are the plurals that measure.
 var units = lazy.Regexp(`^` + space + `+(?:[\w-]+ )?(?:\w*(?:point|unit|second|minute|hour|day|week|month|year|time|gram|metre|meter|mile|dollar|euro|pound|degree|deviation)s|less|more|fewer)\b`)

@@ -99,10 +99,10 @@ func (r *tableReader) readRow(line int) {
 			m.Units = units
 		}
 		mentions[0].Link, link = link, Across
-		phrase := &Phrase{Mentions: mentions, Label: quantity.Words(row.Label), Line: line}
+		phrase := &Phrase{Mentions: mentions, Line: line}
 		phrase.Words = appendWords(phrase.Words, row.Label+" "+heading, 1)
-		phrase.Words = appendWords(phrase.Words, row.Group, 0.7)
-		phrase.Words = appendWords(phrase.Words, r.caption, 0.2)
+		phrase.Words = appendWords(phrase.Words, row.Group, 0.5)
+		phrase.Words = appendWords(phrase.Words, r.caption, 0.05)
 		r.Phrases, r.above[c] = append(r.Phrases, phrase), phrase
 	}
 }
@@ -114,7 +114,7 @@ func isReference(cell *grid.Cell) bool {
 
 func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (mentions []*Mention) {
 	if !cell.IsNumeric() || strings.Contains(cell.Shape, "=") {
-		for _, phrase := range newTextReader(cell.Text, results).read() {
+		for _, phrase := range InLine(cell.Text) {
 			for _, m := range phrase.Mentions {
 				if m.Standing < Whole {
 					placed := r.mention(cell, grid.Number{Number: m.Number, Start: m.Start, End: m.End}, row.Name(), heading)

@@ -14,9 +14,9 @@ import (
 
 func inParagraph(text *flow.Flow, start int, paragraph string, part part) *Passage {
 	section := sectionAt(text, start)
-	p := &Passage{Phrases: newTextReader(paragraph, part).read(), IsSummary: part == summary || part == discussion}
+	p := &Passage{Phrases: (&textReader{text: paragraph, part: part}).read(), IsSummary: part == summary || part == discussion}
 	for _, phrase := range p.Phrases {
-		phrase.Words = appendWords(phrase.Words, section, 0.2)
+		phrase.Words = appendWords(phrase.Words, section, 0.05)
 		phrase.finish()
 		for _, m := range phrase.Mentions {
 			m.Context = contextOf(paragraph, m)
@@ -36,7 +36,7 @@ func contextOf(paragraph string, m *Mention) string {
 	if at := strings.LastIndexByte(after, ' '); at >= 0 && m.End+len(after) < len(paragraph) {
 		after = after[:at]
 	}
-	return english.Shorten(before+m.Text+after, 2*longestName)
+	return english.Shorten(before+paragraph[m.Start:m.End]+after, 2*longestName)
 }
 
 // textReader cuts running text into sentences, and their numbers into phrases.
@@ -46,27 +46,34 @@ type textReader struct {
 	phrases []*Phrase
 }
 
-func newTextReader(text string, part part) *textReader { return &textReader{text: text, part: part} }
+// InLine returns the phrases of a line or cell that stands alone.
+func InLine(text string) []*Phrase { return (&textReader{text: text, part: results}).read() }
 
 var (
 	sentenceEnd = lazy.Regexp(`[.!?]["”’)]?` + space + `+["“(]?[\p{Lu}\d]`)
 	abbreviated = lazy.Regexp(`(?i)(?:\b(?:vs|al|figs?|eq|e\.g|i\.e|cf|no|approx|ca|pp?|ref|std|adj)|s\.[ed]|c\.i|d\.f)$`)
 	// otherWork is what shows that a number was not found by this analysis.
 	otherWork = lazy.Regexp(`(?i)et al|\b(?:previous|prior|earlier|other|published|recent|original|past|national|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work|research|report|review|trial|estimate|literature|series|survey|finding|cohort|meta|data|sample)|` +
-		`\b(?:reported|found|observed|obtained|described|published) (?:by|elsewhere|previously)|\breported (?:in|for)\b|\bfound in an?\b|literature|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
+		`\b(?:reported|found|observed|obtained|described|published) (?:by (?:(?-i:\p{Lu})|others|the )|elsewhere|previously)|\breported (?:in|for)\b|\b(?:a|the|its) (?:reported|published|nominal)\b|\bfound in an?\b|literature|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
 		`\bpower\b|\bassum|\bto detect\b`)
 	variant = lazy.Regexp(`(?i)sensitivity analys|[a-z] \[\d+(?:[,–-] ?\d+)*\][.,;]|\bexclu[ds]|\brestrict(?:ed|ing)\b|\bimput|per[- ]protocol|\b(?:further|additional(?:ly)?) adjust|robustness|not shown|post[- ]hoc analys`)
 	ownWork = lazy.Regexp(`(?i)\b(?:we|our|present|here|this study)\b`)
 	// standard is what shows that a number is one to compare with.
-	standard  = lazy.Regexp(`(?i)threshold|cut-?off|convention|\bcriteri|\btarget|\b(?:usually|typically|commonly|recommended)\b|\b(?:alpha|level|margin) of $`)
+	standard  = lazy.Regexp(`(?i)threshold|cut-?off|convention|benchmark|\bcriteri|\btarget|\b(?:usual|usually|customary|generally|typically|commonly|recommended)\b|\b(?:alpha|level|margin) of $`)
 	explained = lazy.Regexp(`^(?:%| per ?cent)? of (?:the )?(?:[\w-]+ )?(?:varia|heterogeneity)`)
-	hedge     = lazy.Regexp(`(?i)(?:\b(?:about|approximately|roughly|around|nearly|almost|some|than|over|under|above|below|least|exceeded|up to)|[~≈])` + space + `*[$£€]?$`)
+	hedge     = lazy.Regexp(`(?i)(?:\b(?:about|approximately|roughly|around|nearly|almost|some|(?:than|over|under|above|below)(?: the)?|least|exceeded|up to)|[~≈])` + space + `*[$£€]?$`)
 	direction = lazy.Regexp(`(?i)\b(?:less|lower|fewer|smaller|shorter|lighter|slower|faster|worse|below|declin|decreas|reduc|fell|fall|drop|los[set]|cut|negative|invers|deficit|gap|penalt|more|higher|greater|larger|longer|heavier|differ|improv)`)
 	percent   = lazy.Regexp(`(?i)^` + space + `*(?:%|per ?cent|pp\b|(?:log|percentage)[ -]points?)`)
 	multiple  = lazy.Regexp(`(?i)^` + space + `*(?:times|-?fold|×)`)
 	rangeSign = lazy.Regexp(`^(?:` + space + `*[-–—−‐‑~]` + space + `*|(?: [\pL/]{1,6})? to )[$£€]?$`)
 	pairSign  = lazy.Regexp(`^(?:[,;]| and)` + space + `*[$£€]?$`)
-	degrees   = lazy.Regexp(`(?:^|\PL)(?:[tFrQHZz]|[χXΧ](?:²|2|\^\{?2\}?))(?:_\{\w+\})?` + space + `?[(\[]$`)
+	degrees   = lazy.Regexp(`(?:^|\PL)(?:[tFrQHZz]|[χXΧ](?:²|2|\^\{?2\}?))(?:_\{\w+\})?` + space + `?(?:_\{[(\[]?|[(\[])$`)
+	// degreesAfter is the name that follows degrees of freedom.
+	degreesAfter = lazy.Regexp(`^` + space + `*(?:d\.?f\b|degrees? of freedom)\.?(?:$|[^=]{2})`)
+	// ofRatio is what changes by a ratio.
+	ofRatio = lazy.Regexp(`\b(?:odds|hazards?|risks?|likely)\b`)
+	// change is what follows a difference or an effect.
+	change = lazy.Regexp(`(?i)^(?:[^\s,;()]* ){1,4}(?:less|lower|fewer|smaller|shorter|lighter|slower|faster|more|higher|greater|larger|longer|heavier|older|younger)\b|^` + space + `*(?:pp\b|(?:log|percentage)[ -]points?)`)
 )
 
 func (r *textReader) read() []*Phrase {
@@ -99,7 +106,7 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 	at := start
 	for i, n := range numbers {
 		gaps[i], at = r.text[min(at, n.Start):n.Start], n.End
-		mentions[i] = &Mention{Number: n.Number, Text: r.text[n.Start:n.End], Start: n.Start, End: n.End, Slot: Slot{Column: sentence}}
+		mentions[i] = &Mention{Number: n.Number, Text: onTheLine(r.text[n.Start:n.End]), Start: n.Start, End: n.End, Slot: Slot{Column: sentence}}
 	}
 	gaps[len(numbers)] = r.text[at:end]
 	s := sentenceReader{gaps: gaps, mentions: mentions}
@@ -110,6 +117,10 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		others := s.name(i)
 		m.Link = s.link(i, others)
 		m.InPercent, m.IsRatio = percent().MatchString(head(gaps[i+1], 24)), multiple().MatchString(head(gaps[i+1], 12))
+		if m.Kind == quantity.Count && m.InPercent {
+			m.Name = quantity.Name{Kind: quantity.Share}
+		}
+		m.InPercent = m.InPercent || m.Kind == quantity.Estimate && strings.HasPrefix(gaps[i+1], " points")
 		// A sign belongs after "b =", whatever the sentence says.
 		isSigned := strings.Contains(tail(gaps[i], 3), "=") && (m.Kind == quantity.Estimate || m.Kind == quantity.Correlation)
 		m.HasDirection = m.Kind == quantity.Statistic || hasDirection && !isSigned
@@ -155,11 +166,11 @@ func (r *textReader) standing(m *Mention, before, after string, isOthers bool) S
 	isSymbol := strings.Contains(tail(before, 3), "=")
 	isNamed := m.Kind != quantity.Unknown && m.Kind != quantity.Share && (m.Kind != quantity.Count || isSymbol) && m.Kind != quantity.From && m.Kind != quantity.To
 	switch {
-	case isOthers, !isNamed && (r.part == setting || r.part == discussion) && !people().MatchString(head(after, reach)):
+	case isOthers, !m.IsWhole() && strings.HasSuffix(before, " the ") && !m.IsPercent(), !isNamed && (r.part == setting || r.part == discussion) && !people().MatchString(head(after, reach)):
 		return Background
 	case isNamed:
 		return Named
-	case m.IsWhole():
+	case m.IsWhole() && m.Kind != quantity.Count:
 		return Whole
 	}
 	return Bare
@@ -193,6 +204,10 @@ func (s *sentenceReader) name(i int) (others int) {
 	if i > 0 {
 		previous = s.mentions[i-1]
 	}
+	if isLowered := m.End-m.Start > len(m.Text); isLowered && gap != "," {
+		gap += "(" // F₂,₅₇ is F(2, 57)
+		s.gaps[i] = gap
+	}
 	direct, nearby, others := namesBefore(gap)
 	sign := strings.TrimRight(gap, spaces+"$£€")
 	isBracketed := strings.HasSuffix(sign, "(") || strings.HasSuffix(sign, "[")
@@ -202,7 +217,7 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Kind, s.outer = quantity.DF, direct
 	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces) == ",":
 		m.Kind = quantity.DF
-	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces+")]=") == "":
+	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces+")]}=") == "":
 		m.Name, s.outer = s.outer, quantity.Name{}
 	case hasNext && (rangeSign().MatchString(after) || pairSign().MatchString(after) && (direct.Kind.IsPair() || nearby.Kind.IsPair() || strings.HasSuffix(sign, "between") ||
 		isBracketed && i > 0 && strings.IndexAny(s.gaps[i+2], ")]") == 0 && after != " and ")) && (!strings.HasSuffix(sign, "from") || direct.Kind.IsPair() || nearby.Kind.IsPair()):
@@ -212,16 +227,25 @@ func (s *sentenceReader) name(i int) (others int) {
 		}
 	case explained().MatchString(head(after, reach)), strings.Contains(tail(gap, reach), "variance explained"):
 		m.Kind = quantity.Index
+	case m.IsWhole() && degreesAfter().MatchString(head(after, 24)):
+		m.Kind, others = quantity.DF, 0
+	case direct.Kind.IsSpread() && strings.HasPrefix(strings.TrimLeft(after, spaces+"%"), "±"):
+		m.Kind = quantity.Mean
 	case direct.Kind != quantity.Unknown && !direct.Kind.IsPair():
 		m.Name = direct
 	case strings.HasSuffix(sign, "±"), strings.HasSuffix(sign, "+/-"):
 		m.Kind = quantity.Spread
+	case multiple().MatchString(head(after, 12)), strings.HasSuffix(sign, "factor of"), strings.HasSuffix(sign, " by") && slices.ContainsFunc(s.gaps[max(0, i-4):i+1], multiplies):
+		m.Kind = quantity.Ratio
+	case !isBracketed && (strings.HasSuffix(sign, " by") && !strings.HasPrefix(after, " of ") || change().MatchString(head(after, reach)) && !people().MatchString(head(after, reach))):
+		m.Kind = quantity.Estimate
+		if (m.IsPercent() || percent().MatchString(head(after, 24))) && ofRatio().MatchString(tail(gap, reach)+ownPart(head(after, reach))) && !strings.Contains(head(after, 24), "point") {
+			m.Kind = quantity.Ratio
+		}
 	case m.IsPercent() || percent().MatchString(head(after, 24)) && nearby.Kind == quantity.Unknown:
 		m.Kind = quantity.Share
 	case isBracketed && previous != nil && others <= 1 && !previous.Kind.Follows() && strings.IndexAny(after, ")]") == 0 && !strings.Contains(gap, ")"):
 		m.Kind = quantity.Spread
-	case multiple().MatchString(head(after, 12)):
-		m.Kind = quantity.Ratio
 	case m.IsWhole() && nearby.Kind == quantity.Unknown && counted().MatchString(head(after+s.textOf(i+1), reach)) && !units().MatchString(head(after, reach)):
 		m.Kind = quantity.Count
 	case previous != nil && others <= 2 && (strings.Contains(gap, "vs") || strings.Contains(gap, "versus")):
@@ -231,6 +255,8 @@ func (s *sentenceReader) name(i int) (others int) {
 	}
 	return others
 }
+
+func multiplies(text string) bool { return strings.Contains(tail(text, 2*reach), "multipl") }
 
 // textOf returns a number as it is typed, or nothing if the sentence has no more.
 func (s *sentenceReader) textOf(i int) string {
@@ -266,13 +292,15 @@ func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
 	for _, f := range quantity.Find(words) {
 		// A letter is a name only before a sign, and "or" only in capitals.
 		isSymbol := f.To == len(words) && !strings.HasSuffix(strings.TrimRight(text, spaces), ")") &&
-			(strings.ContainsAny(tail(text, 4), "=") || f.Kind == quantity.P || strings.Contains(tail(text, 12), "OR") && f.Kind == quantity.Ratio || f.Kind == quantity.Statistic && strings.HasSuffix(text, "(") ||
+			(strings.ContainsAny(tail(text, 4), "=") || f.Kind == quantity.P || strings.Contains(tail(text, 12), "OR") && f.Kind == quantity.Ratio || f.Kind == quantity.Statistic && strings.ContainsAny(tail(text, 1), "({[") ||
 				f.Kind == quantity.Correlation && strings.HasSuffix(text, "("))
 		switch {
 		case f.IsAmbiguous && !isSymbol:
 			continue
 		case f.To == len(words) && (!f.Kind.IsSpread() || !strings.ContainsAny(tail(text, 3), ")]")):
 			direct = f.Name
+		case len(words)-f.To < 4 && (f.Kind == quantity.Statistic && strings.Contains(tail(text, 3), "=") || f.Kind == quantity.SD && f.To-f.From > 1 && !strings.ContainsAny(text, ")]")):
+			nearby = f.Name
 		case len(words)-f.To < farthest && (!f.Kind.Follows() || f.Kind.IsPair() && len(words)-f.To < 4) && f.Kind != quantity.Count && f.Kind != quantity.Share:
 			nearby = f.Name
 		}
@@ -284,7 +312,7 @@ func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
 	return direct, nearby, others
 }
 
-var subscript = lazy.Regexp(`_\{[^}]{2,}\}|~\w+~`)
+var subscript = lazy.Regexp(`_\{[^}]+\}|~\w+~`)
 
 // withoutSubscripts drops the "age" of M_{age}, so that the name comes last.
 func withoutSubscripts(text string) string {
@@ -308,7 +336,7 @@ func (s *sentenceReader) link(i, others int) Link {
 		return Tight
 	case m.Kind == quantity.DF && strings.HasSuffix(gap, "(") && slices.ContainsFunc(phrase, func(other *Mention) bool { return other.Kind == quantity.Statistic }):
 		return Clause
-	case previous.Standing == Background && m.Kind.IsTest() && len(phrase) == 1:
+	case previous.Standing == Background && (m.Kind.IsTest() || !m.Kind.Follows() && m.Kind != quantity.Share) && len(phrase) == 1:
 		return Clause
 	case m.IsWhole() && (strings.TrimSpace(gap) == "of" || gap == "/"):
 		return Close
@@ -337,7 +365,8 @@ func ownPart(after string) string {
 
 // addWords gives a phrase the words of its sentence, of which those of its own clause count most.
 func (s *sentenceReader) addWords(index int) {
-	const own, rest, around = 1, 0.3, 6
+	const own, around = 1, 6
+	const rest, before, after = 0.05, 0.15, 0.05
 	phrase, from, to := s.phrases[index], s.firsts[index], s.firsts[index+1]
 	for i := max(0, from-around); i < min(len(s.gaps), to+around); i++ {
 		gap := s.gaps[i]
@@ -347,9 +376,9 @@ func (s *sentenceReader) addWords(index int) {
 		}
 		switch {
 		case i == from:
-			phrase.Words = appendWords(appendWords(phrase.Words, former, 2*rest), gap[len(former):], own)
+			phrase.Words = appendWords(appendWords(phrase.Words, former, before), gap[len(former):], own)
 		case i == to:
-			phrase.Words = appendWords(appendWords(phrase.Words, former, own), gap[len(former):], rest)
+			phrase.Words = appendWords(appendWords(phrase.Words, former, own), gap[len(former):], after)
 		case from < i && i < to:
 			phrase.Words = appendWords(phrase.Words, gap, own)
 		default:

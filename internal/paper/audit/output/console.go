@@ -7,6 +7,7 @@ import (
 
 	"mkreport/internal/base/english"
 	"mkreport/internal/base/lazy"
+	"mkreport/internal/paper/audit/mention"
 	"mkreport/internal/paper/audit/quantity"
 )
 
@@ -21,6 +22,7 @@ type consoleReader struct {
 	single  Row             // the block's numbers that are in no table
 	seen    map[string]bool // its lines of words
 	labels  map[string]int  // its last row of each label
+	table   int             // the first row of its last table
 
 	words []alignedLine // since the last number
 	body  []alignedLine // of the table that is being read
@@ -29,7 +31,11 @@ type consoleReader struct {
 
 var (
 	prompt = lazy.Regexp(`^(?:>|\.|>>>|In \[\d+\]:) +\S`)
-	banner = lazy.Regexp(`^\s*(?:#+|={2,}|-{2,}|\*{2,}) +\w.*\pL`)
+	banner = lazy.Regexp(`^\s*(?:#+|={2,}|-{2,}|\*{2,}) +\w.*\pL|^\t\pL[^\t]+$`)
+	// lastArgument ends a command such as tapply(weight, group, mean).
+	lastArgument = lazy.Regexp(`, (?:FUN = )?([a-z]{2,})(?:, na\.rm = \w+)?\)(?:, \d\))?$`)
+	// describing starts a line whose numbers are no results.
+	describing = lazy.Regexp(`^(?:data: |alternative hypothesis|\s*H[0a]: [^=]*[=<>] 0(?:$| +Ha))|formula =`)
 )
 
 // longestLine is the most bytes in a line that a program printed for someone to read.
@@ -54,7 +60,7 @@ func (c *consoleReader) readLine(line string, number int) {
 	if rest, ok := strings.CutPrefix(line, "[1] \""); ok {
 		line = strings.TrimSuffix(rest, "\"")
 	}
-	line = withOneLabel(line)
+	line = withOneLabel(strings.ReplaceAll(line, "np.float64(", ""))
 	switch {
 	case line == "":
 		c.gaps++
@@ -69,7 +75,7 @@ func (c *consoleReader) readLine(line string, number int) {
 	case strings.HasPrefix(line, "+ "), strings.HasPrefix(line, "... "):
 		c.describe(line)
 	case notResults().MatchString(line) && !strings.Contains(line, ":   ") && !strings.Contains(line, "     "):
-	case strings.Contains(line, "~") && !strings.Contains(line, "=~") && !strings.Contains(line, "~~") && !strings.Contains(line, "   "), strings.Contains(line, "formula ="):
+	case strings.Contains(line, "~") && !strings.Contains(line, "=~") && !strings.Contains(line, "~~") && !strings.Contains(line, "   ") && !isRow(line), describing().MatchString(line):
 		c.readWords(alignedLine{number, []token{{text: strings.TrimSpace(line)}}})
 	case strings.ContainsAny(line, "=:<") && assignment().MatchString(line) && !isRow(line):
 		c.readNamed(line, number)
@@ -111,12 +117,12 @@ func (c *consoleReader) readNamed(line string, number int) {
 		}
 	}
 	values := namedValues(line, number)
-	if len(values) == 1 && values[0].Kind == quantity.Unknown && line[0] == ' ' || len(values) == 0 {
+	if len(values) == 1 && values[0].Kind == quantity.Unknown && line[0] == ' ' && (values[0].IsWhole() || values[0].High-values[0].Low > 0.05) || len(values) == 0 {
 		c.readWords(alignedLine{number, []token{{text: strings.TrimSpace(line)}}}) // a stratum, such as "dose = 2"
 		return
 	}
 	// The same name again starts the next result, as in a loop that prints a line for each outcome.
-	if c.seen[values[0].Heading] && len(c.single.Values) > 0 && values[0].Kind != quantity.Unknown && values[0].Kind != quantity.DF && len(c.block.Rows) == 0 {
+	if first := values[0]; c.seen[first.Heading] && len(c.single.Values) > 0 && first.Kind != quantity.Unknown && first.Kind != quantity.DF && (len(c.block.Rows) == 0 || first.Heading == c.single.Values[0].Heading) {
 		c.endBlock()
 	}
 	c.seen[values[0].Heading] = true
@@ -145,6 +151,9 @@ func (c *consoleReader) readAligned(line alignedLine) {
 		c.readVector(line)
 		return
 	}
+	if at := slices.IndexFunc(line.tokens, opensRemark); at > 1 && line.tokens[at-1].isNumeric && !hasNumber(line.tokens[at:]) {
+		line.tokens = line.tokens[:at]
+	}
 	if last := line.tokens[len(line.tokens)-1].text; last != "NA" && last != "NaN" && !isOfNumbers(line.tokens) {
 		c.readWords(line)
 		return
@@ -155,6 +164,10 @@ func (c *consoleReader) readAligned(line alignedLine) {
 		c.endTable()
 	}
 	c.body, c.gaps = append(c.body, line), 0
+}
+
+func opensRemark(t token) bool {
+	return !t.isNumeric && t.text[0] == '(' && !strings.Contains(t.text, ")")
 }
 
 func isTypeName(text string) bool { return text[0] == '<' && text[len(text)-1] == '>' }
@@ -237,20 +250,23 @@ func (c *consoleReader) readWords(line alignedLine) {
 	c.words, c.gaps = append(c.words[max(0, len(c.words)-most):], line), 0
 }
 
-// readSentence reads the numbers in a line such as "31 observations deleted", by the word after each.
+// readSentence reads the numbers of a line such as "31 observations deleted", as it would a manuscript's.
 func (c *consoleReader) readSentence(line alignedLine) {
-	const longest = 30
-	if len(line.tokens) > longest || isHeader(line.tokens) {
+	const longest, most = 30, 6
+	text := textOf(line.tokens)
+	if len(line.tokens) < 2 || len(line.tokens) > longest || !strings.ContainsAny(text, "0123456789") || isHeader(line.tokens) || strings.Contains(text, "97.5") {
 		return
 	}
-	row := Row{IsDoubtful: true, IsShown: true, Words: textOf(line.tokens)}
-	for i, t := range line.tokens {
-		if t.isNumeric && !quantity.IsLevel(strings.TrimSuffix(t.text, "%")) {
-			s := sheet{headings: []string{line.tokens[min(i+1, len(line.tokens)-1)].text}}
-			row.Values = s.appendCell(row.Values, sheetLine{line.number, []string{t.text}}, 0, quantity.Name{}, "")
+	row := Row{IsDoubtful: true, IsShown: true, Words: text}
+	for _, phrase := range mention.InLine(text) {
+		for _, m := range phrase.Mentions {
+			if v, ok := valueOf(m.Number); ok {
+				v.Name, v.Line = m.Name, int32(line.number)
+				row.Values = append(row.Values, v)
+			}
 		}
 	}
-	if len(row.Values) > 0 && len(row.Values) <= 4 {
+	if len(row.Values) > 0 && len(row.Values) <= most {
 		c.remarks = append(c.remarks, row)
 	}
 }
@@ -278,7 +294,7 @@ func (c *consoleReader) endTable() {
 		}
 	}
 	first := body[0].tokens
-	isHeadedByNumbers := len(body) > 1 && first[0].isNumeric && (header == nil && len(body) == 2 || first[0].from > body[1].tokens[0].to)
+	isHeadedByNumbers := len(body) > 1 && (first[0].isNumeric && (header == nil && len(body) == 2 || first[0].from > body[1].tokens[0].to) || areLevels(body[0], c.words))
 	if isHeadedByNumbers && !strings.Contains(textOf(first), ".") {
 		header, body = body[:1], body[1:]
 	}
@@ -287,6 +303,9 @@ func (c *consoleReader) endTable() {
 	}
 	s := alignedSheet(header, body)
 	s.isPrinted = true
+	if match := lastArgument().FindStringSubmatch(c.block.Title); match != nil {
+		s.applied = quantity.OfHeading(match[1])
+	}
 	if len(header) == 1 && len(s.headings) == 2 && quantity.OfHeading(textOf(header[0].tokens)).Kind.IsPair() && len(body[0].tokens) == 2 && !strings.Contains(body[0].tokens[1].text, ",") {
 		s.headings[0], s.headings[1] = "lower limit", "upper limit"
 	}
@@ -296,9 +315,18 @@ func (c *consoleReader) endTable() {
 	}
 	c.words = words
 	c.takeWords()
-	for _, row := range c.rowsOf(s) {
-		c.addRow(row, caption, len(s.lines) == 1)
+	c.addRows(c.rowsOf(s), caption)
+}
+
+// areLevels reports whether a line names the rows of a cross-table and lists the levels
+// of its columns, below the name of those.
+func areLevels(line alignedLine, words []alignedLine) bool {
+	if len(words) == 0 || len(line.tokens) < 3 || line.tokens[0].isNumeric {
+		return false
 	}
+	above, a, b := words[len(words)-1], line.tokens[1].text, line.tokens[2].text
+	isRising := len(a) < len(b) || len(a) == len(b) && a < b
+	return above.number == line.number-1 && len(above.tokens) == 1 && above.tokens[0].from >= line.tokens[0].to && isRising && isWhole(alignedLine{tokens: line.tokens[1:3]})
 }
 
 // isUpperHeader reports whether a line holds the first halves of some headings.
@@ -307,27 +335,52 @@ func isUpperHeader(upper, header alignedLine) bool {
 	return upper.tokens[0].from > 4 && !strings.ContainsAny(last.text, ":=") && last.to <= header.tokens[len(header.tokens)-1].to+2
 }
 
-// addRow adds a row to the block. One that has no label joins the single numbers,
-// and one that goes on from an earlier table joins its first part.
-func (c *consoleReader) addRow(row Row, caption string, isAlone bool) {
-	if len(row.Keys) == 0 && isAlone && !row.IsDoubtful {
-		c.single.Values = append(c.single.Values, row.Values...)
+// addRows adds a table to the block. A lone row with no label joins the single
+// numbers, unless it is an estimate with its error, and a table that goes on from an earlier one joins its rows.
+func (c *consoleReader) addRows(rows []Row, caption string) {
+	if len(rows) == 1 && len(rows[0].Keys) == 0 && !rows[0].IsDoubtful && !rows[0].has(quantity.SE) {
+		c.single.Values = append(c.single.Values, rows[0].Values...)
 		return
 	}
-	label := strings.Join(row.Keys, " ")
-	if at, ok := c.labels[label]; ok && label != "" && caption == "" && !row.IsDoubtful && !c.block.Rows[at].IsDoubtful {
-		earlier := &c.block.Rows[at]
-		has := func(v Value) bool {
-			return slices.ContainsFunc(earlier.Values, func(other Value) bool { return other.Heading == v.Heading })
+	if earlier := c.continuedBy(rows); earlier != nil && caption == "" {
+		for i, row := range earlier {
+			row.Values = append(row.Values, newValues(row, &rows[i])...)
 		}
-		if added := slices.DeleteFunc(slices.Clone(row.Values), has); 2*len(added) > len(row.Values) && len(earlier.Values) < widestTable {
-			earlier.Values = append(earlier.Values, added...)
-			return
-		}
+		return
 	}
-	row.Words += " " + caption
-	c.labels[label] = len(c.block.Rows)
-	c.block.Rows = append(c.block.Rows, row)
+	c.table = len(c.block.Rows)
+	for _, row := range rows {
+		row.Words += " " + caption
+		c.labels[strings.Join(row.Keys, " ")] = len(c.block.Rows)
+		c.block.Rows = append(c.block.Rows, row)
+	}
+}
+
+// continuedBy returns the earlier rows to which some rows add columns: those with
+// their labels, or as many of the last table if they have none.
+func (c *consoleReader) continuedBy(rows []Row) (earlier []*Row) {
+	for i := range rows {
+		at, ok := c.labels[strings.Join(rows[i].Keys, " ")]
+		if len(rows[i].Keys) == 0 {
+			at, ok = c.table+i, len(rows) > 1 && c.table+len(rows) == len(c.block.Rows)
+		}
+		if !ok {
+			return nil
+		}
+		row := &c.block.Rows[at]
+		if row.IsDoubtful || len(row.Values) >= widestTable || 2*len(newValues(row, &rows[i])) <= len(rows[i].Values) {
+			return nil
+		}
+		earlier = append(earlier, row)
+	}
+	return earlier
+}
+
+// newValues returns the values of a row whose headings an earlier row lacks.
+func newValues(earlier, row *Row) []Value {
+	return slices.DeleteFunc(slices.Clone(row.Values), func(v Value) bool {
+		return slices.ContainsFunc(earlier.Values, func(other Value) bool { return other.Heading == v.Heading })
+	})
 }
 
 // takeWords makes the words since the last number a part of the block's title.
@@ -353,7 +406,7 @@ func (c *consoleReader) endBlock() {
 	}
 	c.block.Rows = append(c.block.Rows, c.remarks...)
 	c.add(c.block)
-	c.block, c.single, c.remarks, c.seen, c.labels = Block{}, Row{}, nil, map[string]bool{}, map[string]int{}
+	c.block, c.single, c.remarks, c.seen, c.labels, c.table = Block{}, Row{}, nil, map[string]bool{}, map[string]int{}, 0
 	for _, line := range c.words {
 		c.seen[textOf(line.tokens)] = true
 	}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"mkreport/internal/base/lazy"
 	"mkreport/internal/base/limits"
 	"mkreport/internal/files/grid"
 	"mkreport/internal/files/imported"
@@ -129,7 +130,7 @@ func (r *reader) readText(ctx context.Context, format format, data []byte, optio
 	}
 	file := source.File{Name: r.path, Bytes: text}
 	switch {
-	case len(bytes.TrimSpace(text)) == 0:
+	case len(bytes.TrimSpace(text)) == 0, typesetterLog().Match(text):
 	case format == json:
 		values, err := imported.Read(file, options.Limits)
 		if err != nil {
@@ -150,6 +151,9 @@ func (r *reader) readText(ctx context.Context, format format, data []byte, optio
 	}
 	return nil
 }
+
+// typesetterLog starts the log that TeX leaves beside a paper.
+var typesetterLog = lazy.Regexp(`^This is \w*TeX`)
 
 // isDelimited reports whether the first lines of a text all have equally many of one separator.
 func isDelimited(text []byte) bool {
@@ -200,9 +204,7 @@ func (r *reader) readGrid(g *grid.Grid) {
 		case s.headings == nil:
 			s.headings = cells
 		case len(s.lines) == 0 && len(filled) > 1 && (cells[0] == "" || slices.Contains(s.headings[1:], "")) && !slices.ContainsFunc(cells, s.isNumeric):
-			for c := range min(len(cells), len(s.headings)) {
-				s.headings[c] = strings.TrimSpace(s.headings[c] + " " + cells[c])
-			}
+			s.addHeadings(cells)
 		default:
 			if len(s.lines) == 0 && len(cells) == len(s.headings)+1 { // R gives no heading to its row names
 				s.headings = slices.Insert(s.headings, 0, "")
@@ -213,6 +215,17 @@ func (r *reader) readGrid(g *grid.Grid) {
 		}
 	}
 	finish()
+}
+
+// addHeadings adds a lower line of headings. One above also covers the empty cells to its right.
+func (s *sheet) addHeadings(lower []string) {
+	above := ""
+	for c := range min(len(lower), len(s.headings)) {
+		above = cmp.Or(s.headings[c], above)
+		if lower[c] != "" {
+			s.headings[c] = strings.TrimSpace(above + "\n" + lower[c])
+		}
+	}
 }
 
 func hasDecimalComma(cell string) bool {

@@ -81,7 +81,7 @@ func nameIn(gap string) string {
 func nameOfLabel(label string) quantity.Name {
 	head, _, _ := strings.Cut(label, " (")
 	switch name := quantity.OfHeading(head); {
-	case head == "Prob" || head == "Pr" || strings.HasPrefix(head, "Prob(") || strings.HasPrefix(head, "Pr("):
+	case head == "Prob" || head == "Pr" || strings.HasPrefix(head, "Prob(") || strings.HasPrefix(head, "Prob >") || strings.HasPrefix(head, "Pr("):
 		return quantity.Name{Kind: quantity.P}
 	case strings.HasSuffix(strings.ToLower(label), " test"):
 		return quantity.Name{Kind: quantity.Statistic}

@@ -90,7 +90,7 @@ func (b *Block) Where(row *Row, v *Value) string {
 	var names []string
 	for _, name := range append(row.Keys[:len(row.Keys):len(row.Keys)], v.Heading) {
 		if name != "" {
-			names = append(names, english.Shorten(name, longest))
+			names = append(names, english.Shorten(strings.ReplaceAll(name, "\n", " "), longest))
 		}
 	}
 	return strings.TrimSuffix(place+": "+strings.Join(names, ", "), ": ")
@@ -155,6 +155,34 @@ func (b *Block) settle() {
 		}
 		b.Rows[i].settle()
 	}
+	b.shareResidualDF()
+}
+
+func (r *Row) has(kind quantity.Kind) bool {
+	return slices.ContainsFunc(r.Values, func(v Value) bool { return v.Kind == kind })
+}
+
+// shareResidualDF gives each F test of an analysis of variance the degrees of
+// freedom of the row below that has no test of its own.
+func (b *Block) shareResidualDF() {
+	var residual []Value
+	for i := len(b.Rows) - 1; i >= 0; i-- {
+		row := &b.Rows[i]
+		var degrees []Value
+		for _, v := range row.Values {
+			if v.Kind == quantity.DF {
+				degrees = append(degrees, v)
+			}
+		}
+		switch {
+		case len(degrees) != 1:
+			residual = nil
+		case !row.has(quantity.P):
+			residual, degrees[0].Heading = degrees, "residual "+degrees[0].Heading
+		case residual != nil && row.Values[0].Kind != quantity.Estimate:
+			row.Values = append(row.Values, residual[0])
+		}
+	}
 }
 
 // settle corrects the kinds of a row's values by the values themselves, and by
@@ -167,6 +195,10 @@ func (r *Row) settle() {
 			v.Kind, r.Values[i+1].Kind = v.Kind.Ends()
 		}
 		has[v.Kind] = true
+		// Low, medium and high are levels, and not limits around an estimate.
+		if i > 1 && v.Kind == quantity.Upper && r.Values[i-2].Kind == quantity.Lower && r.Values[i-1].Kind == quantity.Unknown && (r.Values[i-1].X-r.Values[i-2].X)*(v.X-r.Values[i-1].X) < 0 {
+			v.Name, r.Values[i-2].Name = quantity.Name{}, quantity.Name{}
+		}
 	}
 	for i := range r.Values {
 		v := &r.Values[i]
@@ -176,6 +208,8 @@ func (r *Row) settle() {
 			v.Kind == quantity.Correlation && math.Abs(v.X) > 1,
 			v.Kind == quantity.Lower && !has[quantity.Upper], v.Kind == quantity.Upper && !has[quantity.Lower]:
 			v.Name = quantity.Name{}
+		case v.Symbol == "deviance" && i+1 < len(r.Values) && r.Values[i+1].Kind == quantity.P:
+			v.Name = quantity.Name{Kind: quantity.Statistic, Symbol: "chi2"}
 		case v.Kind == quantity.Count:
 			v.Low, v.High = v.X, v.X
 		case v.Kind == quantity.Upper && has[quantity.Ratio] && i > 0 && r.Values[i-1].Kind == quantity.Lower:

@@ -88,6 +88,32 @@ N                      74              74
 		[]wanted{{"Age, mean (SD)", quantity.SD, 8.8}, {"Male", quantity.Count, 93}, {"Male", quantity.Share, 42.5}}},
 	{"table.tex", `\begin{tabular}{lcc} & (1) & (2) \\ \hline weight & 2.044$^{***}$ & $-$3.465 \\ & (0.377) & (0.631) \\ Observations & 74 & 70 \\ \end{tabular}`,
 		[]wanted{{"weight", quantity.Estimate, -3.465}, {"weight", quantity.Spread, 0.631}, {"Observations", quantity.Count, 70}}},
+	{"tight.txt", `
+                   Coef.  Std.Err.    z    P>|z|   [0.025  0.975]
+Intercept         -0.9500   0.1560 -6.0890 0.0000 -1.2557 -0.6442
+urban[T.Y]         0.7681   0.1062  7.2331 0.0000  0.5600  0.9762
+
+TtestResult(statistic=np.float64(2.4495), pvalue=np.float64(0.0162))
+`, []wanted{{"Intercept", quantity.Upper, -0.6442}, {"urban[T.Y]", quantity.SE, 0.1062}, {"", quantity.P, 0.0162}}},
+	{"panel.log", `
+     ln_wage | Coefficient  std. err.      t    P>|t|     [95% conf. interval]
+-------------+----------------------------------------------------------------
+         age |   .0121949   .0007414    16.45   0.000     .0107414    .0136485
+-------------+----------------------------------------------------------------
+         rho |  .63165531   (fraction of variance due to u_i)
+`, []wanted{{"age", quantity.Statistic, 16.45}, {"age", quantity.Lower, .0107414}}},
+	{"anova.txt", `
+          Df Sum Sq Mean Sq
+Diet       3  57164   19055
+Residuals 41 167839    4094
+          F value  Pr(>F)
+Diet        4.655 0.00686
+
+             Accuracy : 0.5938
+`, []wanted{{"Diet", quantity.P, 0.00686}, {"Diet", quantity.DF, 41}, {"", quantity.Index, 0.5938}}},
+	{"export.csv", ",,t-test for Equality of Means,,\n,,t,df,Sig.\nscore,equal,-4.7,1419,0.002\n,unequal,-4.69,1270.1,0.003\n",
+		[]wanted{{"score equal", quantity.Statistic, -4.7}, {"score unequal", quantity.P, 0.003}}},
+	{"sizes.csv", "aid,n,age,married\nno,216,24.2,0.134\nyes,210,25.0,0.111\n", []wanted{{"no", quantity.Count, 216}, {"no", quantity.Unknown, 24.2}}},
 	{"nested.json", `{"alpha": {"agree": 0.71, "open": 0.62}, "test": {"t": 2.1, "ci": [0.1, 0.9]}}`,
 		[]wanted{{"alpha", quantity.Index, 0.62}, {"test", quantity.Statistic, 2.1}, {"test", quantity.Upper, 0.9}}},
 }

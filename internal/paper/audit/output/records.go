@@ -26,17 +26,11 @@ const mostDoubtful = 15
 // of its columns or rows. A few lines with labels of their own, as a table of
 // counts has, are doubtful. All else is records.
 func (s *sheet) content(l layout) content {
-	var headings, labels []string
+	var headings []string
 	for _, c := range l.values {
 		headings = append(headings, s.headings[c])
 	}
-	if len(l.keys) > 0 {
-		for _, line := range s.lines[:min(len(s.lines), sampleLines)] {
-			if label := line.cell(l.keys[len(l.keys)-1]); label != "" {
-				labels = append(labels, label)
-			}
-		}
-	}
+	labels := s.labelsOf(l)
 	across, down := censusOf(headings), censusOf(labels)
 	isSmall := len(s.lines) <= mostDoubtful
 	isIdentified := slices.ContainsFunc(l.keys, s.isIdentifier)
@@ -52,7 +46,7 @@ func (s *sheet) content(l layout) content {
 		return records
 	case l.isFormatted, down.isSummary() && s.areDistinct(l.keys), across.isSummary() && (isSmall || s.areDistinct(l.keys)):
 		return statistics
-	case isSmall && s.areDistinct(l.keys) && across.hasWord && across.named >= 2 && 3*across.named >= across.all:
+	case isSmall && s.areDistinct(l.keys) && (across.hasWord && across.named >= 2 && 3*across.named >= across.all || s.hasSizes(l) || s.applied.Kind != quantity.Unknown):
 		return statistics
 	case l.isNumbered && len(s.lines) >= fewestIdentified && len(l.keys) > 0 && s.isNumeric(s.lines[0].cell(l.keys[0])):
 		return records // the head of a dataset
@@ -60,6 +54,22 @@ func (s *sheet) content(l layout) content {
 		return doubtful
 	}
 	return records
+}
+
+// hasSizes reports whether the first values say how many records each line sums up.
+func (s *sheet) hasSizes(l layout) bool {
+	v, ok := plainValue(s.lines[0].cell(l.values[0]))
+	return ok && v.IsWhole() && quantity.OfHeading(s.headings[l.values[0]]).Symbol == "n"
+}
+
+// labelsOf returns the most particular labels of a sheet's first lines.
+func (s *sheet) labelsOf(l layout) (labels []string) {
+	for _, line := range s.lines[:min(len(s.lines), sampleLines)] {
+		if len(l.keys) > 0 && line.cell(l.keys[len(l.keys)-1]) != "" {
+			labels = append(labels, line.cell(l.keys[len(l.keys)-1]))
+		}
+	}
+	return labels
 }
 
 // fewestIdentified is how many lines must be numbered for that to show records, and not models or quartiles.
@@ -88,6 +98,7 @@ type census struct {
 	all, named, kinds int
 	has               [quantity.Kinds]bool
 	hasWord           bool // and not only letters, as in x, y, z and t
+	isSure            bool // some name is no ordinary word either, as "no" is
 }
 
 func censusOf(names []string) (c census) {
@@ -95,6 +106,7 @@ func censusOf(names []string) (c census) {
 		c.all++
 		c.hasWord = c.hasWord || len(name) > 1 && quantity.OfHeading(name).Kind != quantity.Unknown
 		if kind := quantity.OfHeading(name).Kind; kind != quantity.Unknown {
+			c.isSure = c.isSure || len(name) > 2 || name == "n" || len(names) > 3
 			c.named++
 			if !c.has[kind] {
 				c.has[kind] = true
@@ -107,7 +119,7 @@ func censusOf(names []string) (c census) {
 
 // isSummary reports whether most names are those of statistics, and not all of one.
 func (c census) isSummary() bool {
-	return 2*c.named > c.all && (c.kinds > 1 || c.all == 1) && (c.hasWord || c.named == c.all && c.has[quantity.Count])
+	return 2*c.named > c.all && (c.kinds > 1 || c.all == 1 && !c.has[quantity.Index]) && (c.hasWord || c.named == c.all && c.has[quantity.Count])
 }
 
 // isInference reports whether the names include an error, a p-value or limits beside another statistic.

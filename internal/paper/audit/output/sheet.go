@@ -16,6 +16,8 @@ type sheet struct {
 	lines     []sheetLine
 	notation  printed.Notation
 	isPrinted bool // on a console
+	// applied is the statistic that the command before it computes for each group, if any.
+	applied quantity.Name
 }
 
 type sheetLine struct {
@@ -28,6 +30,20 @@ func (l sheetLine) cell(column int) string {
 		return l.cells[column]
 	}
 	return ""
+}
+
+// labels returns a line's labels, and whether it has any of its own. Those of
+// the line above hold until a new one starts.
+func (l sheetLine) labels(keys []int, above []string) (labels []string, isOwn bool) {
+	for k, c := range keys {
+		label := l.cell(c)
+		isOwn = isOwn || label != ""
+		if !isOwn && above != nil {
+			label = above[k]
+		}
+		labels = append(labels, label)
+	}
+	return labels, isOwn
 }
 
 // read returns the numbers of a cell and its shape, or nothing if it is a label.
@@ -64,6 +80,11 @@ func isBlank(cell string) bool {
 		return true
 	}
 	return false
+}
+
+// isAffirmative reports whether a label says that its heading holds, as 1 does below "smoker".
+func isAffirmative(label string) bool {
+	return label == "1" || label == "Y" || strings.EqualFold(label, "yes") || strings.EqualFold(label, "true")
 }
 
 // sampleLines is how many lines decide what a sheet's columns are.
@@ -135,12 +156,12 @@ func (s *sheet) namesRows(column int, keys []int) bool {
 
 func (s *sheet) areDistinct(keys []int) bool {
 	seen := map[string]bool{}
+	var labels []string
 	for _, line := range s.lines[:min(len(s.lines), sampleLines)] {
-		key := ""
-		for _, c := range keys {
-			key += line.cell(c) + "\x00"
-		}
-		if seen[key] && strings.Trim(key, "\x00") != "" || len(keys) == 0 && len(seen) > 0 {
+		var isOwn bool
+		labels, isOwn = line.labels(keys, labels)
+		key := strings.Join(labels, "\x00")
+		if seen[key] && isOwn || len(keys) == 0 && len(seen) > 0 {
 			return false
 		}
 		seen[key] = true
@@ -163,35 +184,49 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 	}
 	names := make([]quantity.Name, len(s.headings))
 	for _, c := range l.values {
-		names[c] = quantity.OfHeading(s.headings[c])
+		names[c] = cmp.Or(quantity.OfHeading(s.headings[c]), s.applied)
 		if content == correlations {
 			names[c] = quantity.Name{Kind: quantity.Correlation}
 		}
 	}
-	group := ""
+	// The heading of a lone column may stand above the labels.
+	if first := l.values[0]; s.headings[first] == "" && len(l.keys) == 1 {
+		s.headings[first] = s.headings[l.keys[0]]
+	}
+	group, areLabelsNames := "", l.isFormatted || censusOf(s.labelsOf(l)).isSure
+	var labels []string
 	for _, line := range s.lines {
 		row := Row{IsDoubtful: content == doubtful, IsShown: s.isPrinted && !l.isNumbered, Words: group, Values: make([]Value, 0, len(l.values))}
+		var isLabelled bool
+		labels, isLabelled = line.labels(l.keys, labels)
+		row.Keys = labels
+		label, isUnlabelled := "", len(l.keys) > 0 && !isLabelled && len(rows) > 0
 		for _, c := range l.keys {
-			row.Keys = append(row.Keys, line.cell(c))
+			if areLabelsNames {
+				label = strings.TrimSpace(label + " " + line.cell(c))
+			}
+			if isAffirmative(line.cell(c)) {
+				row.Words += " " + s.headings[c]
+			}
 		}
-		label := strings.Join(row.Keys, " ")
-		isUnlabelled := len(l.keys) > 0 && strings.TrimSpace(label) == "" && len(rows) > 0
 		if isUnlabelled && s.isBracketed(line, l) {
 			s.addBelow(&rows[len(rows)-1], line, l)
 			continue
 		}
-		for k := 0; k < len(row.Keys) && row.Keys[k] == "" && len(rows) > 0; k++ {
-			row.Keys[k] = rows[len(rows)-1].Keys[k] // a label holds for the lines below it
-		}
 		for _, c := range l.values {
 			name := names[c]
+			if content == correlations && len(labels) > 0 && s.headings[c] == labels[len(labels)-1] {
+				continue // nobody reports the diagonal
+			}
 			if isUnlabelled && content == correlations {
 				name = quantity.Name{Kind: quantity.P}
 			}
 			row.Values = s.appendCell(row.Values, line, c, name, label)
 		}
 		if len(row.Values) == 0 {
-			group = cmp.Or(label, group)
+			if isLabelled {
+				group = strings.Join(labels, " ")
+			}
 			continue
 		}
 		rows = append(rows, row)

@@ -72,6 +72,9 @@ func joined(tokens []token) []token {
 // oneCell joins tokens if single spaces part them, and brackets or a relation bind them.
 func oneCell(tokens []token) (string, bool) {
 	text := tokens[0].text
+	if text == "[0.025" { // a heading
+		return "", false
+	}
 	for i, t := range tokens[1:] {
 		isOpen := strings.Count(text, "(")+strings.Count(text, "[") > strings.Count(text, ")")+strings.Count(text, "]")
 		opens := strings.IndexAny(t.text, "([") == 0 && !strings.ContainsAny(text, "([")

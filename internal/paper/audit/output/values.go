@@ -142,7 +142,7 @@ func contentOfFields(fields []result.Field) content {
 		}
 		s.lines, names = append(s.lines, line), append(names, field.Name)
 	}
-	if l := s.layout(); len(l.values) > 0 {
+	if l := s.layout(); len(l.values) > 0 && !first.IsScalar() {
 		return s.content(l)
 	}
 	if first.IsScalar() && (s.isIdentifier(0) || len(fields) > 2*mostDoubtful && 8*censusOf(names).named < len(fields)) {

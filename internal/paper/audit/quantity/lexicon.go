@@ -1,6 +1,7 @@
 package quantity
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,15 +14,16 @@ var spellings = [...]struct {
 	Name
 	words string
 }{
-	{Name{Estimate, ""}, "estimate estimates pred est coef coeff coefficient coefficients beta slope difference diff meandifference md dydx ate att intercept marginaleffect logfc log2fc lfc log2foldchange | b effect"},
+	{Name{Unknown, ""}, "sensitivityanalysis sensitivityanalyses"},
+	{Name{Estimate, ""}, "estimate estimates pred est coef coeff coefficient coefficients beta slope difference diff meandiff meandifference md dydx ate att intercept marginaleffect logfc log2fc lfc log2foldchange | b effect"},
 	{Name{Ratio, ""}, "ratio ratios oddsratio hazardratio hazratio riskratio rateratio relativerisk aor ahr arr irr rr hr expcoef expb foldchange | or pr"},
 	{Name{Count, ""}, "count counts freq frequency nevent nrisk events observed npar | k number no total"},
 	{Name{Count, "n"}, "nobs observations noobservations numberofobs numobs samplesize | n obs"},
-	{Name{Share, ""}, "percent percentage pct perc prop proportion frac fraction share prevalence prev"},
+	{Name{Share, ""}, "percent percentage pct perc prop proportion frac fraction share prevalence prev probability probabilities | rate prob"},
 	{Name{Mean, ""}, "mean means average avg emmean lsmean | m margin"},
 	{Name{Median, ""}, "median medians mdn med p50 q50"},
 	{Name{Correlation, ""}, "correlation correlations cor corr rho pearsonr | r rs"},
-	{Name{EffectSize, ""}, "cohend cohensd cohens hedgesg smd effectsize dz | d g"},
+	{Name{EffectSize, ""}, "cohend cohensd cohens hedgesg smd effectsize dz | d g es"},
 	{Name{Index, "r2"}, "r2 rsquared rsquare rsq rsqu"},
 	{Name{Index, "i2"}, "i2 isquared"},
 	{Name{Index, "h2"}, "h2"},
@@ -29,35 +31,49 @@ var spellings = [...]struct {
 	{Name{Index, "eta2"}, "eta2 etap2 eta2p etag2 eta2g etasq etasquared pes ges omega2"},
 	{Name{Index, "alpha"}, "alpha cronbach cronbachs"},
 	{Name{Index, "kappa"}, "kappa"},
-	{Name{Index, "icc"}, "icc"},
+	{Name{Index, "icc"}, "icc intraclasscorrelation"},
 	{Name{Index, "auc"}, "auc auroc areaunderthecurve concordance cstatistic cindex"},
 	{Name{Index, "aic"}, "aic aicc daic deltaaic deltaaicc"},
 	{Name{Index, "bic"}, "bic"},
 	{Name{Index, "loglik"}, "loglik loglikelihood"},
 	{Name{Index, "deviance"}, "deviance"},
 	{Name{Index, "rmse"}, "rmse rootmse"},
+	{Name{Index, "mae"}, "mae meanabsoluteerror"},
+	{Name{Index, "mape"}, "mape meanabsolutepercentageerror"},
+	{Name{Index, "accuracy"}, "accuracy"},
+	{Name{Index, "sensitivity"}, "sensitivity | sens"},
+	{Name{Index, "specificity"}, "specificity | spec"},
+	{Name{Index, "ppv"}, "ppv pospredvalue positivepredictivevalue"},
+	{Name{Index, "npv"}, "npv negpredvalue negativepredictivevalue"},
+	{Name{Index, "f1"}, "f1score"},
+	{Name{Index, "brier"}, "brier"},
+	{Name{Index, "skewness"}, "skew skewness"},
+	{Name{Index, "kurtosis"}, "kurt kurtosis"},
+	{Name{Index, "tli"}, "tli"},
+	{Name{Index, "srmr"}, "srmr"},
+	{Name{Index, "vif"}, "vif gvif"},
 	{Name{Index, "rmsea"}, "rmsea"},
 	{Name{Index, "cfi"}, "cfi"},
 	{Name{Index, "squares"}, "sumsq meansq sumofsquares meansquare mse rss | ss ms"},
 	{Name{Variance, ""}, "variance var tau2 sigma2"},
-	{Name{Statistic, ""}, "statistic stat wald"},
+	{Name{Statistic, ""}, "statistic statistics stat wald"},
 	{Name{Statistic, "t"}, "tvalue tval tratio tstat tstatistic zvalue zval zratio zstat | t z"},
 	{Name{Statistic, "f"}, "fvalue fratio fstat fstatistic | f"},
-	{Name{Statistic, "chi2"}, "chi2 chisq chisquare chisquared xsquared lrt qe qm | x2 q h g2"},
+	{Name{Statistic, "chi2"}, "chi2 chisq chisquare chisquared xsquared chibar2 qe qm | lrt x2 q h g2"},
 	{Name{Statistic, "w"}, "| w u"},
 	{Name{Minimum, ""}, "min minimum"},
 	{Name{Maximum, ""}, "max maximum"},
 	{Name{FirstQuartile, ""}, "q1 q25 p25 1q 1stqu lowerquartile"},
 	{Name{ThirdQuartile, ""}, "q3 q75 p75 3q 3rdqu upperquartile"},
 	{Name{DF, ""}, "df df1 df2 dof numdf dendf ddf degreesoffreedom | parameter"},
-	{Name{SD, ""}, "sd std stddev stdev stddeviation standarddeviation standarddeviations"},
+	{Name{SD, ""}, "sd stddev stdev stddeviation standarddeviation standarddeviations | std"},
 	{Name{SE, ""}, "se sem stderr stderror standarderror standarderrors bse"},
 	{Name{Interval, ""}, "ci cis cri ci95 confint interval intervals confidenceinterval conf"},
 	{Name{Quartiles, ""}, "iqr interquartilerange"},
 	{Name{Range, ""}, "range ranged ranging"},
-	{Name{Lower, ""}, "lcl 95lcl lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 | lower low lo lb ll"},
-	{Name{Upper, ""}, "ucl 95ucl uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 | upper high hi ub ul"},
-	{Name{P, ""}, "pvalue pvalues pval prt prz prf prchi prchisq probf probchi2 | p ps sig"},
+	{Name{Lower, ""}, "lcl 95lcl llci lowerci q025 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 | lower low lo lb ll"},
+	{Name{Upper, ""}, "ucl 95ucl ulci upperci q975 uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 | upper high hi ub ul"},
+	{Name{P, ""}, "pvalue pvalues pval prt prz prf prchi prchisq probf probchi2 asymptoticsignificance | p ps sig significance"},
 	{Name{P, "adjusted"}, "padj padjusted adjustedp adjp fdr qvalue"},
 }
 
@@ -167,7 +183,11 @@ var percentiles = [...]struct {
 }
 
 // OfHeading returns the one quantity that a column with this heading holds.
+// Of a heading in several lines, the last has the say.
 func OfHeading(heading string) Name {
+	if at := strings.LastIndexByte(heading, '\n'); at >= 0 {
+		return cmp.Or(OfHeading(heading[at+1:]), OfHeading(strings.ReplaceAll(heading, "\n", " ")))
+	}
 	bare := strings.Trim(heading, "[]XQ. ")
 	for _, p := range percentiles {
 		if rest, ok := strings.CutPrefix(bare, p.heading); ok && strings.Trim(rest, " %") == "" {
@@ -184,7 +204,7 @@ func OfHeading(heading string) Name {
 		switch {
 		case !f.IsAmbiguous || isLimit || f.Kind == P:
 			return 2*int(Kinds) + int(f.Kind)
-		case f.Kind == Count:
+		case f.Kind == Count, f.Kind == SD:
 			return int(Kinds)
 		}
 		return -f.From

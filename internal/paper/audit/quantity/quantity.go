@@ -112,8 +112,10 @@ func Fit(typed, result Kind) float64 {
 		return sometimes
 	case (typed == From || typed == To) && (isLocation(result) || result == Unknown):
 		return 2 * seldom
+	case result == Unknown && typed.IsEnd():
+		return 0.05
 	case result == Unknown && !typed.Follows(), typed == Index && result == Share:
-		return often / 2
+		return often / 2.0
 	case result == Unknown, typed.IsSpread() && result.IsSpread(), typed == DF && result == Count, typed == Count && result == DF:
 		return seldom
 	case typed.Follows() || result.Follows():
@@ -121,7 +123,7 @@ func Fit(typed, result Kind) float64 {
 	case result == Estimate && typed != Count && typed != Index:
 		return often
 	case typed == Estimate && result != Count, typed == Share && (result == Index || isLocation(result)):
-		return often / 2
+		return often / 2.0
 	case isLocation(typed) && isLocation(result), typed == Index && result == Estimate:
 		return seldom
 	}

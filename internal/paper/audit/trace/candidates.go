@@ -180,7 +180,7 @@ func (w *worker) stepsOf(c *company, i int) []*step {
 	for k, number := range rows {
 		r := &w.rows[number]
 		if blockLifts[r.block] == 0 {
-			blockLifts[r.block] = min(max(20, float64(len(w.blocks))), w.liftOf(w.blockTerms[r.block]))
+			blockLifts[r.block] = min(max(20.0, float64(len(w.blocks))), w.liftOf(w.blockTerms[r.block]))
 		}
 		rowLifts[k] = blockLifts[r.block] * w.liftOf(r.terms)
 	}
@@ -193,13 +193,18 @@ func (w *worker) stepsOf(c *company, i int) []*step {
 		s, start, rest := steps[k], len(w.states), steps[k].masses.all
 		favoured := c.favoured(n, i)
 		for j, number := range rows {
+			rowLift := rowLifts[j]
+			if k == 0 {
+				rowLift *= w.completeness(ph, &w.rows[number])
+			}
 			for cell := w.rows[number].from; cell < w.rows[number].to; cell++ {
 				rest -= s.masses.fit(w.cells[cell].class)
-				w.addState(s, cell, rowLifts[j]*w.liftOf(w.columnTerms[w.cells[cell].column])*w.companyLift(c, n, favoured, cell), c.isTaken(cell, n), expected[k])
+				w.addState(s, cell, rowLift*w.liftOf(w.columnTerms[w.cells[cell].column])*w.companyLift(c, n, favoured, cell)*w.popularity(ph, cell), c.freedom(cell, n), expected[k])
 			}
 		}
 		s.states = w.states[start:len(w.states):len(w.states)]
-		s.weight += max(0, rest)*average + 0.3
+		s.weight += max(0, rest)*average + 0.1
+		w.allowMisplacing(s)
 	}
 	for _, l := range lifts {
 		w.lifts[l.term] = 0
@@ -207,12 +212,63 @@ func (w *worker) stepsOf(c *company, i int) []*step {
 	return steps
 }
 
-func (w *worker) liftOf(terms []int32) float64 {
-	product := 1.0
-	for _, t := range terms {
-		product *= max(1, w.lifts[t])
+// completeness lowers a row for each part of a phrase that it lacks. Someone who
+// types an interval or a p-value usually has it beside the estimate.
+func (w *worker) completeness(ph *phrase, r *row) float64 {
+	lift := 1.0
+	for _, n := range ph.numbers[1:min(len(ph.numbers), 6)] {
+		m := w.masses[n.class]
+		if n.Link == mention.Tight && n.Kind.Follows() && n.Kind != quantity.DF && m.groups[w.cells[r.from].groups[sameRow]] < 0.25 {
+			lift *= 0.4
+		}
 	}
-	return min(max(200, float64(len(w.cells))), product)
+	return lift
+}
+
+// allowMisplacing adds the chance that a number was copied from beside its source:
+// from another cell of its row, column or block, or from its label in another model.
+func (w *worker) allowMisplacing(s *step) {
+	shares := [levels]float64{sameRow: 0.3, sameLabel: 0.25, sameColumn: 0.35, sameBlock: 0.1}
+	w.stamp++
+	for i := range s.states {
+		st, right := &s.states[i], 0.0
+		for form, prior := range s.forms {
+			right += prior * st.evidence[form].right
+		}
+		for _, g := range w.cells[st.cell].groups {
+			sum := w.sum(g)
+			sum.fit, sum.weight = sum.fit+st.fit, sum.weight+st.fit*right
+		}
+	}
+	for i := range s.states {
+		st, copied := &s.states[i], 0.0
+		for l, g := range w.cells[st.cell].groups {
+			copied += shares[l] * w.sum(g).weight / max(1, w.sum(g).fit-st.fit)
+		}
+		for form := range forms {
+			e := &st.evidence[form]
+			if e.right == 0 && e.slipped > 0 {
+				e.slipped += w.slipRate * misplaced * copied * min(1, e.moved/leastMoved)
+			}
+			st.emission[form], st.emission[forms+form] = e.right+e.slipped, e.unchanged+e.moved
+		}
+	}
+}
+
+// liftOf multiplies the lifts of some terms. One that is not spoken of counts a little against.
+func (w *worker) liftOf(terms []int32) float64 {
+	product, unspoken := 1.0, 0
+	for _, t := range terms {
+		if w.lifts[t] > 0 {
+			product *= w.lifts[t]
+		} else if use := &w.terms[t]; use.isParticular {
+			unspoken++
+		}
+	}
+	for range min(unspoken, 3) {
+		product *= 0.7
+	}
+	return min(max(200.0, float64(len(w.cells))), product)
 }
 
 func (w *worker) newStep(c *company, n *number) *step {
@@ -220,13 +276,16 @@ func (w *worker) newStep(c *company, n *number) *step {
 	if n.Link != mention.Tight || n.Standing == mention.Constant {
 		s.foreign = w.foreignRate(c, n)
 	}
-	for form, prior := range n.forms {
+	if len(w.copiesOf(n.Mention)) == 0 {
+		s.akin = w.akinRate(c, n)
+	}
+	for form, prior := range c.formsOf(n) {
 		s.prior[form], s.prior[int(forms)+form] = prior*(1-w.staleRate), prior*w.staleRate
 	}
 	return s
 }
 
-func (w *worker) addState(s *step, number int32, lift float64, isTaken bool, expected []option) {
+func (w *worker) addState(s *step, number int32, lift, freedom float64, expected []option) {
 	c := &w.cells[number]
 	st := state{cell: number, fit: s.masses.fit(c.class)}
 	for _, o := range expected {
@@ -245,19 +304,17 @@ func (w *worker) addState(s *step, number int32, lift float64, isTaken bool, exp
 	switch {
 	case s.Symbol == "":
 	case c.Symbol == s.Symbol:
-		lift *= 5
+		lift *= 5.0
 	case c.Kind == quantity.Unknown && s.Kind == quantity.Index:
-		st.fit /= 10
+		st.fit /= 10.0
 	case c.Kind == s.Kind && c.Kind != quantity.Count && c.Kind != quantity.P && (c.Symbol != "" || c.Kind != quantity.Statistic):
 		st.fit /= 100
 	}
 	if c.IsDerived {
-		st.fit /= 3
+		st.fit /= 8.0
 	}
-	if isTaken {
-		st.fit /= 10
-	}
-	if st.fit < 0.003 && st.expected == 0 && (c.Low > s.high || c.High < s.low) {
+	st.fit *= freedom
+	if s.masses.fit(c.class) < 0.003 && st.fit < 0.003 && st.expected == 0 && (c.Low > s.high || c.High < s.low) {
 		return
 	}
 	st.weight = st.fit * lift
@@ -268,8 +325,7 @@ func (w *worker) addState(s *step, number int32, lift float64, isTaken bool, exp
 		if formOf(form, c) != AsItIs {
 			e = s.weigh(c, form, w.slipRate)
 		}
-		e = e.times(inForm[form])
-		st.evidence[form], st.emission[form], st.emission[forms+form] = e, e.right+e.slipped, e.unchanged+e.moved
+		st.evidence[form] = e.times(inForm[form])
 	}
 	w.states = append(w.states, st)
 }

@@ -7,7 +7,7 @@ import (
 // habit is where the source of a number lies, seen from the source of the number
 // before it. Each share is of what those before it leave, and the rest goes anywhere.
 type habit struct {
-	next   float64 // the next cell of the row
+	next   float64 // the next cell of the row that is of the right kind
 	levels [levels]float64
 	keeps  float64 // the chance that the form and staleness stay
 	absent float64 // the chance of having no source if the number before has none
@@ -73,8 +73,11 @@ type step struct {
 	// foreign is the chance that it has no source whatever stands before it, predicted
 	// that it is where the layout says, and found that a search of all results can find it.
 	foreign, predicted, found float64
-	weight                    float64 // of all results
-	before, after             float64 // of the state of no source
+	// akin is the chance that its source is missing but resembles a result that is
+	// here, as the same term of another model does.
+	akin          float64
+	weight        float64 // of all results
+	before, after float64 // of the state of no source
 }
 
 // groupSum is what a step knows of one group of results.
@@ -96,6 +99,7 @@ type chain struct {
 
 // route is how the probability of one state divides.
 type route struct {
+	following       *state // the next of its row that is of the right kind
 	next, predicted float64
 	levels          [levels]float64 // for each unit of weight
 	anywhere        float64         // likewise
@@ -134,11 +138,14 @@ func (c *chain) sum(group int32) *groupSum {
 
 // stateAt returns the state of a cell in the step that was entered, or nil.
 func (c *chain) stateAt(to *step, cell int32) *state {
-	if int(cell) == len(c.place) || c.place[cell] == 0 {
+	if c.place[cell] == 0 {
 		return nil
 	}
 	return &to.states[c.place[cell]-1]
 }
+
+// farthestNext is how far along a row the next result of a kind is sought.
+const farthestNext = 4
 
 // routeFrom divides the probability of a cell among the results of the next step.
 // A group takes its share only as far as it has a result of the right kind.
@@ -146,10 +153,15 @@ func (c *chain) routeFrom(from int32, to *step, candidates float64) (r route) {
 	h, source := &habits[to.Link], &c.cells[from]
 	left := (1 - to.foreign) * (1 - to.predicted)
 	r.lost, r.predicted = to.foreign, (1-to.foreign)*to.predicted
-	if next := c.stateAt(to, from+1); next != nil && c.cells[from+1].row == source.row {
-		r.next = left * h.next * next.fit
-		left -= r.next
+	for cell := from + 1; cell < min(from+1+farthestNext, c.rowOf(from).to) && r.following == nil; cell++ {
+		if next := c.stateAt(to, cell); next != nil && next.fit > 0.25 {
+			r.following, r.next = next, left*h.next*next.fit
+			if cell > from+1 {
+				r.next *= 0.8
+			}
+		}
 	}
+	left -= r.next
 	ownFit := to.masses.fit(source.class)
 	ownWeight, ownCandidate := ownFit, 0.0
 	if own := c.stateAt(to, from); own != nil {
@@ -231,7 +243,7 @@ func (c *chain) forward(from, to *step) {
 		predicted.add(&carried, r.predicted)
 		to.before += mass * r.lost
 		if r.next > 0 {
-			c.stateAt(to, s.cell+1).before.add(&carried, r.next)
+			r.following.before.add(&carried, r.next)
 		}
 		for l, g := range c.cells[s.cell].groups {
 			c.sum(g).flow.add(&carried, r.levels[l])
@@ -278,8 +290,7 @@ func (c *chain) backward(from, to *step) {
 		onward.add(&anywhere, r.anywhere)
 		onward.add(&predicted, r.predicted)
 		if r.next > 0 {
-			next := c.stateAt(to, s.cell+1)
-			beta := next.emission.times(&next.after)
+			beta := r.following.emission.times(&r.following.after)
 			onward.add(&beta, r.next)
 		}
 		shares := 0.0

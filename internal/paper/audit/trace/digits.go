@@ -100,14 +100,14 @@ func newDigits(m *mention.Mention) *digits {
 	if d.isBound() && d.Kind == quantity.P {
 		d.low, d.high = max(d.low, 0), min(d.high, 1)
 	}
-	if !d.isBound() && m.Precision() > 2 {
+	if !d.isBound() && m.Precision() > 1 {
 		for _, slip := range verdict.Transpositions(m.Number) {
 			d.swaps = append(d.swaps, slip.Value.Float()*scale)
 		}
 	}
-	d.forms = [forms]float64{1, 0.0002, 0.1}
+	d.forms = [forms]float64{1, 0.0002, 0.05}
 	if m.HasDirection && d.x > 0 && !m.IsRatio {
-		d.forms[Negated] = 0.5
+		d.forms[Negated] = 0.2
 	}
 	if m.IsRatio {
 		d.forms[Exponentiated] = 1
@@ -119,6 +119,8 @@ func newDigits(m *mention.Mention) *digits {
 	switch {
 	case d.IsTest() || d.Kind == quantity.Count:
 		d.scales[Percent] = 0
+	case m.InPercent && m.IsRatio:
+		d.scales = [scales]float64{0.1, 0.1, 1}
 	case m.InPercent && m.HasDirection:
 		d.scales = [scales]float64{0.5, 1, 0.2}
 	case m.InPercent, d.Kind == quantity.Share:
@@ -193,14 +195,18 @@ func (d *digits) survey(x *index, m *masses) {
 
 // How a typed number comes to be wrong. The shares are rough, and no verdict hangs on one of them.
 const (
-	transposed   = 0.15
+	transposed   = 0.22
 	signLost     = 0.08
 	pointMoved   = 0.04
-	digitChanged = 0.15
-	nearMiss     = 0.22
-	misplaced    = 0.25 // it is some other result
-	arbitrary    = 0.11
+	digitChanged = 0.12
+	nearMiss     = 0.2
+	misplaced    = 0.2  // it is a result beside its own
+	strayed      = 0.05 // or any other
+	arbitrary    = 0.09
 )
+
+// leastMoved is the share of stale results that are nothing like the current one.
+const leastMoved = 0.1
 
 // evidence is how many times likelier the typed digits are given a result than by
 // chance, if that result is current and if it is stale.
@@ -272,8 +278,8 @@ func (d *digits) compare(x, low, high, log float64, c *cell) (e evidence) {
 	if c.IsDerived {
 		return evidence{}
 	}
-	e.slipped = nearMiss*near + misplaced*d.copied + arbitrary + d.slips(x)/d.chance
-	e.moved = 0.9*near + 0.1
+	e.slipped = nearMiss*near + strayed*d.copied + arbitrary + d.slips(x)/d.chance
+	e.moved = (1-leastMoved)*near + leastMoved
 	return e
 }
 
@@ -286,7 +292,7 @@ func (d *digits) nearness(x, log float64) float64 {
 	if (x < 0) != (d.x < 0) {
 		return 0.05
 	}
-	width := 0.08
+	width := max(0.08, d.unit/math.Abs(d.x))
 	if d.Kind == quantity.P {
 		width = max(0.5, -log/5)
 	}

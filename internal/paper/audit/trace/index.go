@@ -62,9 +62,12 @@ type index struct {
 	rows       []row
 	cells      []cell
 	groups     int32
-	addresses  map[address]int32
-	bySize     []sized
-	byWording  map[mention.Wording][]int32
+	sizes      []int32 // of the groups
+	// largestSample is the largest number of observations.
+	largestSample float64
+	addresses     map[address]int32
+	bySize        []sized
+	byWording     map[mention.Wording][]int32
 	vocabulary
 	columnTerms [][]int32
 }
@@ -123,7 +126,11 @@ func newIndex(blocks []output.Block) *index {
 		}
 	}
 	x.blockRows, x.groups = append(x.blockRows, int32(len(x.rows))), int32(len(x.shared))
+	x.sizes = make([]int32, x.groups)
 	for i := range x.cells {
+		for _, g := range x.cells[i].groups {
+			x.sizes[g]++
+		}
 		x.bySize[i] = sized{math.Abs(x.cells[i].X), int32(i)}
 	}
 	slices.SortFunc(x.bySize, func(a, b sized) int {
@@ -178,6 +185,9 @@ func (x *indexer) addRow(r row, values []output.Value) {
 		}
 		c.groups[sameColumn] = x.shared.of(group{sameColumn, file, c.column})
 		x.count(x.columnTerms[c.column], number, 1)
+		if v.Symbol == "n" {
+			x.largestSample = max(x.largestSample, v.X)
+		}
 		if v.Printed != nil {
 			x.byWording[v.Printed.Wording] = append(x.byWording[v.Printed.Wording], int32(len(x.cells)))
 		}
@@ -216,7 +226,7 @@ func (x *index) fourth(a, b, corner int32) int32 {
 	}
 	column := pick(x.cells[a].column, x.cells[b].column, x.cells[corner].column)
 	for c := x.rows[number].from; c < x.rows[number].to; c++ {
-		if x.cells[c].column == column && c != a && c != b {
+		if x.cells[c].column == column && (c != a || b == corner) && c != b {
 			return c
 		}
 	}
@@ -240,11 +250,13 @@ func fit(typed, result class) float64 {
 	f := quantity.Fit(typed.Kind, result.Kind)
 	switch isCount := result.Kind == quantity.Count || result.Kind == quantity.Unknown || result.Kind == quantity.DF; {
 	case !typed.isWhole && result.isWhole && isCount:
-		return f / 50
+		return f / 50.0
+	case typed.Kind == quantity.Count && result == class{quantity.Unknown, true}:
+		return 0.8
 	case typed.isWhole && !result.isWhole && (typed.Kind == quantity.Count || typed.Kind == quantity.DF):
-		return f / 20
+		return f / 20.0
 	case typed.isWhole && !result.isWhole && typed.Kind == quantity.Unknown:
-		return f / 6
+		return f / 6.0
 	}
 	return f
 }

@@ -10,7 +10,8 @@
 // That is a hidden Markov model, whose posterior chain.go computes exactly over a
 // few hundred candidates for each number (candidates.go). The manuscript is read
 // several times. Each reading learns from the last how much of the manuscript the
-// results cover, how much is stale, and where its tables lie (company.go).
+// results cover, how much is stale, and where its tables lie (company.go). What
+// one number cannot show of another is checked at the end (outcomes.go).
 package trace
 
 import (
@@ -22,7 +23,6 @@ import (
 
 	"mkreport/internal/paper/audit/mention"
 	"mkreport/internal/paper/audit/output"
-	"mkreport/internal/paper/audit/quantity"
 	"mkreport/stats/work"
 )
 
@@ -63,6 +63,7 @@ const fewestReadings, mostReadings = 3, 5
 type number struct {
 	*digits
 	phrase          *phrase
+	at              int // its place in its passage
 	belief, earlier belief
 }
 
@@ -75,8 +76,26 @@ type belief struct {
 	isTaken         bool // by another number, which equals it
 	// The probabilities that it has a source, that this is stale, and that it was mistyped.
 	sourced, stale, slipped float64
+	right                   float64 // and that it equals its source
+	exponentiated           bool    // it is likelier that than not
 	company                 float64 // the probability of the results that it equals, without its own digits
 }
+
+// use is a result in one of the forms in which a manuscript may give it side by
+// side, as with a coefficient, its odds ratio and the change in per cent.
+type use struct {
+	cell              int32
+	isRatio, isChange bool
+}
+
+// useOf returns the use that a number would make of a cell, going by its name and the last reading.
+func (n *number) useOf(cell int32) use {
+	isChange := n.InPercent && n.IsRatio || n.earlier.source >= 0 && n.earlier.reading.Scale == Change
+	return use{cell, !isChange && (n.IsRatio || n.earlier.exponentiated), isChange}
+}
+
+// foreign is near 1 if the number surely has no source. One that may only be wrong counts for little.
+func (b *belief) foreign() float64 { return (1 - b.sourced) * (1 - b.sourced) }
 
 type phrase struct {
 	*mention.Phrase
@@ -85,42 +104,10 @@ type phrase struct {
 	rows    []int32 // to which its digits and words lead
 }
 
-// isIdentified reports whether a phrase can be accused: if its first number has a
-// source of its own, or if one of its numbers agrees with a source of its own.
-func (p *phrase) isIdentified() bool {
-	return slices.ContainsFunc(p.numbers, func(n *number) bool {
-		// A round number beside a result with decimals is as likely a constant of the design.
-		isRound := n.isWhole && n.Precision() < 3 && n.Kind != quantity.Count && n.Kind != quantity.Unknown && n.Cell == nil && len(p.numbers) == 1
-		return n.belief.source >= 0 && !n.belief.isTaken && (n.belief.agrees || n == p.numbers[0] && !isRound)
-	})
-}
-
 type passage struct {
 	*mention.Passage
 	phrases []*phrase
 	numbers []*number
-}
-
-// settleShared deals with numbers that have one source. Several cells of a table
-// cannot all be one result mistyped. Of two that equal a result, one that its
-// company does not lead to may be a copy of the other.
-func (p *passage) settleShared() {
-	accused, best := map[int32]int{}, map[int32]float64{}
-	for _, n := range p.numbers {
-		if b := &n.belief; b.agrees {
-			best[b.source] = max(best[b.source], b.company)
-		} else if p.Table != nil {
-			accused[b.source]++
-		}
-	}
-	for _, n := range p.numbers {
-		switch b := &n.belief; {
-		case !b.agrees && accused[b.source] > 1 && !n.isWhole:
-			b.isTaken = true
-		case b.agrees && b.company < min(leastCompany, best[b.source]/2) && n.Kind != quantity.DF && b.reading.Scale != Change:
-			b.source, b.agrees = -1, false
-		}
-	}
 }
 
 // tracer holds a manuscript and its results.
@@ -168,7 +155,7 @@ func newTracer(passages []*mention.Passage, blocks []output.Block) *tracer {
 		for _, typed := range source.Phrases {
 			ph := &phrase{Phrase: typed}
 			for _, m := range typed.Mentions {
-				n := &number{digits: newDigits(m), phrase: ph, belief: belief{source: -1}}
+				n := &number{digits: newDigits(m), phrase: ph, at: len(p.numbers) + len(ph.numbers), belief: belief{source: -1}}
 				if t.masses[n.class] == nil {
 					t.masses[n.class] = t.massesOf(n.class)
 				}
@@ -218,6 +205,9 @@ type option struct {
 // beliefOf sums the posterior of a step, and identifies its source if that is sure enough.
 func (w *worker) beliefOf(s *step) belief {
 	b := belief{source: -1}
+	// The more numbers are wrong, the more of them equal some other result by chance.
+	doubt := max(1, (w.staleRate+w.slipRate)/(6*leastRate))
+	doubt *= doubt
 	total := s.before * s.after
 	blind, blindRight := total, 0.0 // the same without the number's own digits
 	rival := 0.0                    // and that of the likeliest result that the number is not
@@ -237,13 +227,19 @@ func (w *worker) beliefOf(s *step) belief {
 				rivalOfState += current + stale
 			}
 			current, stale = current/total, stale/total
+			if e.right == 0 && e.moved > 0 {
+				// However well it fits, it may be a like result that is not at hand.
+				asWrong := w.staleRate*e.moved + e.slipped
+				trust := asWrong / (asWrong + s.akin*e.moved)
+				current, stale = trust*current, trust*stale
+			}
 			b.stale, b.slipped = b.stale+stale*(e.unchanged+e.moved), b.slipped+current*e.slipped
 			b.sourced += current*(e.right+e.slipped) + stale*(e.unchanged+e.moved)
 			reading := Reading{formOf(form, &w.cells[st.cell]), e.scale, s.Units}
 			if e.right > 0 {
 				blindRight += (current + stale) * total
 				// In a stale result, a number of one digit often agrees by luck.
-				if s.chance > 0.1 {
+				if s.chance > 0.1 && (doubt > 1 || !s.isBound()) {
 					stale = 0
 				}
 				right = appendOption(right, option{st.cell, reading, current*e.right + stale*e.unchanged})
@@ -255,12 +251,11 @@ func (w *worker) beliefOf(s *step) belief {
 	}
 	b.isStale = b.stale > 0.5
 	b.company = blindRight / blind
-	// The more numbers are wrong, the more of them equal some other result by chance.
-	doubt := max(1, (w.staleRate+w.slipRate)/(4*leastRate))
-	doubt *= doubt
 	// A number that equals one result where its company points to another may be misplaced.
-	isMisplaced := rival > 0.7*blind && rival > 20*blindRight
-	if best, probability := likeliest(right); 1-probability <= (1-sureOfMatch)/doubt && !isMisplaced && b.company >= min(surestCompany, doubt*leastCompany, doubt*leastEvidence*s.chance) {
+	isMisplaced := rival > 0.7*blind && rival > 20.0*blindRight
+	best, probability := likeliest(right)
+	b.right, b.exponentiated = probability, best.probability > 0.5 && best.reading.Form == Exponentiated
+	if 1-probability <= (1-sureOfMatch)/doubt && !isMisplaced && b.company >= min(surestCompany, doubt*leastCompany, doubt*leastEvidence*s.chance) {
 		b.source, b.reading, b.agrees = best.cell, best.reading, true
 		for _, o := range right[:min(len(right), 3)] {
 			if o.probability > best.probability/20 {
@@ -306,94 +301,8 @@ func (w *worker) identify(b *belief, s *step, wrong []option) {
 			}
 		}
 		if probability > 0.5 {
-			b.source, b.reading = o.cell, o.reading
+			b.source, b.reading, b.exponentiated = o.cell, o.reading, o.reading.Form == Exponentiated
 			return
 		}
 	}
 }
-
-func (t *tracer) outcomes() (outcomes []Outcome) {
-	quotable := t.quotable()
-	// A few numbers that fit, in a manuscript of which nothing else does, are a coincidence.
-	const fewest, leastCoverage = 8, 0.05
-	isRelated := len(t.citations) >= fewest || t.coverage >= leastCoverage
-	for _, p := range t.passages {
-		p.settleShared()
-		for _, n := range p.numbers {
-			o := Outcome{Mention: n.Mention}
-			if b := n.belief; b.source >= 0 && isRelated && (b.agrees || n.phrase.isIdentified() && !t.isFarFetched(n)) && (quotable(b.source) || b.agrees && (t.cells[b.source].IsComputed() || t.rowOf(b.source).IsShown)) {
-				o.Source, o.Agrees, o.IsStale = t.sourceOf(b.source, b.reading), b.agrees, b.isStale
-				if !b.agrees && !b.isStale {
-					o.Twin = t.twinOf(n)
-				}
-			}
-			outcomes = append(outcomes, o)
-		}
-	}
-	return outcomes
-}
-
-// isFarFetched reports whether a count in the text is nothing like its supposed
-// source. Only words lead there, and they may describe a count that is not at hand.
-func (t *tracer) isFarFetched(n *number) bool {
-	const farthest = 2
-	c := &t.cells[n.belief.source]
-	isCount := n.isWhole && c.class.isWhole && n.Link != mention.Tight
-	return n.Cell == nil && isCount && (c.X*farthest < n.x || n.x*farthest < c.X) && n.slips(c.X) == 0
-}
-
-func (t *tracer) sourceOf(c int32, reading Reading) *Source {
-	r := t.rowOf(c)
-	return &Source{t.blocks[r.block], r.Row, t.cells[c].Value, reading}
-}
-
-// quotable returns the test of whether a cell's value may be told. One that might
-// be a record may, if the manuscript prints a good part of its fellows.
-func (t *tracer) quotable() func(c int32) bool {
-	doubtful, typed := map[int32]int{}, map[int32]int{}
-	cited := map[int32]bool{}
-	for _, p := range t.passages {
-		for _, n := range p.numbers {
-			if n.belief.agrees {
-				cited[n.belief.source] = true
-			}
-		}
-	}
-	for i := range t.rows {
-		r := &t.rows[i]
-		for c := r.from; c < r.to && r.IsDoubtful; c++ {
-			doubtful[r.block]++
-			if cited[c] {
-				typed[r.block]++
-			}
-		}
-	}
-	return func(c int32) bool {
-		r := t.rowOf(c)
-		return !r.IsDoubtful || 3*typed[r.block] >= doubtful[r.block]
-	}
-}
-
-// twinOf returns the result that a wrong number was probably copied from: one
-// that it equals, of the same kind and in the row, column or label of its source.
-func (t *tracer) twinOf(n *number) *Source {
-	source := &t.cells[n.belief.source]
-	var twin *Source
-	best := levels
-	for _, c := range n.matches {
-		other := &t.cells[c]
-		for l := range min(best, sameBlock) {
-			if other.groups[l] != source.groups[l] || t.rowOf(c).IsDoubtful || l != sameRow && n.masses(t).fit(other.class) < 0.3 || float64(n.masses(t).groups[other.groups[l]])*n.chance > 0.5 {
-				continue
-			}
-			for _, form := range [...]Form{n.belief.reading.Form, AsItIs, Exponentiated} {
-				if e := n.weigh(other, formOf(form, other), 0); e.right > 0 && l < best {
-					twin, best = t.sourceOf(c, Reading{formOf(form, other), e.scale, n.Units}), l
-				}
-			}
-		}
-	}
-	return twin
-}
-
-func (n *number) masses(t *tracer) *masses { return t.masses[n.class] }

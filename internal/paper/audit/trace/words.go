@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mkreport/internal/paper/audit/quantity"
@@ -34,6 +35,8 @@ type termUse struct {
 	term
 	cells int     // that it describes
 	rows  []int32 // the first few of them
+	// isParticular marks a label or heading that is not just the name of a statistic.
+	isParticular bool
 }
 
 func newVocabulary() vocabulary {
@@ -47,13 +50,19 @@ func pieces(words []string) (all []string) {
 			all = append(all, letters, word[len(letters):])
 			continue
 		}
-		switch word {
-		case "the", "of", "in", "and", "a", "to", "for", "by", "with", "is", "was", "were", "on", "at", "as", "than", "that", "not", "or", "data", "value", "percent", "between", "model", "0", "1":
-		default:
+		if !isCommon(word) {
 			all = append(all, word)
 		}
 	}
 	return all
+}
+
+func isCommon(word string) bool {
+	switch word {
+	case "the", "of", "in", "and", "a", "to", "for", "by", "with", "is", "was", "were", "on", "at", "as", "than", "that", "not", "or", "data", "value", "percent", "between", "model", "0":
+		return true
+	}
+	return false
 }
 
 const shortestStem, shortestEnding, longestWord = 3, 4, 24
@@ -62,7 +71,7 @@ func (v *vocabulary) termsOf(text string, at position) (terms []int32) {
 	for _, word := range pieces(quantity.Words(text)) {
 		number := v.numbers.of(term{word, at})
 		if int(number) == len(v.terms) {
-			v.terms = append(v.terms, termUse{term: term{word, at}})
+			v.terms = append(v.terms, termUse{term: term{word, at}, isParticular: at != inTitle && quantity.Find([]string{word}) == nil})
 			v.byStem[stemOf(word)] = append(v.byStem[stemOf(word)], number)
 			if isSkeleton(word) {
 				v.byStem[word[:1]+"*"] = append(v.byStem[word[:1]+"*"], number)
@@ -100,8 +109,16 @@ func (v *vocabulary) count(terms []int32, row int32, cells int) {
 }
 
 // like lists the terms that a word of the manuscript may stand for: itself,
-// another form of it, or its abbreviation.
-func (v *vocabulary) like(word string) (terms []int32) {
+// another form of it, its abbreviation, or a synonym.
+func (v *vocabulary) like(word string) []int32 {
+	terms := v.speltLike(word)
+	for _, synonym := range synonyms(word) {
+		terms = append(terms, v.speltLike(synonym)...)
+	}
+	return terms
+}
+
+func (v *vocabulary) speltLike(word string) (terms []int32) {
 	const most = 64
 	for _, t := range v.byStem[stemOf(word)] {
 		text, common := v.terms[t].text, 0
@@ -116,9 +133,6 @@ func (v *vocabulary) like(word string) (terms []int32) {
 		if len(terms) < most && len(word) >= shortestEnding && abbreviates(v.terms[t].text, word) {
 			terms = append(terms, t)
 		}
-	}
-	for _, synonym := range synonyms(word) {
-		terms = append(terms, v.like(synonym)...)
 	}
 	if len(word) >= shortestEnding && word[0] > '9' {
 		endings := v.byStem[word]
@@ -144,21 +158,44 @@ func abbreviates(short, word string) bool {
 	return true
 }
 
+// adjustment is whether a model has covariates, as a set of what some words say.
+type adjustment uint8
+
+const (
+	crude adjustment = 1 << iota
+	adjusted
+)
+
+func adjustmentOf(word string) adjustment {
+	switch word {
+	case "unadjusted", "crude", "univariable", "univariate":
+		return crude
+	case "adjusted", "adjustment", "adjusting", "multivariable", "multivariate":
+		return adjusted
+	}
+	return 0
+}
+
 // synonyms gives the names that data have for some words of prose.
 func synonyms(word string) []string {
 	switch word {
 	case "women", "woman", "girls":
-		return []string{"female"}
+		return []string{"female", "f"}
 	case "men", "man", "boys":
-		return []string{"male"}
+		return []string{"male", "m"}
 	case "died", "mortality":
-		return []string{"deaths"}
+		return []string{"deaths", "events"}
 	case "schooling":
 		return []string{"education"}
-	case "unadjusted":
-		return []string{"crude", "univariable"}
-	case "adjusted", "adjustment":
-		return []string{"multivariable"}
+	}
+	switch adjustmentOf(word) {
+	case crude:
+		return []string{"unadjusted", "crude", "univariable"}
+	case adjusted:
+		return []string{"adjusted", "multivariable", "full"}
+	}
+	if at := slices.Index([]string{"two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}, word); at >= 0 {
+		return []string{strconv.Itoa(at + 2)}
 	}
 	return nil
 }
@@ -167,10 +204,10 @@ func synonyms(word string) []string {
 // stands near the number. A rare term says more, and one in a title less.
 func (v *vocabulary) lift(t int32, nearness float64, cells int) float64 {
 	use := &v.terms[t]
-	strength := [...]float64{inLabel: 8, inHeading: 8, inTitle: 5}[use.position]
+	strength := [...]float64{inLabel: 8.0, inHeading: 8.0, inTitle: 5.0}[use.position]
 	if len(use.text) < shortestStem {
-		strength /= 3
+		strength /= 4.0
 	}
 	rarity := float64(cells) / float64(use.cells)
-	return 1 + nearness*min(rarity-1, strength*max(1, nearness*rarity/100))
+	return 1 + nearness*min(1.0*(rarity-1), strength*max(1, nearness*rarity/100.0))
 }
