@@ -218,6 +218,11 @@ func (c call) fillTable(g *table, subject shown, data *result.Table, chosen pres
 	if data.IsOutline && g.Keys == 2 {
 		g.foldKeys()
 	}
+	if data.Across != "" && g.Keys == 1 && len(columns) > 1 {
+		above := document.TextCell(data.Across)
+		above.ColSpan = len(columns) - 1
+		g.Head = slices.Insert(g.Head, 0, document.Row{Cells: []document.Cell{{}, above}})
+	}
 	if rows < data.Len() {
 		g.AddNote(fmt.Sprintf("Showing the first %d of %s.", rows, english.Count(data.Len(), "row")))
 	}

@@ -15,6 +15,8 @@ type Table struct {
 	Keys int
 	// IsOutline marks a table whose two keys a page shows as a heading and the lines under it.
 	IsOutline bool
+	// Across names the variable whose categories the columns after the key are, in a cross-tabulation.
+	Across string
 	// Private marks one row per record, subject or draw. Such a table is
 	// published only where an author names it.
 	Private bool

@@ -19,9 +19,10 @@ import (
 // Table is a two-way table of counts with its labels.
 type Table struct {
 	Rows, Columns []string
-	RowHeading    string
-	Cells         [][]int
-	Notes         []result.Note
+	// ColumnHeading is empty unless the counts were made from records.
+	RowHeading, ColumnHeading string
+	Cells                     [][]int
+	Notes                     []result.Note
 	// RowLabels and ColumnLabels give the display text of some rows and columns.
 	RowLabels, ColumnLabels map[string]string
 }
@@ -178,7 +179,7 @@ func tabulate(rows, columns, count *result.Column) (Table, error) {
 		usedRows[i], usedColumns[j] = true, true
 	}
 	keptRows, keptColumns := lists.Positions(usedRows, true), lists.Positions(usedColumns, true)
-	counts := Table{RowHeading: rows.Heading(), Rows: lists.Pick(down.Levels, keptRows), Columns: lists.Pick(across.Levels, keptColumns), Cells: lists.Pick(cells, keptRows)}
+	counts := Table{RowHeading: rows.Heading(), ColumnHeading: columns.Heading(), Rows: lists.Pick(down.Levels, keptRows), Columns: lists.Pick(across.Levels, keptColumns), Cells: lists.Pick(cells, keptRows)}
 	counts.RowLabels, counts.ColumnLabels = rows.LevelLabels, columns.LevelLabels
 	for i := range counts.Cells {
 		counts.Cells[i] = lists.Pick(counts.Cells[i], keptColumns)

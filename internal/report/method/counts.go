@@ -63,7 +63,7 @@ func PlacesOf(labels []string) map[string]int {
 func CellTable[T any](counts crosstab.Table, cells [][]T, cell func(T) result.Value) result.Value {
 	labels := result.Texts(counts.RowHeading, counts.Rows)
 	labels.LevelLabels = counts.RowLabels
-	table := result.NewTable(labels)
+	table := &result.Table{Columns: []*result.Column{labels}, Across: counts.ColumnHeading}
 	for j, name := range counts.Columns {
 		column := result.Collect(name, cells, func(row []T) result.Value { return cell(row[j]) })
 		table.Columns = append(table.Columns, column.Labelled(counts.ColumnLabels[name]))
