@@ -86,9 +86,9 @@ var (
 
 // New starts a fit with one coefficient for each column of a design.
 func New(design *linear.Design) *Fit {
-	f := &Fit{Design: design, Terms: design.Terms, Link: Identity, Dispersion: 1, Undetermined: design.Aliases}
+	f := &Fit{Design: design, Terms: design.Terms, Link: Identity, Dispersion: 1, Undetermined: design.Aliases, Coefficients: make([]Coefficient, len(design.Columns))}
 	for k, column := range design.Columns {
-		f.Coefficients = append(f.Coefficients, Coefficient{Name: column.Name, Label: column.Label, Term: termOf(column), Column: k, Gap: column.Gap})
+		f.Coefficients[k] = Coefficient{Name: column.Name, Label: column.Label, Term: termOf(column), Column: k, Gap: column.Gap}
 	}
 	return f
 }

@@ -7,6 +7,7 @@ import (
 	"mkreport/stats/model"
 	"mkreport/stats/regression/linear"
 	"mkreport/stats/special"
+	"mkreport/stats/wide"
 )
 
 // distribution is the likelihood of one row, given its η.
@@ -187,8 +188,9 @@ func weighBinomial(block linear.Block, y, prior []float64) float64 {
 	n := len(block.Eta)
 	etas, residuals, weights, y, prior := block.Eta, block.Residual[:n], block.Weight[:n], y[:n], prior[:n]
 	for i, eta := range etas {
-		weights[i] = math.Exp(-math.Abs(eta))
+		weights[i] = -math.Abs(eta)
 	}
+	wide.Exps(weights)
 	// One logarithm serves all rows of weight 1: a block's product is at most 2^256.
 	total, product, plain := 0.0, 1.0, true
 	for i, eta := range etas {

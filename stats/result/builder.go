@@ -2,6 +2,7 @@ package result
 
 import (
 	"math"
+	"slices"
 )
 
 // Builder makes a [Column] cell by cell, in the most compact store that holds
@@ -47,12 +48,12 @@ func (b *Builder) start(v Value) {
 		return
 	}
 	c.Style = v.style
-	if v.kind == KindText {
-		for range c.floats {
-			c.codes = append(c.codes, -1)
-		}
-		c.floats, b.codeOf = nil, map[string]int32{}
+	if v.kind != KindText {
+		c.floats = slices.Grow(c.floats, b.capacity)
+		return
 	}
+	c.codes = slices.Grow(slices.Repeat([]int32{-1}, len(c.floats)), b.capacity)
+	c.floats, b.codeOf = nil, map[string]int32{}
 }
 
 func (b *Builder) code(v Value) int32 {

@@ -84,7 +84,7 @@ func Texts(name string, texts []string) *Column {
 
 // Collect returns the column of cell(item) for each item.
 func Collect[T any](name string, items []T, cell func(T) Value) *Column {
-	var builder Builder
+	builder := Builder{capacity: len(items)}
 	for _, item := range items {
 		builder.Append(cell(item))
 	}

@@ -29,8 +29,10 @@ func exp2Product(x, hi, lo float64) Number {
 
 // Exp returns e^x. It turns a logarithm from a hot loop into a Number.
 func Exp(x float64) Number {
-	if math.Abs(x) < 700 {
-		return Number{frac: math.Exp(x)}
+	if math.Abs(x) < widestPower {
+		power := [1]float64{x}
+		Exps(power[:])
+		return Number{frac: power[0]}
 	}
 	return exp2Product(x, log2OfEHi, log2OfELo)
 }

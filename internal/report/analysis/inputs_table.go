@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -158,8 +157,10 @@ func (r *run) model(model *syntax.ModelExpr, data *result.Table, named []string,
 		if err != nil {
 			return err
 		}
-		column = column.Named(v.Name)
-		column.Label = cmp.Or(column.Label, headingOf(v, data))
+		column.Name = v.Name
+		if _, bare := v.Expr.Name(); !bare && column.Label == "" {
+			column.Label = headingOf(v, data)
+		}
 		if v.Factor && !column.IsCategorical() {
 			factor, err := column.Factor()
 			if err != nil {

@@ -20,7 +20,7 @@ func (e *Evaluator) resampled(data *study.Entry) (analysis.Recompute, func(name 
 	}
 	return func(ctx context.Context, table *result.Table) calc.Calculator {
 			with := e.replacing(ctx, affected, data, table.Value())
-			with.named = named
+			with.named, with.Memory = named, new(calc.Memory) // nothing may outlive the table, whose cells the next draw overwrites
 			return with.Calculator
 		},
 		func(name string) bool { return affected[e.Spec.Find(name)] }

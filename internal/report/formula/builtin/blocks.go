@@ -80,8 +80,9 @@ func expBlock(out []float64, x [][]float64) bool {
 		if math.Abs(power) >= 700 {
 			return false
 		}
-		out[i] = math.Exp(power)
+		out[i] = power
 	}
+	wide.Exps(out[:len(x[0])])
 	return true
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"mkreport/internal/base/limits"
 	"mkreport/stats/regression"
@@ -28,17 +29,29 @@ func ParseModel(source string, bounds limits.Set, place func(int, error) error) 
 		return nil, err
 	}
 	expr.Place = place
-	return &ModelExpr{expr}, nil
+	return &ModelExpr{Expr: expr}, nil
 }
 
 // ModelExpr is a parsed model.
-type ModelExpr struct{ *Expr }
+type ModelExpr struct {
+	*Expr
+	last atomic.Pointer[expansion] // since a sweep or a bootstrap asks for the same one again and again
+}
 
 // Expand returns the terms, in R's order, and the variables in them. A dot
 // stands for the given columns, less the response. The name of a column is
-// taken whole even where it has dots, as R's columns often do.
+// taken whole even where it has dots, as R's columns often do. The caller must not change what it gets.
 func (m *ModelExpr) Expand(columns []string) (regression.Model, []Variable, error) {
-	x := expansion{Expr: m.Expr, columns: columns, written: map[int]bool{}, used: map[int]bool{}}
+	x := m.last.Load()
+	if x == nil || !slices.Equal(x.columns, columns) {
+		x = m.expand(columns)
+		m.last.Store(x)
+	}
+	return x.model, x.variables, x.err
+}
+
+func (m *ModelExpr) expand(columns []string) *expansion {
+	x := &expansion{Expr: m.Expr, columns: columns, written: map[int]bool{}, used: map[int]bool{}}
 	right := m.Root
 	if right.Kind == OperatorNode && right.Text == "~" {
 		if response := right.Operands[0]; response.Kind == CallNode && response.Text == "Surv" {
@@ -54,7 +67,8 @@ func (m *ModelExpr) Expand(columns []string) (regression.Model, []Variable, erro
 			variables = append(variables, variable)
 		}
 	}
-	return x.model, variables, x.err
+	x.variables = variables
+	return x
 }
 
 // interaction is one term of a model: ascending indices into the variables.
