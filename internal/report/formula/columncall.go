@@ -107,7 +107,8 @@ func (c *columnCall) cells(f *Frame) (result.Value, error) {
 		if err != nil {
 			return result.Value{}, err
 		}
-		if _, isNumbers := column.Raw(); isNumbers { // else the summary's error must name the true row
+		// Otherwise all rows are read: an error must name the true row, and their zeros give a total.
+		if _, isNumbers := column.Raw(); isNumbers && !column.IsEmpty() {
 			return column.Value(), nil
 		}
 	}

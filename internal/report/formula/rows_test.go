@@ -121,6 +121,32 @@ func TestSummariesLeaveTheColumnAlone(t *testing.T) {
 	}
 }
 
+// The short cuts of a sum change nothing: cells that are all missing have no total,
+// and every copy of a cluster that a bootstrap drew twice is counted.
+func TestShortCutsOfSumsKeepTheirMeaning(t *testing.T) {
+	const rows = 200
+	x, g, copies := make([]float64, rows), make([]float64, rows), make([]int32, rows)
+	for row := range rows {
+		x[row], g[row], copies[row] = 1, float64(row/2), int32(row%2)
+	}
+	x[6], x[7] = math.NaN(), math.NaN()
+	table := result.NewTable(result.Floats("x", x), result.Floats("g", g), result.Floats("none", slices.Repeat([]float64{math.NaN()}, rows)))
+	table.Get("g").Copies = copies
+	for source, want := range map[string]bool{
+		"missing(sum(none * 2))": true, "missing(sum(none > 3))": true, "sum(x * 2) == 396": true,
+		"missing(sum(x * (g == k)))": false, "sum(g == k) == 2": true,
+	} {
+		program, err := compile(source, Scope{Env: WithColumns(study(), table), Locals: []string{"k"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := program.Eval(NewFrame(t.Context(), result.Float(3)))
+		if err != nil || got != result.Bool(want) {
+			t.Errorf("%s is %v, %v", source, got, err)
+		}
+	}
+}
+
 // A sum over one group reads only that group's rows, and any other sum keeps only subtotals.
 func TestSumsOverAGroup(t *testing.T) {
 	const rows, groups = 2*blockSize + 100, 50
@@ -145,14 +171,14 @@ func TestSumsOverAGroup(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := program.Number(NewFrame(t.Context(), result.Count(3), result.Text("g3"), result.Float(99)))
+		got, err := program.Number(NewFrame(t.Context(), result.Float(3), result.Text("g3"), result.Float(99)))
 		if err != nil || !(math.Abs(got.Float()-want) <= 1e-14*want) {
 			t.Errorf("%s is %v, %v; want %v", source, got, err, want)
 		}
 	}
 	program, err := compile("sum(g == k ? name : 0)", Scope{Env: WithColumns(study(), table), Locals: []string{"k"}})
 	if err == nil {
-		_, err = program.Eval(NewFrame(t.Context(), result.Count(3)))
+		_, err = program.Eval(NewFrame(t.Context(), result.Float(3)))
 	}
 	if err == nil || !strings.Contains(err.Error(), "row 4") {
 		t.Errorf("the error does not name the first row of the group: %v", err)

@@ -84,17 +84,20 @@ func total(x []float64) float64 {
 }
 
 // Subtotal returns a few values with the same total as those of x that are not
-// missing. It overwrites x.
+// missing, and one NaN if any is. It overwrites x.
 func Subtotal(x []float64) []float64 {
 	sum, lost := compensatedSum(x)
-	if !isFinite(lost) {
-		x = slices.DeleteFunc(x, math.IsNaN)
-		sum, lost = compensatedSum(x)
+	if isFinite(lost) {
+		return []float64{sum, lost}
 	}
-	if !isFinite(lost) {
+	defined := slices.DeleteFunc(x, math.IsNaN)
+	if len(defined) == len(x) { // their total is beyond float64
 		return slices.Clone(x)
 	}
-	return []float64{sum, lost}
+	if len(defined) == 0 {
+		return []float64{math.NaN()}
+	}
+	return append(Subtotal(defined), math.NaN())
 }
 
 // compensatedSum returns the rounded sum, and what rounding has lost. Two running
