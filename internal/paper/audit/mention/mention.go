@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/base/lazy"
 	"mkreport/internal/base/lists"
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/paper/audit/quantity"
@@ -190,7 +191,16 @@ func wordingOf(texts ...string) string {
 	return strings.Join(lists.Map(texts, func(text string) string { return strings.Join(quantity.Words(text), "") }), "#")
 }
 
+// numberedModel is how a table heads a model, and how the text refers to it.
+var numberedModel = lazy.Regexp(`(?i)\b(?:model|column|specification)\W{1,2}(\d)\b|^[^\d]*\((\d)\)`)
+
+// appendWords adds the words of a text. A numbered model is one word, however it is called.
 func appendWords(words []Word, text string, weight float64) []Word {
+	if strings.ContainsAny(text, "123456789") {
+		if match := numberedModel().FindStringSubmatch(text); match != nil {
+			words = append(words, Word{"model" + match[1] + match[2], weight})
+		}
+	}
 	for _, word := range quantity.Words(text) {
 		words = append(words, Word{word, weight})
 	}
@@ -200,17 +210,15 @@ func appendWords(words []Word, text string, weight float64) []Word {
 // finish gives a phrase's numbers what they share. Degrees of freedom go after
 // the rest of their test, since output often keeps them apart from it.
 func (p *Phrase) finish() {
-	first := p.Mentions[0].Link
-	p.Mentions[0].Link = Tight
+	links := lists.Map(p.Mentions, func(m *Mention) Link { return m.Link })
 	for i := len(p.Mentions) - 2; i >= 0; i-- {
 		for at := i; p.Mentions[at].Kind == quantity.DF && at+1 < len(p.Mentions) && p.Mentions[at+1].Kind != quantity.DF && p.Mentions[at+1].Kind.Follows(); at++ {
 			p.Mentions[at], p.Mentions[at+1] = p.Mentions[at+1], p.Mentions[at]
 		}
 	}
 	head := p.Mentions[0]
-	head.Link = first
 	for i, m := range p.Mentions {
-		m.Slot.Part, m.Slot.Kind = i, m.Kind
+		m.Link, m.Slot.Part, m.Slot.Kind = links[i], i, m.Kind
 		m.InPercent = m.InPercent || m.IsPercent()
 		m.IsRatio = m.IsRatio || m.Kind == quantity.Ratio
 		if i > 0 && (m.Kind.IsEnd() || m.Kind.IsSpread()) {

@@ -100,7 +100,7 @@ func (r *tableReader) readRow(line int) {
 		}
 		mentions[0].Link, link = link, Across
 		phrase := &Phrase{Mentions: mentions, Line: line}
-		phrase.Words = appendWords(phrase.Words, row.Label+" "+heading, 1)
+		phrase.Words = appendWords(appendWords(phrase.Words, row.Label, 1), heading, 1)
 		phrase.Words = appendWords(phrase.Words, row.Group, 0.5)
 		phrase.Words = appendWords(phrase.Words, r.caption, 0.05)
 		r.Phrases, r.above[c] = append(r.Phrases, phrase), phrase

@@ -53,7 +53,7 @@ var (
 	sentenceEnd = lazy.Regexp(`[.!?]["”’)]?` + space + `+["“(]?[\p{Lu}\d]`)
 	abbreviated = lazy.Regexp(`(?i)(?:\b(?:vs|al|figs?|eq|e\.g|i\.e|cf|no|approx|ca|pp?|ref|std|adj)|s\.[ed]|c\.i|d\.f)$`)
 	// otherWork is what shows that a number was not found by this analysis.
-	otherWork = lazy.Regexp(`(?i)et al|\b(?:previous|prior|earlier|other|published|recent|original|past|national|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work|research|report|review|trial|estimate|literature|series|survey|finding|cohort|meta|data|sample)|` +
+	otherWork = lazy.Regexp(`(?i)et al|\b(?:previous|prior|earlier|other|published|recent|original|past|national|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work|research|reports?\b|review|trial|estimate|literature|series|survey|finding|cohort|meta|data|sample)|` +
 		`\b(?:reported|found|observed|obtained|described|published) (?:by (?:(?-i:\p{Lu})|others|the )|elsewhere|previously)|\breported (?:in|for)\b|\b(?:a|the|its) (?:reported|published|nominal)\b|\bfound in an?\b|literature|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
 		`\bpower\b|\bassum|\bto detect\b`)
 	variant = lazy.Regexp(`(?i)sensitivity analys|[a-z] \[\d+(?:[,–-] ?\d+)*\][.,;]|\bexclu[ds]|\brestrict(?:ed|ing)\b|\bimput|per[- ]protocol|\b(?:further|additional(?:ly)?) adjust|robustness|not shown|post[- ]hoc analys`)
@@ -62,7 +62,7 @@ var (
 	standard  = lazy.Regexp(`(?i)threshold|cut-?off|convention|benchmark|\bcriteri|\btarget|\b(?:usual|usually|customary|generally|typically|commonly|recommended)\b|\b(?:alpha|level|margin) of $`)
 	explained = lazy.Regexp(`^(?:%| per ?cent)? of (?:the )?(?:[\w-]+ )?(?:varia|heterogeneity)`)
 	hedge     = lazy.Regexp(`(?i)(?:\b(?:about|approximately|roughly|around|nearly|almost|some|(?:than|over|under|above|below)(?: the)?|least|exceeded|up to)|[~≈])` + space + `*[$£€]?$`)
-	direction = lazy.Regexp(`(?i)\b(?:less|lower|fewer|smaller|shorter|lighter|slower|faster|worse|below|declin|decreas|reduc|fell|fall|drop|los[set]|cut|negative|invers|deficit|gap|penalt|more|higher|greater|larger|longer|heavier|differ|improv)`)
+	direction = lazy.Regexp(`(?i)\b(?:less|lower|fewer|smaller|shorter|lighter|slower|faster|worse|below|declin|decreas|reduc|fell|fall|drop|los[set]|cut|cost|negative|invers|deficit|gap|penalt|more|higher|greater|larger|longer|heavier|differ|improv)`)
 	percent   = lazy.Regexp(`(?i)^` + space + `*(?:%|per ?cent|pp\b|(?:log|percentage)[ -]points?)`)
 	multiple  = lazy.Regexp(`(?i)^` + space + `*(?:times|-?fold|×)`)
 	rangeSign = lazy.Regexp(`^(?:` + space + `*[-–—−‐‑~]` + space + `*|(?: [\pL/]{1,6})? to )[$£€]?$`)
@@ -70,6 +70,9 @@ var (
 	degrees   = lazy.Regexp(`(?:^|\PL)(?:[tFrQHZz]|[χXΧ](?:²|2|\^\{?2\}?))(?:_\{\w+\})?` + space + `?(?:_\{[(\[]?|[(\[])$`)
 	// degreesAfter is the name that follows degrees of freedom.
 	degreesAfter = lazy.Regexp(`^` + space + `*(?:d\.?f\b|degrees? of freedom)\.?(?:$|[^=]{2})`)
+	preposition  = lazy.Regexp(`^ (?:for|in|among|with|at|on) `)
+	// withShare is the percentage that follows a count.
+	withShare = lazy.Regexp(`^` + space + `+[(\[][\d.·]+%`)
 	// ofRatio is what changes by a ratio.
 	ofRatio = lazy.Regexp(`\b(?:odds|hazards?|risks?|likely)\b`)
 	// change is what follows a difference or an effect.
@@ -117,12 +120,12 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		others := s.name(i)
 		m.Link = s.link(i, others)
 		m.InPercent, m.IsRatio = percent().MatchString(head(gaps[i+1], 24)), multiple().MatchString(head(gaps[i+1], 12))
-		if m.Kind == quantity.Count && m.InPercent {
+		if m.Kind == quantity.Count && (m.InPercent || m.IsPercent()) {
 			m.Name = quantity.Name{Kind: quantity.Share}
 		}
 		m.InPercent = m.InPercent || m.Kind == quantity.Estimate && strings.HasPrefix(gaps[i+1], " points")
 		// A sign belongs after "b =", whatever the sentence says.
-		isSigned := strings.Contains(tail(gaps[i], 3), "=") && (m.Kind == quantity.Estimate || m.Kind == quantity.Correlation)
+		isSigned := strings.Contains(tail(gaps[i], 3), "=") && (m.Kind == quantity.Estimate || m.Kind == quantity.Correlation || m.Kind == quantity.Mean)
 		m.HasDirection = m.Kind == quantity.Statistic || hasDirection && !isSigned
 		if m.Link < Close {
 			s.phrases, s.firsts = append(s.phrases, &Phrase{Line: len(r.phrases) + len(s.phrases)}), append(s.firsts, i)
@@ -235,9 +238,11 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Name = direct
 	case strings.HasSuffix(sign, "±"), strings.HasSuffix(sign, "+/-"):
 		m.Kind = quantity.Spread
+	case m.IsWhole() && (gap == "/" || after == "/" || !isBracketed && (people().MatchString(head(after, reach)) && !preposition().MatchString(after) || withShare().MatchString(head(after+s.textOf(i+1), reach)))):
+		m.Kind = quantity.Count
 	case multiple().MatchString(head(after, 12)), strings.HasSuffix(sign, "factor of"), strings.HasSuffix(sign, " by") && slices.ContainsFunc(s.gaps[max(0, i-4):i+1], multiplies):
 		m.Kind = quantity.Ratio
-	case !isBracketed && (strings.HasSuffix(sign, " by") && !strings.HasPrefix(after, " of ") || change().MatchString(head(after, reach)) && !people().MatchString(head(after, reach))):
+	case !isBracketed && (strings.HasSuffix(sign, " by") && !strings.HasPrefix(after, " of ") || change().MatchString(head(after, reach))):
 		m.Kind = quantity.Estimate
 		if (m.IsPercent() || percent().MatchString(head(after, 24))) && ofRatio().MatchString(tail(gap, reach)+ownPart(head(after, reach))) && !strings.Contains(head(after, 24), "point") {
 			m.Kind = quantity.Ratio
@@ -246,9 +251,9 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Kind = quantity.Share
 	case isBracketed && previous != nil && others <= 1 && !previous.Kind.Follows() && strings.IndexAny(after, ")]") == 0 && !strings.Contains(gap, ")"):
 		m.Kind = quantity.Spread
-	case m.IsWhole() && nearby.Kind == quantity.Unknown && counted().MatchString(head(after+s.textOf(i+1), reach)) && !units().MatchString(head(after, reach)):
+	case m.IsWhole() && nearby.Kind == quantity.Unknown && counted().MatchString(head(after+s.textOf(i+1), reach)) && !units().MatchString(head(after, reach)) && !preposition().MatchString(after):
 		m.Kind = quantity.Count
-	case previous != nil && others <= 2 && (strings.Contains(gap, "vs") || strings.Contains(gap, "versus")):
+	case previous != nil && (others <= 2 && (strings.Contains(gap, "vs") || strings.Contains(gap, "versus")) || gap == " and " && !m.IsWhole()):
 		m.Name = s.phrases[len(s.phrases)-1].Mentions[0].Name
 	case !nearby.Kind.IsPair() && (!m.IsWhole() || nearby.Kind == quantity.Mean || nearby.Kind == quantity.Median):
 		m.Name = nearby
@@ -340,8 +345,12 @@ func (s *sentenceReader) link(i, others int) Link {
 		return Clause
 	case m.IsWhole() && (strings.TrimSpace(gap) == "of" || gap == "/"):
 		return Close
+	case m.Kind == quantity.Share && (previous.Kind == quantity.Unknown && !previous.IsWhole() || strings.HasSuffix(s.gaps[i-1], " of the ")):
+		return Clause // it is no share of the number before
 	case isRepeat, m.Kind == quantity.Unknown, strings.Contains(gap, " vs") || strings.Contains(gap, "versus"):
 		return Clause
+	case others <= 1 && ((m.Kind == quantity.Statistic || m.Kind == quantity.DF) && strings.HasPrefix(gap, ")") || m.Kind == quantity.Index && !previous.Kind.IsTest()):
+		return Close // it is often from another part of the output
 	case others == 0, others == 1 && m.Kind.IsTest() && strings.ContainsAny(tail(gap, 6), ";,"), others <= 2 && !m.Kind.IsTest() && (m.Kind.Follows() || m.Kind == quantity.Share && strings.ContainsAny(tail(gap, 1), "([")):
 		return Tight
 	case others <= 8 && (m.Kind.Follows() || m.Kind == quantity.Share && strings.ContainsAny(tail(gap, 1), "([")) && (m.Kind != quantity.From || strings.ContainsAny(tail(gap, 2), "([,")):

@@ -135,7 +135,7 @@ func plainValue(text string) (Value, bool) {
 	if !hasPoint && power >= 0 {
 		return exact(x), true
 	}
-	half := math.Pow10(power-len(fraction)) / 2
+	half := max(math.Pow10(power-len(fraction))/2, 1e-15*math.Abs(x))
 	return Value{X: x, Low: x - half, High: x + half}, true
 }
 
@@ -194,6 +194,9 @@ func (r *Row) settle() {
 		if v.Kind.IsPair() && i+1 < len(r.Values) && r.Values[i+1].Kind == v.Kind {
 			v.Kind, r.Values[i+1].Kind = v.Kind.Ends()
 		}
+		if v.Kind == quantity.Estimate && isRatio(r.Values[i:]) {
+			v.Kind = quantity.Ratio
+		}
 		has[v.Kind] = true
 		// Low, medium and high are levels, and not limits around an estimate.
 		if i > 1 && v.Kind == quantity.Upper && r.Values[i-2].Kind == quantity.Lower && r.Values[i-1].Kind == quantity.Unknown && (r.Values[i-1].X-r.Values[i-2].X)*(v.X-r.Values[i-1].X) < 0 {
@@ -208,6 +211,8 @@ func (r *Row) settle() {
 			v.Kind == quantity.Correlation && math.Abs(v.X) > 1,
 			v.Kind == quantity.Lower && !has[quantity.Upper], v.Kind == quantity.Upper && !has[quantity.Lower]:
 			v.Name = quantity.Name{}
+		case v.Kind == quantity.P && i > 0 && r.Values[i-1].IsWhole() && strings.HasSuffix(v.Heading, "p") && len(v.Heading) > 3 && strings.HasPrefix(r.Values[i-1].Heading, v.Heading[:len(v.Heading)-2]):
+			v.Kind = quantity.Share // as "died_p" is beside "died"
 		case v.Symbol == "deviance" && i+1 < len(r.Values) && r.Values[i+1].Kind == quantity.P:
 			v.Name = quantity.Name{Kind: quantity.Statistic, Symbol: "chi2"}
 		case v.Kind == quantity.Count:
@@ -224,6 +229,15 @@ func (r *Row) settle() {
 	if has[quantity.SE] && !has[quantity.Lower] {
 		r.addWaldLimits()
 	}
+}
+
+// isRatio reports whether an estimate is exponentiated, as the error and statistic after it show.
+func isRatio(v []Value) bool {
+	if len(v) < 3 || v[1].Kind != quantity.SE || v[2].Kind != quantity.Statistic {
+		return false
+	}
+	product := v[1].X * v[2].X
+	return math.Abs(math.Log(v[0].X)-product) < math.Abs(v[0].X-product)/20
 }
 
 // addWaldLimits adds the 95% limits that authors work out from an estimate and its error.

@@ -22,7 +22,7 @@ const (
 const mostDoubtful = 15
 
 // content tells results from records. A table must show that it holds results:
-// by cells such as "12 (34%)", by being a matrix, or by statistics that name most
+// by cells such as "12 (34%)", by being a matrix or having both margins, or by statistics that name most
 // of its columns or rows. A few lines with labels of their own, as a table of
 // counts has, are doubtful. All else is records.
 func (s *sheet) content(l layout) content {
@@ -42,6 +42,8 @@ func (s *sheet) content(l layout) content {
 			return correlations
 		}
 		return statistics
+	case len(labels) > 1 && isMargin(labels[len(labels)-1]) && isMargin(headings[len(headings)-1]) && len(labels) <= mostDoubtful && !isIdentified:
+		return statistics
 	case isIdentified:
 		return records
 	case l.isFormatted, down.isSummary() && s.areDistinct(l.keys), across.isSummary() && (isSmall || s.areDistinct(l.keys)):
@@ -55,6 +57,8 @@ func (s *sheet) content(l layout) content {
 	}
 	return records
 }
+
+func isMargin(name string) bool { return name == "Total" || name == "Sum" || name == "All" }
 
 // hasSizes reports whether the first values say how many records each line sums up.
 func (s *sheet) hasSizes(l layout) bool {

@@ -185,6 +185,9 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 	names := make([]quantity.Name, len(s.headings))
 	for _, c := range l.values {
 		names[c] = cmp.Or(quantity.OfHeading(s.headings[c]), s.applied)
+		if v, ok := plainValue(s.lines[0].cell(c)); ok && len(s.headings[c]) == 1 && len(l.values) <= 3 && v.IsWhole() && names[c].Kind != quantity.Count {
+			names[c] = quantity.Name{} // a level, such as F or M, above its count
+		}
 		if content == correlations {
 			names[c] = quantity.Name{Kind: quantity.Correlation}
 		}

@@ -24,12 +24,14 @@ var spellings = [...]struct {
 	{Name{Median, ""}, "median medians mdn med p50 q50"},
 	{Name{Correlation, ""}, "correlation correlations cor corr rho pearsonr | r rs"},
 	{Name{EffectSize, ""}, "cohend cohensd cohens hedgesg smd effectsize dz | d g es"},
-	{Name{Index, "r2"}, "r2 rsquared rsquare rsq rsqu"},
+	{Name{Index, "r2"}, "r2 rsquared rsquare rsq rsqu mcfadden nagelkerke"},
 	{Name{Index, "i2"}, "i2 isquared"},
 	{Name{Index, "h2"}, "h2"},
-	{Name{Index, ""}, "proportionofvariance proportionvar varianceexplained"},
+	{Name{Index, ""}, "proportionofvariance proportionvar propvar varexplained varianceexplained explainedvariance"},
 	{Name{Index, "eta2"}, "eta2 etap2 eta2p etag2 eta2g etasq etasquared pes ges omega2"},
 	{Name{Index, "alpha"}, "alpha cronbach cronbachs"},
+	{Name{Index, "omega"}, "omega"},
+	{Name{Index, "kmo"}, "kmo"},
 	{Name{Index, "kappa"}, "kappa"},
 	{Name{Index, "icc"}, "icc intraclasscorrelation"},
 	{Name{Index, "auc"}, "auc auroc areaunderthecurve concordance cstatistic cindex"},
@@ -68,9 +70,9 @@ var spellings = [...]struct {
 	{Name{DF, ""}, "df df1 df2 dof numdf dendf ddf degreesoffreedom | parameter"},
 	{Name{SD, ""}, "sd stddev stdev stddeviation standarddeviation standarddeviations | std"},
 	{Name{SE, ""}, "se sem stderr stderror standarderror standarderrors bse"},
-	{Name{Interval, ""}, "ci cis cri ci95 confint interval intervals confidenceinterval conf"},
+	{Name{Interval, ""}, "ci cis cri ci95 confint interval intervals intervalran intervalranged confidenceinterval conf"},
 	{Name{Quartiles, ""}, "iqr interquartilerange"},
-	{Name{Range, ""}, "range ranged ranging"},
+	{Name{Range, ""}, "range ranged ranges ranging ran varied"},
 	{Name{Lower, ""}, "lcl 95lcl llci lowerci q025 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 | lower low lo lb ll"},
 	{Name{Upper, ""}, "ucl 95ucl ulci upperci q975 uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 | upper high hi ub ul"},
 	{Name{P, ""}, "pvalue pvalues pval prt prz prf prchi prchisq probf probchi2 asymptoticsignificance | p ps sig significance"},
@@ -96,7 +98,7 @@ var lexicon = sync.OnceValue(func() map[string]entry {
 
 var symbols = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer("^{2}", "2", "^2", "2", "²", "2", "_{p}", "p", "_{G}", "g", "ₚ", "p", "'", "", "’", "", "%", " percent ",
-		"s.e.", "se ", "S.E.", "se ", "s.d.", "sd ", "S.D.", "sd ", "d.f.", "df ", "C.I.", "ci ",
+		"Ms ", "M ", "SDs", "SD", "s.e.", "se ", "S.E.", "se ", "s.d.", "sd ", "S.D.", "sd ", "d.f.", "df ", "C.I.", "ci ",
 		"χ", "chi", "Χ", "chi", "β", "beta", "α", "alpha", "η", "eta", "τ", "tau", "ρ", "rho", "κ", "kappa", "ω", "omega", "σ", "sigma", "Δ", "delta", "∆", "delta")
 })
 

@@ -114,6 +114,10 @@ func Fit(typed, result Kind) float64 {
 		return 2 * seldom
 	case result == Unknown && typed.IsEnd():
 		return 0.05
+	case result == Unknown && typed == Ratio:
+		return 0.15
+	case typed == Estimate && (result == Index || result == Variance):
+		return seldom
 	case result == Unknown && !typed.Follows(), typed == Index && result == Share:
 		return often / 2.0
 	case result == Unknown, typed.IsSpread() && result.IsSpread(), typed == DF && result == Count, typed == Count && result == DF:

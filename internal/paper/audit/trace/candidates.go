@@ -301,6 +301,9 @@ func (w *worker) addState(s *step, number int32, lift, freedom float64, expected
 		st.fit = max(own, mirrored/20)
 		inForm = [forms]float64{AsItIs: own / st.fit, Negated: mirrored / st.fit, Exponentiated: own / st.fit}
 	}
+	if c.Kind == quantity.Unknown && formOf(Exponentiated, c) == Exponentiated {
+		inForm[Exponentiated] /= 10 // a logarithm is seldom saved without a name
+	}
 	switch {
 	case s.Symbol == "":
 	case c.Symbol == s.Symbol:

@@ -15,10 +15,10 @@ type habit struct {
 
 // habits is by the link between the two numbers.
 var habits = [...]habit{
-	mention.Apart:  {0.02, [levels]float64{0.08, 0.08, 0.12, 0.3, 0.3}, 0, 0},
-	mention.Clause: {0.1, [levels]float64{0.2, 0.15, 0.4, 0.4, 0.3}, 0.2, 0.2},
+	mention.Apart:  {0.02, [levels]float64{0.08, 0.08, 0.12, 0.15, 0.3}, 0, 0},
+	mention.Clause: {0.1, [levels]float64{0.15, 0.1, 0.65, 0.4, 0.3}, 0.2, 0.2},
 	mention.Across: {0.25, [levels]float64{0.4, 0.35, 0.5, 0.3, 0.4}, 0.6, 0.6},
-	mention.Close:  {0.25, [levels]float64{0.6, 0.3, 0.1, 0.4, 0.3}, 0.7, 0.5},
+	mention.Close:  {0.25, [levels]float64{0.6, 0.3, 0.1, 0.4, 0.3}, 0.5, 0.5},
 	mention.Tight:  {0.75, [levels]float64{0.99, 0.4, 0.02, 0.5, 0.3}, 0.9, 0.8},
 }
 

@@ -45,7 +45,7 @@ func (t *tracer) learn() {
 	t.lessons = lessons{isFirst: t.citations == nil, citations: map[int32]int{}, told: map[use]int{}, uses: map[string][]*phrase{}}
 	covered, stale, slipped := guess(0.4, 2), guess(leastRate, 30), guess(leastRate, 60)
 	missing := guess(0, 10)
-	t.foreign = [...]share{mention.Named: guess(0.01, 10), mention.Bare: guess(0.06, 10), mention.Whole: guess(0.15, 10), mention.Variant: guess(0.25, 20), mention.Background: guess(0.7, 40), mention.Constant: guess(0.999, 1e4)}
+	t.foreign = [...]share{mention.Named: guess(0.01, 10), mention.Bare: guess(0.06, 10), mention.Whole: guess(0.15, 10), mention.Variant: guess(0.15, 20), mention.Background: guess(0.7, 40), mention.Constant: guess(0.999, 1e4)}
 	for _, p := range t.passages {
 		for _, n := range p.numbers {
 			n.earlier = n.belief
@@ -115,6 +115,9 @@ func (l *lessons) akinRate(c *company, n *number) float64 {
 		}
 	}
 	if n.Cell != nil {
+		if len(c.lines[n.phrase.Line]) > 1 { // its row is here
+			return rate * 8.0 * l.foreignRate(c, n)
+		}
 		return rate * 8.0 * max(around.value(), l.foreignRate(c, n))
 	}
 	return rate * (0.3 + 5.0*around.value())
@@ -159,13 +162,13 @@ func (w *worker) aliasesOf(ph *phrase) (lifts []lift) {
 		for _, other := range uses {
 			if other != ph {
 				cell := other.anchor()
-				terms, others = append(append(terms, w.rowOf(cell).terms...), w.columnTerms[w.cells[cell].column]...), others+1
+				terms, others = append(terms, w.termsOfCell(cell)...), others+1
 			}
 		}
 		slices.Sort(terms)
 		for len(terms) > 0 {
 			count, _ := slices.BinarySearch(terms, terms[0]+1)
-			if share := float64(count) / (others + 2.5); w.terms[terms[0]].isParticular {
+			if share := float64(count) / (others + 2.5); w.terms[terms[0]].isParticular || w.terms[terms[0]].position == inTitle {
 				lifts = append(lifts, lift{terms[0], w.lift(terms[0], word.Weight*math.Pow(share, 3.0), len(w.cells))})
 			}
 			terms = terms[count:]
@@ -439,7 +442,7 @@ func (w *worker) companyLift(c *company, n *number, favours []favour, cell int32
 			count--
 		}
 		if count > 0 {
-			lift *= 2.0
+			lift *= 3.0
 		}
 	}
 	// An account often starts with the size of the whole sample.

@@ -106,11 +106,15 @@ func newDigits(m *mention.Mention) *digits {
 		}
 	}
 	d.forms = [forms]float64{1, 0.0002, 0.05}
-	if m.HasDirection && d.x > 0 && !m.IsRatio {
+	if m.HasDirection && d.x > 0 && d.Kind == quantity.Statistic {
+		d.forms[Negated] = 1
+	} else if m.HasDirection && d.x > 0 && !m.IsRatio {
 		d.forms[Negated] = 0.2
 	}
 	if m.IsRatio {
 		d.forms[Exponentiated] = 1
+	} else if m.InPercent && d.Kind == quantity.Estimate {
+		d.forms[Exponentiated] = 0.3
 	} else if d.x < 0 || d.Kind == quantity.Estimate || d.Kind == quantity.Mean {
 		d.forms[Exponentiated] = 0.01
 	}
@@ -300,22 +304,23 @@ func (d *digits) nearness(x, log float64) float64 {
 	return min(1, d.unit/math.Abs(d.x)/(math.Pi*width*(1+change*change))) / d.chance
 }
 
+func (d *digits) rounds(x float64) bool { return math.Abs(d.x-x) <= d.unit/2 }
+
 // slips is the probability that x is mistyped as these digits.
 func (d *digits) slips(x float64) float64 {
 	if d.isBound() {
 		return 0
 	}
-	rounds := func(typed float64) bool { return math.Abs(typed-x) <= d.unit/2 }
 	gap := math.Abs(math.Round(x/d.unit) - math.Round(d.x/d.unit))
 	for gap >= 10 && gap < 1e9 && int64(gap)%10 == 0 {
 		gap /= 10
 	}
 	switch {
-	case rounds(-d.x):
+	case d.rounds(-x):
 		return signLost
-	case d.Precision() > 1 && (math.Abs(d.x-10*x) <= d.unit/2 || math.Abs(d.x-x/10) <= d.unit/2):
+	case d.Precision() > 1 && (d.rounds(10*x) || d.rounds(x/10)):
 		return pointMoved / 2
-	case slices.ContainsFunc(d.swaps, rounds):
+	case slices.ContainsFunc(d.swaps, func(swap float64) bool { return math.Abs(swap-x) <= d.unit/2 }):
 		return transposed / float64(len(d.swaps))
 	case gap < 10 && math.Abs(x) > math.Abs(d.x)/10:
 		return digitChanged / float64(9*max(1, d.Precision()))

@@ -243,6 +243,12 @@ func (x *index) copiesOf(m *mention.Mention) []int32 {
 	return nil
 }
 
+// termsOfCell returns the terms of a cell's label, heading and title.
+func (x *index) termsOfCell(c int32) []int32 {
+	r := x.rowOf(c)
+	return slices.Concat(r.terms, x.columnTerms[x.cells[c].column], x.blockTerms[r.block])
+}
+
 func (x *index) rowOf(c int32) *row { return &x.rows[x.cells[c].row] }
 
 // fit says how readily a result of one class is typed as a number of another.

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"math"
 	"slices"
 
 	"mkreport/internal/paper/audit/mention"
@@ -32,14 +33,15 @@ func (t *tracer) outcomes() (outcomes []Outcome) {
 // dropCopies deals with two numbers that equal one result. One that its company
 // does not lead to may be a copy of the other.
 func (p *passage) dropCopies() {
-	best := map[use]float64{}
+	best := map[use]*number{}
 	for _, n := range p.numbers {
-		if b := &n.belief; b.agrees {
-			best[n.useOf(b.source)] = max(best[n.useOf(b.source)], b.company)
+		if other := best[n.useOf(n.belief.source)]; n.belief.agrees && (other == nil || other.belief.company < n.belief.company) {
+			best[n.useOf(n.belief.source)] = n
 		}
 	}
 	for _, n := range p.numbers {
-		if b := &n.belief; b.agrees && b.company < min(leastCompany, best[n.useOf(b.source)]/2) && n.Kind != quantity.DF {
+		b := &n.belief
+		if b.agrees && best[n.useOf(b.source)] != n && b.company < 0.7 && n.Kind != quantity.DF && n.Symbol != "n" && !n.isBound() && len(b.anchors) == 1 {
 			b.source, b.agrees = -1, false
 		}
 	}
@@ -89,6 +91,10 @@ func (t *tracer) mayAccuse(n *number) bool {
 	switch {
 	case !n.phrase.isIdentified(), t.isFarFetched(n), t.isContradicted(n):
 		return false
+	case n.Cell == nil && b.right.probability > 0.01 && b.right.cell != b.source && n.chance < 0.02 && !slices.ContainsFunc(n.phrase.numbers, (*number).confirms):
+		return false // it equals some result, and only words say that another is meant
+	case n.Cell == nil && n.Kind == quantity.Unknown && n.x > 0 && n.rounds(-b.reading.Apply(t.cells[b.source].X)):
+		return false // words may carry its sign
 	case n.Kind.IsSpread() && head.reading.Form == Exponentiated:
 		return false // the error of a ratio may be on either scale
 	case n.Kind == quantity.DF && n.isWhole && !t.cells[b.source].class.isWhole:
@@ -99,17 +105,22 @@ func (t *tracer) mayAccuse(n *number) bool {
 }
 
 // isIdentified reports whether a phrase has a source of its own: that of its first
-// number, or one with which another number agrees that is no mere size or bound.
+// number, or one that another number confirms.
 func (p *phrase) isIdentified() bool {
 	return slices.ContainsFunc(p.numbers, func(n *number) bool {
 		b := &n.belief
 		if n != p.numbers[0] {
-			return b.agrees && !b.isTaken && n.Kind != quantity.DF && n.Symbol != "n" && !n.isBound()
+			return n.confirms()
 		}
 		// A round number beside a result with decimals is as likely a constant of the design.
 		isRound := n.isWhole && n.Precision() < 3 && n.Kind != quantity.Count && n.Kind != quantity.Unknown && n.Cell == nil && len(p.numbers) == 1
-		return b.source >= 0 && !b.isTaken && (b.agrees || !isRound) || b.source < 0 && b.right > sureOfError
+		return b.source >= 0 && !b.isTaken && (b.agrees || !isRound) || b.source < 0 && b.right.probability > sureOfError
 	})
+}
+
+// confirms reports whether a number agrees with a source of its own, and is no mere size or bound.
+func (n *number) confirms() bool {
+	return n.belief.agrees && !n.belief.isTaken && n.Kind != quantity.DF && n.Symbol != "n" && !n.isBound()
 }
 
 // isContradicted reports whether a number is called adjusted and its source crude, or the other way round.
@@ -120,20 +131,20 @@ func (t *tracer) isContradicted(n *number) bool {
 			typed |= adjustmentOf(word.Text)
 		}
 	}
-	r := t.rowOf(n.belief.source)
-	for _, term := range slices.Concat(r.terms, t.blockTerms[r.block], t.columnTerms[t.cells[n.belief.source].column]) {
+	for _, term := range t.termsOfCell(n.belief.source) {
 		found |= adjustmentOf(t.terms[term].text)
 	}
 	return typed != 0 && found != 0 && typed&found == 0
 }
 
-// isFarFetched reports whether a count or an unnamed spread in the text is nothing like
-// its supposed source. There are many of either, and its own may not be at hand.
+// isFarFetched reports whether a number in the text is nothing like its supposed source,
+// and only a loose name leads there. Its own may not be at hand.
 func (t *tracer) isFarFetched(n *number) bool {
-	const farthest = 2
+	const farthest = 1.5
 	c := &t.cells[n.belief.source]
-	isCount := n.isWhole && c.class.isWhole && n.Link != mention.Tight
-	return n.Cell == nil && (isCount || n.Kind == quantity.Spread) && (c.X*farthest < n.x || n.x*farthest < c.X) && n.slips(c.X) == 0
+	isLoose := n.isWhole && c.class.isWhole && n.Link != mention.Tight || n.Kind == quantity.Spread || n.masses(t).fit(c.class) < 0.5
+	x := n.belief.reading.Apply(c.X)
+	return n.Cell == nil && isLoose && math.Abs(math.Log(math.Abs(x/n.x))) > math.Log(farthest) && n.slips(x) == 0
 }
 
 func (t *tracer) sourceOf(c int32, reading Reading) *Source {

@@ -76,7 +76,7 @@ type belief struct {
 	isTaken         bool // by another number, which equals it
 	// The probabilities that it has a source, that this is stale, and that it was mistyped.
 	sourced, stale, slipped float64
-	right                   float64 // and that it equals its source
+	right                   option  // the likeliest result that it equals, with the probability of them all
 	exponentiated           bool    // it is likelier that than not
 	company                 float64 // the probability of the results that it equals, without its own digits
 }
@@ -238,8 +238,8 @@ func (w *worker) beliefOf(s *step) belief {
 			reading := Reading{formOf(form, &w.cells[st.cell]), e.scale, s.Units}
 			if e.right > 0 {
 				blindRight += (current + stale) * total
-				// In a stale result, a number of one digit often agrees by luck.
-				if s.chance > 0.1 && (doubt > 1 || !s.isBound()) {
+				// Where much is stale, a number of one digit often agrees by luck.
+				if s.chance > 0.1 && doubt > 1 {
 					stale = 0
 				}
 				right = appendOption(right, option{st.cell, reading, current*e.right + stale*e.unchanged})
@@ -254,7 +254,7 @@ func (w *worker) beliefOf(s *step) belief {
 	// A number that equals one result where its company points to another may be misplaced.
 	isMisplaced := rival > 0.7*blind && rival > 20.0*blindRight
 	best, probability := likeliest(right)
-	b.right, b.exponentiated = probability, best.probability > 0.5 && best.reading.Form == Exponentiated
+	b.right, b.exponentiated = option{best.cell, best.reading, probability}, best.probability > 0.5 && best.reading.Form == Exponentiated
 	if 1-probability <= (1-sureOfMatch)/doubt && !isMisplaced && b.company >= min(surestCompany, doubt*leastCompany, doubt*leastEvidence*s.chance) {
 		b.source, b.reading, b.agrees = best.cell, best.reading, true
 		for _, o := range right[:min(len(right), 3)] {
