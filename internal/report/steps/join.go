@@ -142,13 +142,8 @@ func (m *matching) settleUnmatched(partners []int) (*result.Table, []int, error)
 		return t, partners, nil
 	case study.DropUnmatched:
 		t.Notes = append(t.Notes, result.Notef("Left out for having no partner in %s: %s.", m.Table.Source, count))
-		var matched []int
-		for row, partner := range partners {
-			if partner >= 0 {
-				matched = append(matched, row)
-			}
-		}
-		return t.Select(slices.Concat([]int{}, matched)), slices.DeleteFunc(partners, func(partner int) bool { return partner < 0 }), nil
+		matched := slices.DeleteFunc(lists.Range(0, len(partners)), func(row int) bool { return partners[row] < 0 })
+		return t.Select(matched), lists.Pick(partners, matched), nil
 	}
 	return nil, nil, m.Errorf("%s have no partner in %s: %s; correct the keys, or write `unmatched: keep` or `unmatched: drop`", count, m.Table.Source, describeRows(m.ourKeys, alone))
 }
@@ -168,8 +163,11 @@ func (m *matching) checkSpellings(alone []int) error {
 	}
 	for _, row := range alone {
 		partner, near := rowOf[spelling(m.ourKeys, row)]
+		if !near {
+			continue
+		}
 		for i, ours := range m.ourKeys {
-			if a, b := ours.At(row), m.theirKeys[i].At(partner); near && a.Kind() == result.KindText && a != b {
+			if a, b := ours.At(row), m.theirKeys[i].At(partner); a.Kind() == result.KindText && a != b {
 				return ours.Errorf(row, "the key %s is %s in %s, and they differ only in case, spaces or leading zeros; write `recode: {%s: {%[1]s: %[2]s}}` where this file is read, or correct it",
 					a.Quoted(), b.Quoted(), m.Table.Source, ours.Name)
 			}

@@ -84,7 +84,7 @@ func (s *longer) spellOut(r *Runner, t *result.Table) error {
 	if err != nil {
 		return err
 	}
-	s.Columns = nil
+	s.Longer = &study.Longer{Names: s.Names, Values: s.Values} // the spec is shared by all pages and draws
 	for _, name := range chosen.Names() {
 		text := listed[0]
 		text.Value = name

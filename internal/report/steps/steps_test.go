@@ -2,9 +2,11 @@ package steps_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"mkreport/internal/report/engine"
 	"mkreport/internal/report/studytest"
 )
 
@@ -68,6 +70,33 @@ func TestSteps(t *testing.T) {
 		"adjusted p-values": {`csv: "k,p\na,0.01\nb,0.04\nc,\nd,0.03", derive: {h: holm(p), q: fdr(p), b: bonferroni(p)}`, `d["b"].h == 0.06`, `d["d"].q == 0.04`, `d["b"].b == 0.12`, `missing(d["c"].h)`},
 	} {
 		t.Run(name, func(t *testing.T) { studytest.Holds(t, with(c[0]), c[1:]...) })
+	}
+}
+
+func TestJoinWithAnEmptyTable(t *testing.T) {
+	studytest.Holds(t, `data:
+  nobody: {file: people.csv, where: born > 2000-01-01}
+  d: {file: visits.csv, join: {table: nobody, on: id, unmatched: keep}}`+files, "count(d) == 5", "count(d.arm) == 0")
+}
+
+// Subject a has two weeks and c has one, so `[-id]` stands for other columns on each page.
+func TestEachPageFindsItsOwnOtherColumns(t *testing.T) {
+	e, err := studytest.Open(t, `each: {who: [c, a]}
+data:
+  w: {file: visits.csv, where: id == who, wider: {names: week, values: y}}
+  d: {from: w, longer: {columns: [-id], names: week, values: y}}`+files, engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pages, err := e.Pages()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range slices.Backward(pages) {
+		want := map[string]string{"a": "11", "c": "1.5"}[page.Value.String()]
+		if got := studytest.Eval(t, page.Evaluator, "sum(d.y)"); got.String() != want {
+			t.Errorf("the total of %v is %v, not %s", page.Value, got, want)
+		}
 	}
 }
 
