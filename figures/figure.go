@@ -116,7 +116,7 @@ type Drawing struct {
 // form that word processors and drawing programs read.
 func (d Drawing) Standalone() []byte { return d.canvas().Standalone(d.Alt) }
 
-// PNG returns the figure on white, at so many pixels to the printed inch. It takes
+// PNG returns the figure on white, at dpi pixels to the printed inch. It takes
 // no font from the machine, so the same figure gives the same bytes.
 func (d Drawing) PNG(dpi int) ([]byte, error) {
 	if dpi < 10 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mkreport/internal/base/english"
 	"mkreport/render/document"
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
@@ -24,7 +25,7 @@ type table struct {
 // mark returns the letter of a note below the table, which it adds if it is new.
 func (g *table) mark(note string) string {
 	if g.marks[note] == "" {
-		letters := document.Letters(len(g.marks) + 1)
+		letters := english.Letters(len(g.marks) + 1)
 		g.marks[note] = letters
 		g.Notes = append(g.Notes, document.Note{Mark: letters, Text: document.Plain(note)})
 	}

@@ -7,7 +7,7 @@ import (
 	"mkreport/stats/wide"
 )
 
-// numberFormat prints a number with so many digits or decimals.
+// numberFormat prints a number with the given number of digits or decimals.
 type numberFormat func(x wide.Number, digits int) printed.Number
 
 const mostDigits = 30

@@ -19,7 +19,7 @@ type progress struct {
 	stop     func()
 }
 
-// startProgress begins work of so many parts. Call stop before printing anything.
+// startProgress begins to show the progress of a job with that number of parts. Call stop before printing anything.
 func (a *app) startProgress(parts int) *progress {
 	p := &progress{stop: func() {}}
 	terminal, ok := a.stderr.(*os.File)

@@ -17,7 +17,7 @@ type person struct{ given, von, family, suffix string }
 type people struct {
 	list   []person
 	others bool
-	// A citation gives the first one's initials, and so many names, where that tells it from another.
+	// A citation gives the first one's initials, or more of the names, where that tells it from another.
 	showsInitials bool
 	named         int
 }

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mkreport/internal/base/english"
 	"mkreport/stats/printed"
 )
 
@@ -38,17 +39,9 @@ type Document struct {
 // FootnoteMark returns the number or letter by which a footnote is called.
 func (d *Document) FootnoteMark(number int) string {
 	if d.HasLetteredFootnotes {
-		return Letters(number)
+		return english.Letters(number)
 	}
 	return strconv.Itoa(number)
-}
-
-// Letters counts from 1 as a, b, … z, aa, ab.
-func Letters(n int) (letters string) {
-	for ; n > 0; n = (n - 1) / 26 {
-		letters = string(rune('a'+(n-1)%26)) + letters
-	}
-	return letters
 }
 
 // URL returns the relative address of the document, given its file's extension: ".html".

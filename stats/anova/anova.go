@@ -118,7 +118,7 @@ func (t *Term) test(allErrors, rounding float64) {
 // subset has a bit for each factor that is in a term.
 type subset uint
 
-// subsets lists those of so many factors, the smaller first.
+// subsets lists the subsets of the factors, the smaller first.
 func subsets(factors int) []subset {
 	all := make([]subset, 1<<factors)
 	for i := range all {

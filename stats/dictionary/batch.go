@@ -67,8 +67,9 @@ func (k key) cut(texts []byte) (text, rest []byte) {
 	return texts[:k.length], texts[k.length:]
 }
 
-// Numbers asks about so many rows on all cores, and returns their numbers. ask is the Find
-// of a dictionary, or its Add, which then numbers in no fixed order. A row that put leaves out has 0.
+// Numbers looks up the text of each row on all cores, and returns their numbers. put adds a row's
+// text to a batch; a row that it leaves out has 0. ask is the Find of a dictionary, or its Add,
+// in which case the order of new numbers depends on timing and must not reach the output.
 func Numbers(rows int, ask func(*Batch, []int32), put func(b *Batch, row int)) []int32 {
 	const batchSize = 2048
 	numbers := memory.Make[int32](rows)

@@ -29,7 +29,7 @@ type Dictionary struct {
 	mask  uint32
 }
 
-// New returns an empty dictionary, which will be given at most about so many texts.
+// New returns an empty dictionary. most is a guess at its largest size, which guides how it grows.
 func New(most int) *Dictionary {
 	return &Dictionary{most: most, salt: maphash.String(seed, "salt"), slots: make([]uint32, 1)}
 }

@@ -30,7 +30,7 @@ type MeanTest struct {
 	// Below and Above are the attainable means nearest to the printed one on
 	// each side, which are equal if it is attained exactly, and NaN off the scale.
 	Below, Above float64
-	// Power is the share of all means with so many decimals that are impossible.
+	// Power is the share of all means with that number of decimals that are impossible.
 	// At 0, the sample is too large for the test to find anything.
 	Power float64
 

@@ -157,7 +157,7 @@ func (g *Grid) At(ctx context.Context, set Setting) (Mean, error) {
 	return m, err
 }
 
-// compute returns so many rows of a variable under a setting, or nil if the
+// compute returns the column of a variable under a setting, or nil if the
 // variable stands for itself. Other gives a column that is not set, or nil.
 func (g *Grid) compute(v *linear.Variable, set Setting, rows int, other func(*result.Column) *result.Column) (*result.Column, error) {
 	if value, isSet := set[v.Column.Name]; isSet {
@@ -192,7 +192,7 @@ func (g *Grid) compute(v *linear.Variable, set Setting, rows int, other func(*re
 	return column, nil
 }
 
-// constant returns a column like another, with one value in so many rows.
+// constant returns a column like another, with one value in every row.
 func constant(like *result.Column, value result.Value, rows int) *result.Column {
 	if x, isNumber := value.Number(); isNumber && like.Kind() != result.KindText {
 		return result.Measures(like.Name, like.Kind(), slices.Repeat([]float64{x.Float()}, rows))

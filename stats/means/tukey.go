@@ -9,7 +9,7 @@ import (
 	"mkreport/stats/wide"
 )
 
-// tukey is the distribution of the largest |t| among all pairs of so many means,
+// tukey is the distribution of the largest |t| among all pairs of several means,
 // which is the studentised range over √2.
 type tukey struct {
 	*normalRange
@@ -50,7 +50,7 @@ func (d tukey) beyond(t float64) wide.Number {
 	return wide.Min(plain.Scale(multiple), wide.One)
 }
 
-// normalRange is the range of so many normal means. It keeps what it has computed,
+// normalRange is the distribution of the range of several normal means. It keeps what it has computed,
 // since every contrast asks for dozens of values of one smooth function.
 type normalRange struct {
 	means float64

@@ -74,7 +74,7 @@ func (s surface) around(t, axis []float64, step float64) (below, above float64, 
 }
 
 // calibrate scales an axis until the deviance bends by about 2 over a step on each
-// side, as it does over a standard error. It lengthens the axis at most so many times.
+// side, as it does over a standard error. It lengthens the axis by a factor of at most growth.
 func (s surface) calibrate(t, axis []float64, centre, growth float64) error {
 	for length, tries := 1.0, 0; tries < 100; tries++ {
 		below, above, err := s.around(t, axis, 1)
@@ -282,7 +282,7 @@ func (t *summit) addRidge(axis, own []float64) {
 	slices.Sort(t.flat)
 }
 
-// standard returns the curvature of a chart of so many standard axes.
+// standard returns the curvature of a chart whose axes are all standard.
 func standard(axes int) *optimum.Curvature {
 	hessian := mat.NewSymDense(axes, nil)
 	for k := range axes {

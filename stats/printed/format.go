@@ -40,7 +40,7 @@ func Default(x wide.Number) Number {
 	return Significant(x, min(needed, defaultDigits))
 }
 
-// Significant prints x to so many significant digits. It uses a power of ten
+// Significant prints x to the given number of significant digits. It uses a power of ten
 // if x is very small, or if zeros would have to stand for unknown digits.
 func Significant(x wide.Number, digits int) Number {
 	digits = max(1, min(digits, mostDigits))
@@ -54,14 +54,14 @@ func Significant(x wide.Number, digits int) Number {
 	return Number{negative: n.negative, whole: "0"}.WithDigits(n.Digits(), int(-n.Place()))
 }
 
-// Fixed prints x with so many decimals, rounding halves away from zero.
+// Fixed prints x with the given number of decimals, rounding halves away from zero.
 // From 10¹⁶, where float64 holds no units digit, it prints as [Default].
 func Fixed(x wide.Number, decimals int) Number { return fixed(x, decimals, false) }
 
 // Integer prints x rounded to a whole number, with all its digits.
 func Integer(x wide.Number) Number { return Fixed(x, 0) }
 
-// Percent prints the proportion x as a percentage with so many decimals. Where
+// Percent prints the proportion x as a percentage with that number of decimals. Where
 // that would round a share to none or to all, it prints < 0.1% or > 99.9%.
 func Percent(x wide.Number, decimals int) Number {
 	n := fixed(x, decimals, true)
@@ -117,7 +117,7 @@ func (n Number) Beside(x wide.Number) Number {
 	return like
 }
 
-// LikeExtra is [Number.Like] with so many more digits.
+// LikeExtra is [Number.Like] with extra more digits.
 func (n Number) LikeExtra(x wide.Number, extra int) Number {
 	if !x.IsFinite() || x.IsZero() && n.form != positional || !n.Value.IsFinite() {
 		return Default(x)

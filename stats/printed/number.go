@@ -79,7 +79,7 @@ func (n Number) Place() int64 {
 	return place
 }
 
-// WithDigits returns n with other digits, so many of them after the point.
+// WithDigits returns n with other digits, and that number of them after the point.
 func (n Number) WithDigits(digits string, decimals int) Number {
 	digits = strings.Repeat("0", max(0, decimals-len(digits))) + digits
 	point := len(digits) - decimals

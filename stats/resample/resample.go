@@ -81,8 +81,8 @@ func (d *Design) Bootstrapper() func(*rand.Rand) (rows []int, copies []int32) {
 	}
 }
 
-// appendRepeated appends each unit so many times, which add up to the number of units,
-// and with each the count of its earlier copies.
+// appendRepeated appends times[i] copies of units[i] to drawn, and to before the number of
+// each copy, from 0. The times must add up to the number of units.
 func appendRepeated(drawn []int, before []int32, units, times []int) ([]int, []int32) {
 	// A few copies are written whatever the count, since a branch on it would be mispredicted.
 	const usual = 4

@@ -33,7 +33,7 @@ func (b *Builder) Append(v Value) {
 	}
 }
 
-// Pad appends missing cells until there are so many.
+// Pad appends missing cells until the column has that length.
 func (b *Builder) Pad(length int) {
 	for b.column.Len() < length {
 		b.Append(Value{})

@@ -17,11 +17,11 @@ import (
 func (c *Column) categories(sorted bool) (codes []int32, firsts []int) {
 	held := c.held()
 	codes, size := held.codes, len(held.words)
-	shared := codes != nil && len(codes) >= size/8 // or else a few rows have many words
+	shared := codes != nil && len(codes) >= size/8 // a few rows that were selected from many words get codes of their own
 	if !shared {
 		codes, size = held.anyCodes()
 	}
-	// Both are raised by 1 here, to admit the missing code.
+	// place maps a code to its category. Both are raised by 1 in it, to admit the missing code.
 	place := memory.Make[int32](1 + size)
 	for row, code := range codes {
 		if place[1+code] == 0 && code >= 0 {

@@ -14,7 +14,7 @@ type pending struct {
 	read *atomic.Bool // whether they have been, for this column or any other made from the same cells
 }
 
-// Deferred returns columns of so many rows whose cells are read only when they
+// Deferred returns columns of a known length whose cells are read only when they
 // are first used. They can be renamed, and their rows selected, without that.
 //
 // load returns the columns at some positions in names. It is called at most

@@ -17,7 +17,7 @@ type Groups struct {
 	starts []int        // of each group in rows, and then the end
 }
 
-// Group parts so many rows by the columns. With no columns there is one group.
+// Group parts the rows by the values of the columns. With no columns there is one group.
 func Group(rows int, columns []*Column) (*Groups, error) { return group(rows, columns, true) }
 
 // GroupInAnyOrder is [Group] for a caller to whom the order of the groups means

@@ -17,7 +17,7 @@ func (c *Column) Select(rows []int) *Column {
 	return selected
 }
 
-// selection returns a column without cells, which describes those of c in some rows.
+// selection returns a copy of c without its cells. Its origin reads *rows, which a Selector changes.
 func (c *Column) selection(rows *[]int) *Column {
 	selected := *c
 	selected.floats, selected.codes, selected.cells, selected.Copies = nil, nil, nil, nil

@@ -9,7 +9,7 @@ import (
 	"mkreport/internal/base/lists"
 )
 
-// Missing returns a column of so many missing cells.
+// Missing returns a column in which every cell is missing.
 func Missing(name string, rows int) *Column {
 	return Floats(name, slices.Repeat([]float64{math.NaN()}, rows))
 }

@@ -89,7 +89,7 @@ func Bool(b bool) Value {
 	return Value{kind: KindBool}
 }
 
-// Date returns the date that lies so many days after 1970-01-01.
+// Date returns the date that lies the given number of days after 1970-01-01.
 func Date(days float64) Value { return Value{kind: KindDate, number: wide.New(days)} }
 
 // Text returns a text.

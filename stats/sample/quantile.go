@@ -58,8 +58,8 @@ var tables = sync.Pool{New: func() any { return new(digitTable) }}
 // The bits in a digit, for many values and for few.
 const wideDigit, narrowDigit = 16, 8
 
-// selectByDigit is a radix selection among values whose bits agree above the
-// lowest so many. It counts the values by their next digit, and gathers
+// selectByDigit is a radix selection among values that differ only in their
+// lowest bits. It counts the values by their next digit, and gathers
 // only those that share one with a wanted rank. With quickselect, a simulation
 // of ten million draws takes half as long again.
 func selectByDigit(x []float64, ranks []int, bits int) []float64 {

@@ -92,7 +92,7 @@ func Choose(n, k float64) wide.Number {
 // longestProduct is the most factors that are multiplied out.
 const longestProduct = 256
 
-// product returns n(n − 1)… with so many factors, over their number's factorial
+// product returns n(n − 1)… to the given number of factors, over that number's factorial
 // if divided is set. It carries the rounding errors, and so rounds only once.
 func product(n float64, factors int, divided bool) wide.Number {
 	type pair struct{ high, low float64 }

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// Parallel does tasks 0 to count-1 on up to so many goroutines, or on all cores
+// Parallel does tasks 0 to count-1 on up to workers goroutines, or on all cores
 // if workers is 0. Each goroutine calls start once, for a function that may
 // keep state between its tasks.
 //

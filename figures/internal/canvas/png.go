@@ -83,7 +83,7 @@ func glyphOf(face *sfnt.Font, r rune) glyph {
 	return small
 }
 
-// PNG returns the picture on white, at so many pixels to the inch.
+// PNG returns the picture on white, at dpi pixels to the inch.
 func (c *Canvas) PNG(dpi float64) ([]byte, error) {
 	faces, err := fonts()
 	if err != nil {

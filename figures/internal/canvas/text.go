@@ -75,7 +75,7 @@ func Clean(label string) string {
 	}, strings.Join(strings.Fields(label), " "))
 }
 
-// Wrap breaks a clean label into at most so many lines of a width, between
+// Wrap breaks a clean label into lines of a width, up to the given number, between
 // words if it can. An ellipsis stands for what does not fit.
 func Wrap(label string, width vg.Length, lines int) string {
 	end := fitting(label, width)

@@ -35,7 +35,7 @@ type Scale struct {
 	index      map[string]int
 	Centres    []float64 // of the tiles of a mosaic, which are spaced unevenly
 	edges      []float64 // the running total of the categories' sizes, if those differ
-	Stride     int       // every so many categories have a label
+	Stride     int       // one category in Stride has a label
 	binning    Bins      // of its histograms
 
 	Measured, typed            bool        // it has read a column of numbers, and one with a value

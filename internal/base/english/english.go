@@ -48,6 +48,14 @@ func Capitalised(text string) string {
 	return strings.ToUpper(text[:size]) + text[size:]
 }
 
+// Letters counts from 1 as a, b, … z, aa, ab.
+func Letters(n int) (letters string) {
+	for ; n > 0; n = (n - 1) / 26 {
+		letters = string(rune('a'+(n-1)%26)) + letters
+	}
+	return letters
+}
+
 // OrdinalSuffix returns the "nd" of 2nd, or the "th" of 12th.
 func OrdinalSuffix(n int) string {
 	if ones := n % 10; 1 <= ones && ones <= 3 && n/10%10 != 1 {

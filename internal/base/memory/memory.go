@@ -5,7 +5,7 @@ import "unsafe"
 
 const largePage = 2 << 20
 
-// Make returns so many zeros, which the caller is about to overwrite. Where the
+// Make returns count zeros, which the caller is about to overwrite. Where the
 // system allows, it asks for large pages: faults on small ones take a tenth of
 // the time of reading a million rows of text, and a fifth for SPSS.
 func Make[T any](count int) []T {

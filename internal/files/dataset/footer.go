@@ -22,7 +22,7 @@ import (
 // gives as much about once in ten thousand tables.
 const beyondChance = 4
 
-// A footer needs fewestRecords above it. With manyRecords, it shows how far their numbers spread.
+// A footer needs fewestRecords above it, and manyRecords are enough to show how far the numbers spread.
 const fewestRecords, manyRecords = 3, 8
 
 // footerRow is one of the last rows, which may hold statistics.
@@ -74,7 +74,7 @@ func (l *reader) footer() []footerRow {
 		}
 		row.oddity = l.oddityOf(row, sample[:i])
 		rows = slices.Insert(rows, 0, row)
-		rows[0].sure = odd && named || !described && l.areStrangers(rows, sample[:i])
+		rows[0].sure = odd && named || !described && l.areUnlikeRecords(rows, sample[:i])
 	}
 	// A long table is not read whole on a mere chance.
 	for len(l.Records) > leadingRecords && len(rows) > 0 && !rows[0].standsOut() && rows[0].count() < 2 {
@@ -91,10 +91,10 @@ func (l *reader) hasOwnTotalLabel(row grid.Sampled, above []grid.Sampled) bool {
 	return claim != spelling.NotTotal && label != "" && !slices.ContainsFunc(above, func(other grid.Sampled) bool { return other.Cell(l.labelField+1) == label })
 }
 
-// areStrangers reports whether each of the rows that has numbers is unlike the
-// records in two ways, and there is one more sign among them. Below a few
-// records, a number that is unlike them is not enough.
-func (l *reader) areStrangers(rows []footerRow, records []grid.Sampled) bool {
+// areUnlikeRecords reports whether some last rows are surely no records. Each that has numbers
+// must show two signs, of oddity or of standing out, and together they must show one more.
+// Where the records are few, the first must also stand out or have a gap.
+func (l *reader) areUnlikeRecords(rows []footerRow, records []grid.Sampled) bool {
 	if first := rows[0]; !first.standsOut() && !first.gap && len(records) < manyRecords {
 		return false
 	}
@@ -139,11 +139,11 @@ func isUnlike(label string, above []string) bool {
 
 // oddity tells how the cells of a row differ from those of all the rows above.
 type oddity struct {
-	gap bool // in a column that has no other
+	gap bool // it has an empty cell in a column that has no other
 	// The rest hold for each of its numbers.
-	outside bool // the range of the others, which are not sorted
-	far     bool // below that range: by three SDs under a telling label, and else by orders of magnitude
-	finer   bool // with more decimals than any other, where most have the same number
+	outside bool // it lies outside the range of the others, and does not continue their sorted order
+	far     bool // it lies orders of magnitude below them, or three SDs below under a label that stands out
+	finer   bool // it has more decimals than any of them, and most of them have the same number
 }
 
 func (o oddity) count() int {

@@ -69,7 +69,7 @@ func (s *step) putNumber(row int, x float64, seen spelling.Seen) {
 	s.floats[row], s.numbers, s.seen = x, s.numbers+1, s.seen|seen
 }
 
-// once returns a function that makes a slice of so many cells when it is first called, and keeps it in a variable.
+// once returns a function that allocates *cells at its first call, so that a column pays only for the stores it uses.
 func once[T float64 | int32](cells *[]T, count int) func() []T {
 	return sync.OnceValue(func() []T {
 		*cells = memory.Make[T](count)

@@ -50,7 +50,7 @@ func Split(column *result.Column, names []string) ([]*result.Column, error) {
 	return columns, nil
 }
 
-// splitCell returns the numbers of a cell, or nil unless it has so many. A
+// splitCell returns the numbers of a cell, or nil unless it has count of them. A
 // comma may part them, or stand inside them; the count tells which.
 func splitCell(text string, count int) ([]string, []printed.Number) {
 	for _, try := range []struct {

@@ -27,7 +27,7 @@ func (l *reader) findStatistics(table *result.Table, footer []footerRow) int {
 				}
 				break
 			}
-			if candidates[0] >= firstQuartile { // there are so many of these that one alone is no proof
+			if candidates[0] >= firstQuartile { // quartiles have several definitions, so one match is no proof
 				row.byLabel = min(row.byLabel, beyondChance/2)
 			}
 			if candidates[0] < firstCommon || row.byLabel > 0 {
@@ -56,7 +56,7 @@ func (l *reader) errStatistics(start int) error {
 	return l.Errorf(l.Records[start], "from this row on, the table sums up the records above it; %s", settleTotals)
 }
 
-// summaries describes the first so many rows of a table, a column at a time as they are needed.
+// summaries describes the leading rows of a table, a column at a time as they are needed.
 type summaries struct {
 	table *result.Table
 	rows  int
@@ -67,11 +67,12 @@ type summaries struct {
 type summary struct {
 	sorted []float64
 	sd     float64
-	// statistics lists the same ones for each column. Those from firstCommon on are so many, or so often a
-	// record's value too, that they count only under a label that stands out.
+	// statistics has the sum, the mean, the SD and others, in the same order for every column.
 	statistics []float64
 }
 
+// These are positions in summary.statistics. From firstCommon on, a record matches one so often by
+// chance that they count only under a label that stands out. The quartiles come last.
 const firstCommon, firstQuartile = 6, 16
 
 func (s summaries) of(column *result.Column) *summary {

@@ -12,9 +12,8 @@ import (
 	"mkreport/stats/wide"
 )
 
-// A row that sums up others may also stand above or among them, under any
-// label. It is sought by its numbers in a table that is short, as those are
-// that people lay out by hand.
+// A row that sums up others may also stand above or among them, under any label. It is
+// found by its numbers, and only in short tables, since people lay those out by hand.
 
 // measured is a column of quantities: not one that numbers the rows, or is constant.
 type measured struct {
@@ -57,14 +56,14 @@ func findSubtotal(table *result.Table) int {
 // isScaleRow reports whether the first row gives the tops of several scales, as
 // the possible points of tests do: round numbers that no other row exceeds.
 func isScaleRow(columns []measured) bool {
-	isOdd := func(x float64) bool { return math.Mod(x, 5) != 0 && !math.IsNaN(x) }
+	isUnround := func(x float64) bool { return math.Mod(x, 5) != 0 && !math.IsNaN(x) }
 	exceeded := 0
 	for _, c := range columns {
 		top, rest := c.values[0], c.values[1:]
 		if math.IsNaN(top) { // an identifier that the row lacks
 			continue
 		}
-		if isOdd(top) || top < floats.Max(rest) || !slices.ContainsFunc(rest, isOdd) {
+		if isUnround(top) || top < floats.Max(rest) || !slices.ContainsFunc(rest, isUnround) {
 			return false
 		}
 		if top > floats.Max(rest) && top >= 10 {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"mkreport/internal/base/english"
 	"mkreport/internal/base/memory"
 	"mkreport/internal/files/source"
 	"mkreport/internal/files/spelling"
@@ -74,20 +75,12 @@ func (g *Grid) Errorf(row Row, format string, args ...any) error {
 // ErrorAt places a problem at a field of a line.
 func (g *Grid) ErrorAt(line, field int, problem error) error {
 	if g.Sheet != "" {
-		problem = fmt.Errorf("cell %s%d of sheet %q: %w", columnLetters(g.FirstColumn+field), line, g.Sheet, problem)
+		problem = fmt.Errorf("cell %s%d of sheet %q: %w", strings.ToUpper(english.Letters(g.FirstColumn+field+1)), line, g.Sheet, problem)
 	}
 	return g.Source.At(line).Errorf("%w", problem)
 }
 
-func columnLetters(column int) string {
-	letters := ""
-	for column++; column > 0; column = (column - 1) / 26 {
-		letters = string(rune('A'+(column-1)%26)) + letters
-	}
-	return letters
-}
-
-// Rows returns the first so many rows that hold anything.
+// Rows returns the rows that hold anything, up to the given number.
 func (g *Grid) Rows(most int) []Row {
 	rows, empty := memory.Make[Row](min(most, len(g.endings)-len(g.empty))), g.empty
 	row := Row(0)

@@ -31,7 +31,7 @@ type collector struct {
 	codeOf map[string]int32
 }
 
-// add takes the cells of a block of records, of which there will be so many in all.
+// add takes the cells of a block of records. The whole file has rows records, or -1 if it does not say.
 func (c *collector) add(block []byte, width, rows int) {
 	switch {
 	case c.Text != nil:

@@ -33,7 +33,7 @@ func (c *Cursor) Fail(how string) {
 	c.Err = cmp.Or(c.Err, Damaged(how))
 }
 
-// Has reports whether so many items of a size are left, and fails if not.
+// Has reports whether count items of a size are left, and fails if not.
 func (c *Cursor) Has(count, size int) bool {
 	if count < 0 || size < 0 || float64(count)*float64(size) > float64(c.file.Size()-c.Offset) {
 		c.Fail("it ends too early")
@@ -41,14 +41,14 @@ func (c *Cursor) Has(count, size int) bool {
 	return c.Err == nil
 }
 
-// Skip passes over so many bytes.
+// Skip passes over size bytes.
 func (c *Cursor) Skip(size int) {
 	if c.Has(size, 1) {
 		c.Offset, c.ahead = c.Offset+size, c.ahead[min(size, len(c.ahead)):]
 	}
 }
 
-// peek returns up to so many bytes, without passing them.
+// peek returns up to size bytes, without passing them.
 func (c *Cursor) peek(size int) []byte {
 	if len(c.ahead) < size && c.Err == nil {
 		c.ahead, c.Err = c.file.Window(c.Offset, c.Offset+max(size, BlockSize), new([]byte))
@@ -59,7 +59,7 @@ func (c *Cursor) peek(size int) []byte {
 	return c.ahead[:min(size, len(c.ahead))]
 }
 
-// Take returns the next so many bytes, or nil. They stay valid.
+// Take returns the next size bytes, or nil. They stay valid.
 func (c *Cursor) Take(size int) []byte {
 	if !c.Has(size, 1) {
 		return nil

@@ -127,7 +127,7 @@ func (f *File) Table(ctx context.Context, bounds limits.Set, choose func(column 
 	return table, nil
 }
 
-// checkSize refuses so many records if they are too many cells, or unpack to too many bytes.
+// checkSize refuses a number of records that would pass the limit on cells, or that on unpacked bytes.
 func (f *File) checkSize(rows int, bounds limits.Set) error {
 	if len(f.Variables) == 0 {
 		return errors.New("the file has no variables")

@@ -149,7 +149,7 @@ func (l *Layout) dropSubheadings(missing []string) error {
 			break
 		}
 	}
-	if count+1+fewRecords <= len(sample) && describesNobody(sample[count], sample[count+1:], len(l.Names)) {
+	if count+1+fewRecords <= len(sample) && lacksIdentity(sample[count], sample[count+1:], len(l.Names)) {
 		if !slices.ContainsFunc(grid.NumericFields(sample[count+1:]), func(field int) bool { return isWord(sample[count].Cell(field), missing) }) {
 			return l.Errorf(l.Records[count], "this row lacks the identifier and the labels that every record has; write `skip: [%d]` if it continues the header, or `skip: []` if it is a record", l.Line(l.Records[count]))
 		}
@@ -172,10 +172,10 @@ func (l *Layout) dropSubheadings(missing []string) error {
 	return nil
 }
 
-// describesNobody reports whether a row has nothing, after its label, in the
+// lacksIdentity reports whether a row has nothing, after its label, in the
 // columns that say who each record is: an identifier and at least one text. A
 // gradebook's row of possible points is such a row.
-func describesNobody(row grid.Sampled, records []grid.Sampled, width int) bool {
+func lacksIdentity(row grid.Sampled, records []grid.Sampled, width int) bool {
 	lacking, identifier, text := 0, false, false
 	for field := 1; field < width && row.Cell(field) == ""; field++ {
 		if p := patternOf(records, field); p.filled == p.rows {

@@ -25,7 +25,7 @@ func (f File) Size() int {
 	return len(f.Bytes)
 }
 
-// From returns the file without its first so many bytes.
+// From returns the file from the byte at start on.
 func (f File) From(start int) File {
 	if f.Large != nil {
 		f.Large = io.NewSectionReader(f.Large, int64(start), f.Large.Size()-int64(start))

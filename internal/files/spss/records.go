@@ -77,7 +77,7 @@ func (d *dictionary) newExpander() *expander {
 	return e
 }
 
-// expand visits so many records, or if that is negative, all.
+// expand visits the first rows records, or all if rows is negative.
 func (e *expander) expand(in *bufio.Reader, width, rows int, visit func([]byte) error) error {
 	var out []byte
 	for ended := false; !ended && rows != 0; {

@@ -34,7 +34,7 @@ type inputs struct {
 const (
 	// Up to manyInputs are searched one by one, which takes three recomputations each.
 	manyInputs = 200
-	// More are first moved in bands: so many in each column, by their values.
+	// More are first moved together, in bands of like values. This is the number of bands.
 	bandsPerColumn = 16
 )
 

@@ -182,7 +182,7 @@ func (r *bodyRun) function() solve.Function {
 	return solve.Function{At: r.at, Over: r.over, Block: r.atAll}
 }
 
-// pay charges so many times the body's cost, and reports whether the run may go on.
+// pay charges a multiple of the body's cost, and reports whether the run may go on.
 func (r *bodyRun) pay(times float64) bool {
 	switch {
 	case r.fatal != nil:

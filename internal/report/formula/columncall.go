@@ -12,7 +12,7 @@ import (
 	"mkreport/stats/work"
 )
 
-// columnCall is a call of a columnFunction.
+// columnCall is a call of a [builtin.ColumnFunction].
 type columnCall struct {
 	*builtin.ColumnFunction
 	expr      *syntax.Expr

@@ -152,8 +152,8 @@ func (e *enclosure) call(c *call) (r interval.Range) {
 	return r
 }
 
-// byValues bounds a call from the function's values. So many of its operands
-// vary, and the last of those is given.
+// byValues bounds a call from the function's values. count is how many of its
+// operands vary, and varying is the position of the last of those.
 func (e *enclosure) byValues(c *call, operands []interval.Range, varying, count int) interval.Range {
 	f := e.f
 	f.stack = slices.Grow(f.stack, len(operands))

@@ -102,7 +102,7 @@ func (p *Program) Number(f *Frame) (wide.Number, error) {
 
 func (p *Program) operand() operand { return operand{p.root, p.Expr, p.Expr.Root} }
 
-// enterRows turns the frame to so many other rows, until leave is called.
+// enterRows makes the frame run over count rows of no table, until leave is called.
 func (f *Frame) enterRows(count int) (leave func()) {
 	row, rows, table, paired := f.row, f.rows, f.table, f.paired
 	f.rows, f.table, f.paired = count, nil, nil

@@ -19,7 +19,7 @@ import (
 // random stream. Changing it changes every simulation's draws.
 const blockSize = 2048
 
-// Within a block a term costs so many steps for each row, and a function so many times less than alone.
+// Within a block a term costs blockTermCost steps for each row, and a function is blockSpeedup times cheaper than alone.
 const (
 	blockTermCost = 1.5
 	blockSpeedup  = 4
@@ -59,7 +59,7 @@ func (p *Program) whole(f *Frame) (result.Value, error) {
 	return column.Value(), nil
 }
 
-// Column evaluates the formula for each of so many draws, or other rows that
+// Column evaluates the formula for a number of draws, or of other rows that
 // belong to no table. The result may be a shared column, whose name is its own.
 func (p *Program) Column(f *Frame, rows int, seed montecarlo.Seed) (*result.Column, error) {
 	if column := storedColumn(p.root); column != nil && column.Len() == rows {
@@ -80,8 +80,8 @@ func (p *Program) Over(f *Frame, table *result.Table) (*result.Column, error) {
 	return p.rows(f, table.Len(), table, 0)
 }
 
-// Subtotals returns the program in a form whose columns only have the same total:
-// a few cells stand for each block of rows, and the rest is never stored.
+// Subtotals returns a program for those who only add up its cells. It gives a few
+// partial sums for each block of rows, so that the whole column is never stored.
 func (p *Program) Subtotals() *Program {
 	short := *p
 	short.summed, short.subtotals = true, true

@@ -78,8 +78,8 @@ type subset struct {
 	sides *labelCheck
 }
 
-// subset returns one outside which a term is 0 or missing, as x * (g == k) is
-// outside group k, or nil if it knows none.
+// subset finds the rows outside which a term is 0 or missing: for x * (g == k),
+// those of group k. It returns nil if the term has no such form.
 func (c *compiler) subset(t term) *subset {
 	if column, sides := equality(t); column != nil {
 		if name, ok := sides.value.term.(*path); ok && (name.slot >= 0 || name.node.Text == c.Each) {
@@ -119,7 +119,7 @@ func (s *subset) rows(f *Frame) []int {
 	}
 	value, _ := withoutRow(f, s.sides.value.term) // a name has no error
 	if x, ok := value.Number(); ok && !x.IsInteger() || value.Kind() == result.KindUndefined {
-		return nil // a fraction also equals what only rounding parts from it
+		return nil // == allows for rounding in a fraction, and the index does not
 	}
 	rows := s.Rows(value)
 	if rows == nil || len(rows)*blockGain > s.column.Len() {

@@ -19,7 +19,7 @@ import (
 const widestCell = 32
 
 // Write prints a table's size, the rows after each of its steps, a line for each
-// column with its type and missing cells, and so many of its first rows.
+// column with its type and missing cells, and the given number of its first rows.
 func Write(w io.Writer, name string, t *result.Table, rows int) error {
 	lines := []string{fmt.Sprintf("%s: %s, %s", name, english.Count(t.Len(), "row"), english.Count(len(t.Columns), "column"))}
 	if len(t.Steps) > 1 {

@@ -77,7 +77,7 @@ type RowFunc struct {
 type Defined interface {
 	// Values evaluates each formula once.
 	Values() ([]result.Field, error)
-	// Draw evaluates each formula so many times, with random functions.
+	// Draw evaluates each formula once for every draw, with random functions.
 	Draw(seed montecarlo.Seed, draws int) (*result.Table, error)
 }
 

@@ -82,7 +82,7 @@ func countLabels(column *result.Column) map[result.Value]int {
 
 // AreHarmless reports for each column of a table whether mkreport may describe it
 // unasked. It may not if the column [Identifies] records or only numbers them,
-// if it has more than so many labels, or if its labels pair one to one with the
+// if it has more than mostLabels labels, or if its labels pair one to one with the
 // values of a column that identifies, as names do with addresses.
 func AreHarmless(columns []*result.Column, mostLabels int) []bool {
 	identifies := make([]func() bool, len(columns))
@@ -101,7 +101,7 @@ func AreHarmless(columns []*result.Column, mostLabels int) []bool {
 	return harmless
 }
 
-// HasFewLabels reports whether a column holds at most so many different texts.
+// HasFewLabels reports whether a column holds no more than most different texts.
 func HasFewLabels(column *result.Column, most int) bool {
 	seen := map[string]bool{}
 	for row := 0; column.Kind() == result.KindText && row < column.Len() && len(seen) <= most; row++ {

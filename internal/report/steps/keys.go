@@ -35,7 +35,7 @@ func numberKeys(ourColumns, theirColumns []*result.Column) (ours, theirs []int32
 	return ours, theirs, count
 }
 
-// keys is so many keys, of which put adds each that is not missing to a batch.
+// keys is a list of count keys. put adds key i to a batch, unless it is missing.
 type keys struct {
 	count int
 	put   func(b *dictionary.Batch, i int)

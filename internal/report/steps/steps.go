@@ -193,7 +193,7 @@ func (r *Runner) group(t *result.Table, by []*result.Column) (*result.Groups, er
 	return result.Group(t.Len(), by)
 }
 
-// payForRows charges for hashing or sorting so many cells.
+// payForRows charges for hashing or sorting a number of cells.
 func (r *Runner) payForRows(cells int) error { return work.Spend(r.Context, 30*float64(cells)) }
 
 // find returns the position of a column. It charges for the search, and so

@@ -42,7 +42,8 @@ func (d *decoder) analysis(n *yaml.Node, entry *Entry) {
 	a := new(Analysis)
 	entry.Analysis = a
 	var pairs []pair
-	if !d.clean(func() { pairs = d.mappingLike(n, "{method: summary, data: trial}") }) {
+	sound := d.clean(func() { pairs = d.mappingLike(n, "{method: summary, data: trial}") })
+	if !sound {
 		return
 	}
 	name := find(pairs, "method")

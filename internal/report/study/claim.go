@@ -36,7 +36,8 @@ func (d *decoder) claims(n *yaml.Node, s *Spec) {
 }
 
 func (d *decoder) checkClaim(n *yaml.Node, pairs []pair, c *Claim) {
-	if !d.clean(func() { d.exactlyOne(n, pairs, "a claim", "value", "table", "that") }) {
+	sound := d.clean(func() { d.exactlyOne(n, pairs, "a claim", "value", "table", "that") })
+	if !sound {
 		return
 	}
 	switch number, columns := find(pairs, "printed"), find(pairs, "columns"); {

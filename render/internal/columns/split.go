@@ -6,7 +6,7 @@ import (
 	"mkreport/render/document"
 )
 
-// Split cuts a table into parts that each fit in so many ems, if tightly padded.
+// Split cuts a table into parts that each fit in a width of room ems, if tightly padded.
 // Each part repeats the columns that name the rows. The first has the caption,
 // and the last the notes. Columns under one heading stay together if they can.
 func Split(table *document.Table, room float64) []*document.Table {

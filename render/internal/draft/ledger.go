@@ -29,7 +29,7 @@ type Ledger struct {
 	depth                int // of templates, passages and nodes within each other
 }
 
-// NewLedger returns a ledger for a page of at most so many bytes.
+// NewLedger returns a ledger for a page of at most size bytes.
 func NewLedger(ctx context.Context, size int64) *Ledger {
 	const stepsPerByte = 32 // gives the default page about two seconds of filling and parsing
 	tooLarge := limits.Set{limits.Page.Name: size}.Exceeded(limits.Page)
@@ -60,7 +60,7 @@ func (l *Ledger) stop(at Place, format string, args ...any) {
 	l.Stopped = true
 }
 
-// Spend charges roughly so many nanoseconds.
+// Spend charges steps of work, each roughly a nanosecond.
 func (l *Ledger) Spend(at Place, steps float64) {
 	l.stepsLeft -= steps
 	if l.stepsLeft < 0 {

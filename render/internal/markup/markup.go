@@ -20,7 +20,7 @@ import (
 // Host hears of mistakes and of costs, each at an offset in the source.
 type Host interface {
 	Mistake(at int, message string)
-	// Spend charges roughly so many nanoseconds. It returns false once nothing
+	// Spend charges steps of work, each roughly a nanosecond. It returns false once nothing
 	// is left, and the guards then pass over the rest of the text unparsed.
 	Spend(at int, steps float64) bool
 }

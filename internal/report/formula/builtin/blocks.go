@@ -23,8 +23,8 @@ func subtractBlock(out []float64, x [][]float64) bool {
 }
 
 func multiplyBlock(out []float64, x [][]float64) bool {
-	// So magnified, a product is 0 only if a factor is, and one comparison of its bits
-	// finds an underflow. A test for zeros would be a branch that the data decide.
+	// To find an underflow, both factors are scaled up until their product is 0 only if one of them is.
+	// Subtracting 1 from its unsigned bits then lets 0 pass, without a branch that would be mispredicted.
 	const magnifier = 0x1p600
 	least := math.Float64bits(smallestNormal*magnifier*magnifier) << 1
 	a, b := x[0][:len(out)], x[1][:len(out)]

@@ -30,7 +30,7 @@ func ofColumn(name, doc string) signature {
 
 var columnFunctions = sync.OnceValue(func() []ColumnFunction { return append(summaries(), series()...) })
 
-// FindColumnFunction returns the one with that name that takes so many arguments, or nil.
+// FindColumnFunction returns the one with that name that takes count arguments, or nil.
 func FindColumnFunction(name string, count int) *ColumnFunction {
 	return fitting(columnFunctions(), name, count)
 }

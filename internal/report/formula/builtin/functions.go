@@ -28,22 +28,22 @@ type Function struct {
 	Cost       float64
 	Grows      bool // an infinite value from finite arguments other than 0 is an overflow
 	Adds       bool // a sum or difference, whose rounding noise is on the scale of its operands
-	// narrow marks a function that reads float64s, after so many wideArguments.
+	// Narrow marks a function that reads its arguments as float64, except for the first WideArguments.
 	Narrow        bool
 	WideArguments int
 
 	Apply        func([]wide.Number) (wide.Number, error)
 	Block        func(out []float64, arguments [][]float64) bool             // a faster form for many values, which may give up
-	Distribution func([]wide.Number) (dist.Distribution, error)              // instead of apply, for a random function
-	FillEach     func(r *rand.Rand, draws []float64, parameters [][]float64) // with distribution, where the parameters vary
-	// Bounds over intervals come from bounds if it is set, and else from the shape
+	Distribution func([]wide.Number) (dist.Distribution, error)              // instead of Apply, for a random function
+	FillEach     func(r *rand.Rand, draws []float64, parameters [][]float64) // with Distribution, where the parameters vary
+	// Bounds, if set, bounds the function over intervals. Otherwise that follows from its shape
 	// in the first argument. By default it turns at most once in each argument.
 	Bounds func([]interval.Range) interval.Range
 	shape  shape
 	median func(parameters []wide.Number) float64 // for a distribution's function of x
 }
 
-// Accepts reports whether it takes so many arguments.
+// Accepts reports whether it takes count arguments.
 func (f *Function) Accepts(count int) bool {
 	return signature{parameters: f.Parameters, optional: f.optional, variadic: f.variadic}.accepts(count)
 }

@@ -16,12 +16,12 @@ type signature struct {
 	doc        string
 }
 
-// accepts reports whether it takes so many arguments.
+// accepts reports whether it takes count arguments.
 func (s signature) accepts(count int) bool {
 	return len(s.parameters)-s.optional <= count && (count <= len(s.parameters) || s.variadic)
 }
 
-// fits reports whether a call with that name and so many arguments is one of this function.
+// fits reports whether a call with that name and count arguments is one of this function.
 func (s signature) fits(name string, count int) bool { return name == s.Name && s.accepts(count) }
 
 // fitting returns the first of the functions that fits a call, or nil.

@@ -53,7 +53,7 @@ var valueFunctions = sync.OnceValue(func() []ValueFunction {
 	}
 })
 
-// FindValueFunction returns the one with that name that takes so many arguments, or nil.
+// FindValueFunction returns the one with that name that takes count arguments, or nil.
 func FindValueFunction(name string, count int) *ValueFunction {
 	return fitting(valueFunctions(), name, count)
 }

@@ -53,7 +53,7 @@ func runSimulate(args *method.Args) (*result.Result, error) {
 	}
 	columns := lists.Filter(draws.Columns, func(c *result.Column) bool { return c.Kind() != result.KindText && args.Wants("summary") })
 	names, summaries := result.NewTable(columns...).Names(), make([]sample.DrawSummary, len(columns))
-	// Half the work on a column is one task, so the columns go side by side too.
+	// Half the work on a column cannot be shared out, so the columns also run in parallel.
 	err = work.Each(len(columns), func(i int) (err error) {
 		summaries[i], err = summariseDraws(args, columns[i])
 		return err

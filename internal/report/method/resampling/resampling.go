@@ -124,7 +124,7 @@ const (
 	// discount is how many times more work resampling may do than other jobs,
 	// since it is meant to repeat one thousands of times.
 	discount = 20
-	// The draws may take so many times their estimate, and some steps more.
+	// The draws may take overrun times their estimate, and spareSteps more.
 	overrun, spareSteps = 5, 1e9
 )
 

@@ -198,7 +198,7 @@ func summaryGroups(args *method.Args, r *result.Result, by *result.Column) (resu
 }
 
 // countLevels counts each level and then the missing values, overall and then
-// in each of so many groups.
+// in each group.
 func countLevels(factor result.Factor, groupOf []int32, groups int) [][]int {
 	counts := lists.NewMatrix[int](1+groups, len(factor.Levels)+1)
 	for row, code := range factor.Codes {

@@ -10,9 +10,9 @@ import (
 // rounding has left M without a root.
 func (s *System) Factorise(lambda Blocks) float64 {
 	s.assemble(lambda)
-	s.eachPanel(s.apart(), func(s *System, _ int, p *panel) { s.finish(p) })
+	s.eachPanel(s.independent(), func(s *System, _ int, p *panel) { s.finish(p) })
 	for j := range s.densePanel {
-		if j >= s.apart() {
+		if j >= s.independent() {
 			s.finish(&s.panels[j])
 		}
 		s.eliminate(&s.panels[j])
@@ -128,10 +128,10 @@ func (s *System) Invert(weights []float64) {
 		blas64.Scal(math.Sqrt(weight), blas64.Vector{N: column + 1, Inc: s.side, Data: dense.cells[column:]})
 	}
 	dense.timesTranspose()
-	for j := s.densePanel - 1; j >= s.apart(); j-- {
+	for j := s.densePanel - 1; j >= s.independent(); j-- {
 		s.invertPanel(&s.panels[j])
 	}
-	s.eachPanel(s.apart(), func(s *System, _ int, p *panel) { s.invertPanel(p) })
+	s.eachPanel(s.independent(), func(s *System, _ int, p *panel) { s.invertPanel(p) })
 }
 
 // invertPanel applies Takahashi's equations, which give a column of K from the

@@ -219,13 +219,13 @@ func (s *System) makeScratch(height int) {
 	s.column, s.places = make([]float64, height, height+cacheLine), make([]int32, height, height+cacheLine)
 }
 
-// apart returns the number of leading panels that do not depend on one another:
+// independent returns the number of leading panels that do not depend on one another:
 // those of the first factor, whose levels share no row.
-func (s *System) apart() int { return s.factors[0].Levels }
+func (s *System) independent() int { return s.factors[0].Levels }
 
 const panelsInPiece = 512
 
-// eachPanel visits the first so many panels, in fixed pieces on all cores. It
+// eachPanel visits the first count panels, in fixed pieces on all cores. It
 // passes a system that has the same cells, and scratch space of its own.
 func (s *System) eachPanel(count int, visit func(s *System, piece int, p *panel)) {
 	work.Pieces(count, panelsInPiece, func(from, to int) {
