@@ -207,12 +207,13 @@ func appendWords(words []Word, text string, weight float64) []Word {
 	return words
 }
 
-// finish gives a phrase's numbers what they share. Degrees of freedom go after
+// finish gives a phrase's numbers what they share. Degrees of freedom, and any N among them, go after
 // the rest of their test, since output often keeps them apart from it.
 func (p *Phrase) finish() {
 	links := lists.Map(p.Mentions, func(m *Mention) Link { return m.Link })
 	for i := len(p.Mentions) - 2; i >= 0; i-- {
-		for at := i; p.Mentions[at].Kind == quantity.DF && at+1 < len(p.Mentions) && p.Mentions[at+1].Kind != quantity.DF && p.Mentions[at+1].Kind.Follows(); at++ {
+		isDegrees := p.Mentions[i].Kind == quantity.DF || i > 0 && p.Mentions[i].Symbol == "n" && p.Mentions[i-1].Kind == quantity.DF
+		for at := i; isDegrees && at+1 < len(p.Mentions) && p.Mentions[at+1].Kind != quantity.DF && p.Mentions[at+1].Kind.Follows(); at++ {
 			p.Mentions[at], p.Mentions[at+1] = p.Mentions[at+1], p.Mentions[at]
 		}
 	}

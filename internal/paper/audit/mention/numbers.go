@@ -30,6 +30,10 @@ func typedNumbers(text string) (numbers []prose.Typed) {
 				continue
 			}
 		}
+		if dash, size := utf8.DecodeRuneInString(typed); strings.HasSuffix(text[:n.Start], "%") && strings.ContainsRune("-–−", dash) {
+			n.Number, _ = printed.Notation{}.Prefix(typed[size:]) // the end of a range such as 5%–9%
+			n.Start += size
+		}
 		if first, second, ok := strings.Cut(typed, ","); ok && strings.HasSuffix(before, "F(") && strings.HasPrefix(text[n.End:], ")") {
 			a, _ := printed.Notation{}.Prefix(first)
 			b, _ := printed.Notation{}.Prefix(second)
@@ -63,7 +67,7 @@ func onTheLine(text string) string {
 }
 
 // loweredDegrees is a statistic with its degrees of freedom as a subscript.
-var loweredDegrees = lazy.Regexp(`(?:\b[FtH]|χ²)([₀-₉]{1,7})(?:,([₀-₉]{1,7}))?` + space + `*=`)
+var loweredDegrees = lazy.Regexp(`(?:\b[FtH]|χ²)(?:([₀-₉]{1,7})(?:,([₀-₉]{1,7}))?|_\{(\d[\d.]{0,7})(?:, ?(\d[\d.]{0,7}))?\})` + space + `*=`)
 
 // isGroupOf reports whether three digits go on from a whole number.
 func isGroupOf(n prose.Typed, digits string) bool {
@@ -82,7 +86,7 @@ var (
 	// openEnd is what follows a threshold.
 	openEnd = lazy.Regexp(`^` + space + `*(?:\pL+ )?or (?:more|older|over|less|fewer|younger|above|higher|lower)\b`)
 	// joint is what stands between the numbers of a list or range.
-	joint = lazy.Regexp(`^` + space + `*(?:[-–—−,:]|,? ?and|to|or|\) ?(?:and|to|[-–,]) ?\()` + space + `*$`)
+	joint = lazy.Regexp(`^` + space + `*(?:[-–—−,:/]|,? ?and|to|or|\) ?(?:and|to|[-–,]) ?\()` + space + `*$`)
 	// interval is what follows a level of confidence.
 	interval = lazy.Regexp(`(?i)^` + space + `*(?:%|percent|per cent)?[\s\x{a0}-]*(?:(?:\w+[ -]){0,2}(?:CIs?|CrIs?|HDI|PI|UI|confidence|credible|prediction|limits|intervals?|level)\b)`)
 	// threshold is what makes a p-value the level of significance.
@@ -131,7 +135,7 @@ func withoutLabels(text string, numbers []prose.Typed) (kept []prose.Typed) {
 			wasLabel = true
 		case n.Relation != printed.Equal && (threshold().MatchString(before) || declared().MatchString(after)):
 			wasLabel = false
-		case !isNamed && (isListed && wasLabel && n.Decimals() == numbers[i-1].Decimals() && !n.IsPercent() && !people().MatchString(after) || isLabel(n, before, after)),
+		case !isNamed && (isListed && wasLabel && n.Decimals() == numbers[i-1].Decimals() && !n.IsPercent() && (text[end] != ',' || !people().MatchString(after)) || isLabel(n, before, after)),
 			n.IsWhole() && unicode.IsLetter(next) && !strings.HasPrefix(after, "-fold"):
 			wasLabel = true
 		default:
@@ -143,6 +147,9 @@ func withoutLabels(text string, numbers []prose.Typed) (kept []prose.Typed) {
 }
 
 func isLabel(n prose.Typed, before, after string) bool {
+	if strings.HasSuffix(before, "×") {
+		return true // a factor in an equation
+	}
 	if !n.IsWhole() {
 		lower := strings.ToLower(strings.TrimRight(before, spaces))
 		return !n.IsPercent() && n.Decimals() == 1 && (strings.HasSuffix(lower, "section") || strings.HasSuffix(lower, "table") || strings.HasSuffix(lower, "version") || strings.HasSuffix(lower, "figure"))
@@ -150,7 +157,7 @@ func isLabel(n prose.Typed, before, after string) bool {
 	x := n.Value.Float()
 	isYear := 1800 <= x && x <= 2099 && n.End-n.Start == 4 && !strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(after, ")"), spaces), "=") && !isCounted(before, after)
 	isCited := strings.HasSuffix(before, " [") && citation().MatchString(after) && !strings.ContainsAny(tail(before, 3), "0123456789I")
-	isPeriod := period().MatchString(after) && (x < 100 || strings.Contains(head(after, 4), "mg")) && !hasCentre(before)
+	isPeriod := period().MatchString(after) && (x < 100 || strings.Contains(head(after, 4), "mg")) && !hasCentre(before) && !strings.HasSuffix(before, " the ")
 	return isYear || isCited || isPeriod || openEnd().MatchString(after) || pointer().MatchString(tail(before, 20)) || comparison().MatchString(tail(before, 16))
 }
 

@@ -117,7 +117,7 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 		for _, phrase := range InLine(cell.Text) {
 			for _, m := range phrase.Mentions {
 				if m.Standing < Whole {
-					placed := r.mention(cell, grid.Number{Number: m.Number, Start: m.Start, End: m.End}, row.Name(), heading)
+					placed := r.mention(cell, grid.Number{Number: m.Number, Start: m.Start, End: m.End}, r.nameOf(row), heading)
 					placed.Name, placed.Standing, placed.Link = m.Name, m.Standing, max(m.Link, Clause)
 					mentions = append(mentions, placed)
 				}
@@ -131,7 +131,7 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 	}
 	names := quantity.InCell(cell.Shape, withoutSize(own), withoutSize(heading), row.Label, row.Group)
 	for i, n := range cell.Numbers[:min(len(names), len(cell.Numbers))] {
-		m := r.mention(cell, n, row.Name(), heading)
+		m := r.mention(cell, n, r.nameOf(row), heading)
 		m.Name = names[i]
 		if names[0].Kind == quantity.Count && !cell.Numbers[0].IsWhole() { // as in "0.11 (0.03)" for "Catholic (%)"
 			m.Name = quantity.Name{Kind: [...]quantity.Kind{quantity.Unknown, quantity.Spread}[min(i, 1)]}
@@ -141,9 +141,20 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 		}
 		m.InPercent = m.Kind != quantity.Count && (isInPercent(heading) || isInPercent(row.Name()))
 		m.IsRatio = slices.ContainsFunc(quantity.InHeading(heading+" "+r.caption), func(f quantity.Found) bool { return f.Kind == quantity.Ratio })
+		if len(cell.Numbers) == 1 && n.Value.Float() == 1 && !n.IsPercent() && (m.IsRatio || m.Kind != quantity.Count && !n.IsWhole()) {
+			m.Standing = Background // a reference category, or a diagonal
+		}
 		mentions = append(mentions, m)
 	}
 	return mentions
+}
+
+// nameOf says which row this is, with its time or dose if a column gives that.
+func (r *tableReader) nameOf(row *grid.Row) string {
+	if r.keys > r.Grid.Keys {
+		return row.Name() + ", " + row.Cells[r.Grid.Keys].Text
+	}
+	return row.Name()
 }
 
 // withoutSize drops the "(n = 120)" of a heading, which does not say what its cells are.

@@ -65,14 +65,17 @@ var (
 	direction = lazy.Regexp(`(?i)\b(?:less|lower|fewer|smaller|shorter|lighter|slower|faster|worse|below|declin|decreas|reduc|fell|fall|drop|los[set]|cut|cost|negative|invers|deficit|gap|penalt|more|higher|greater|larger|longer|heavier|differ|improv)`)
 	percent   = lazy.Regexp(`(?i)^` + space + `*(?:%|per ?cent|pp\b|(?:log|percentage)[ -]points?)`)
 	multiple  = lazy.Regexp(`(?i)^` + space + `*(?:times|-?fold|×)`)
-	rangeSign = lazy.Regexp(`^(?:` + space + `*[-–—−‐‑~]` + space + `*|(?: [\pL/]{1,6})? to )[$£€]?$`)
+	rangeSign = lazy.Regexp(`^(?:` + space + `*[-–—−‐‑~]` + space + `*|(?: [\pL/]{1,7}| per cent)? to )[$£€]?$`)
 	pairSign  = lazy.Regexp(`^(?:[,;]| and)` + space + `*[$£€]?$`)
 	degrees   = lazy.Regexp(`(?:^|\PL)(?:[tFrQHZz]|[χXΧ](?:²|2|\^\{?2\}?))(?:_\{\w+\})?` + space + `?(?:_\{[(\[]?|[(\[])$`)
 	// degreesAfter is the name that follows degrees of freedom.
 	degreesAfter = lazy.Regexp(`^` + space + `*(?:d\.?f\b|degrees? of freedom)\.?(?:$|[^=]{2})`)
 	preposition  = lazy.Regexp(`^ (?:for|in|among|with|at|on) `)
+	// otherTest is a p-value that is named after its test, and forTest the same after the number.
+	otherTest = lazy.Regexp(`\b[pP](?:[- ]values?)?(?: for |_\{| \()[^=;,.]{3,30}?[=:]?` + space + `*$`)
+	forTest   = lazy.Regexp(`^ for (?:the )?(?:\w+ )?(?:interaction|trend|heterogeneity|difference)`)
 	// withShare is the percentage that follows a count.
-	withShare = lazy.Regexp(`^` + space + `+[(\[][\d.·]+%`)
+	withShare = lazy.Regexp(`^` + space + `+[(\[][\d.·]+%$`)
 	// ofRatio is what changes by a ratio.
 	ofRatio = lazy.Regexp(`\b(?:odds|hazards?|risks?|likely)\b`)
 	// change is what follows a difference or an effect.
@@ -126,7 +129,7 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		m.InPercent = m.InPercent || m.Kind == quantity.Estimate && strings.HasPrefix(gaps[i+1], " points")
 		// A sign belongs after "b =", whatever the sentence says.
 		isSigned := strings.Contains(tail(gaps[i], 3), "=") && (m.Kind == quantity.Estimate || m.Kind == quantity.Correlation || m.Kind == quantity.Mean)
-		m.HasDirection = m.Kind == quantity.Statistic || hasDirection && !isSigned
+		m.HasDirection = m.Kind == quantity.Statistic || m.Kind == quantity.Unknown || strings.HasSuffix(gaps[i], " by ") || hasDirection && !isSigned
 		if m.Link < Close {
 			s.phrases, s.firsts = append(s.phrases, &Phrase{Line: len(r.phrases) + len(s.phrases)}), append(s.firsts, i)
 			if cue := otherWork().FindStringIndex(gaps[i]); cue != nil {
@@ -230,6 +233,8 @@ func (s *sentenceReader) name(i int) (others int) {
 		}
 	case explained().MatchString(head(after, reach)), strings.Contains(tail(gap, reach), "variance explained"):
 		m.Kind = quantity.Index
+	case otherTest().MatchString(tail(gap, reach)):
+		m.Kind = quantity.P
 	case m.IsWhole() && degreesAfter().MatchString(head(after, 24)):
 		m.Kind, others = quantity.DF, 0
 	case direct.Kind.IsSpread() && strings.HasPrefix(strings.TrimLeft(after, spaces+"%"), "±"):
@@ -247,13 +252,13 @@ func (s *sentenceReader) name(i int) (others int) {
 		if (m.IsPercent() || percent().MatchString(head(after, 24))) && ofRatio().MatchString(tail(gap, reach)+ownPart(head(after, reach))) && !strings.Contains(head(after, 24), "point") {
 			m.Kind = quantity.Ratio
 		}
-	case m.IsPercent() || percent().MatchString(head(after, 24)) && nearby.Kind == quantity.Unknown:
+	case m.IsPercent() && (isBracketed || nearby.Kind != quantity.Mean && nearby.Kind != quantity.Median) || percent().MatchString(head(after, 24)) && nearby.Kind == quantity.Unknown:
 		m.Kind = quantity.Share
 	case isBracketed && previous != nil && others <= 1 && !previous.Kind.Follows() && strings.IndexAny(after, ")]") == 0 && !strings.Contains(gap, ")"):
 		m.Kind = quantity.Spread
-	case m.IsWhole() && nearby.Kind == quantity.Unknown && counted().MatchString(head(after+s.textOf(i+1), reach)) && !units().MatchString(head(after, reach)) && !preposition().MatchString(after):
+	case m.IsWhole() && nearby.Kind == quantity.Unknown && counted().MatchString(head(after+s.textOf(i+1), reach)) && !units().MatchString(head(after, reach)) && !preposition().MatchString(after) && !strings.ContainsAny(tail(gap, 3), "$£€"):
 		m.Kind = quantity.Count
-	case previous != nil && (others <= 2 && (strings.Contains(gap, "vs") || strings.Contains(gap, "versus")) || gap == " and " && !m.IsWhole()):
+	case previous != nil && (others <= 2 && (strings.Contains(gap, "vs") || strings.Contains(gap, "versus")) || (gap == " and " || gap == " to ") && !m.IsWhole()):
 		m.Name = s.phrases[len(s.phrases)-1].Mentions[0].Name
 	case !nearby.Kind.IsPair() && (!m.IsWhole() || nearby.Kind == quantity.Mean || nearby.Kind == quantity.Median):
 		m.Name = nearby
@@ -339,7 +344,9 @@ func (s *sentenceReader) link(i, others int) Link {
 	switch {
 	case previous.Kind == low && m.Kind == low.Mirrored(), previous.Kind == quantity.DF && others == 0:
 		return Tight
-	case m.Kind == quantity.DF && strings.HasSuffix(gap, "(") && slices.ContainsFunc(phrase, func(other *Mention) bool { return other.Kind == quantity.Statistic }):
+	case m.Kind == quantity.DF && strings.ContainsAny(tail(gap, 1), "({[") && slices.ContainsFunc(phrase, func(other *Mention) bool { return other.Kind == quantity.Statistic }):
+		return Clause
+	case m.Kind == quantity.P && (forTest().MatchString(s.gaps[i+1]) || otherTest().MatchString(tail(gap, reach)) && !strings.Contains(gap, "adj")):
 		return Clause
 	case previous.Standing == Background && (m.Kind.IsTest() || !m.Kind.Follows() && m.Kind != quantity.Share) && len(phrase) == 1:
 		return Clause

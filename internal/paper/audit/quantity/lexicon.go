@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"mkreport/internal/base/lazy"
 )
 
 // spellings lists the names of each quantity, in lower case and without spaces
@@ -17,10 +19,10 @@ var spellings = [...]struct {
 	{Name{Unknown, ""}, "sensitivityanalysis sensitivityanalyses"},
 	{Name{Estimate, ""}, "estimate estimates pred est coef coeff coefficient coefficients beta slope difference diff meandiff meandifference md dydx ate att intercept marginaleffect logfc log2fc lfc log2foldchange | b effect"},
 	{Name{Ratio, ""}, "ratio ratios oddsratio hazardratio hazratio riskratio rateratio relativerisk aor ahr arr irr rr hr expcoef expb foldchange | or pr"},
-	{Name{Count, ""}, "count counts freq frequency nevent nrisk events observed npar | k number no total"},
+	{Name{Count, ""}, "count counts freq frequency nevent nrisk events observed npar | k number no total cases deaths patients participants"},
 	{Name{Count, "n"}, "nobs observations noobservations numberofobs numobs samplesize | n obs"},
 	{Name{Share, ""}, "percent percentage pct perc prop proportion frac fraction share prevalence prev probability probabilities | rate prob"},
-	{Name{Mean, ""}, "mean means average avg emmean lsmean | m margin"},
+	{Name{Mean, ""}, "mean means average averaged averages avg emmean lsmean | m margin"},
 	{Name{Median, ""}, "median medians mdn med p50 q50"},
 	{Name{Correlation, ""}, "correlation correlations cor corr rho pearsonr | r rs"},
 	{Name{EffectSize, ""}, "cohend cohensd cohens hedgesg smd effectsize dz | d g es"},
@@ -70,7 +72,7 @@ var spellings = [...]struct {
 	{Name{DF, ""}, "df df1 df2 dof numdf dendf ddf degreesoffreedom | parameter"},
 	{Name{SD, ""}, "sd stddev stdev stddeviation standarddeviation standarddeviations | std"},
 	{Name{SE, ""}, "se sem stderr stderror standarderror standarderrors bse"},
-	{Name{Interval, ""}, "ci cis cri ci95 confint interval intervals intervalran intervalranged confidenceinterval conf"},
+	{Name{Interval, ""}, "ci cis cri ui hdi hpd ci95 confint interval intervals intervalran intervalranged confidenceinterval conf"},
 	{Name{Quartiles, ""}, "iqr interquartilerange"},
 	{Name{Range, ""}, "range ranged ranges ranging ran varied"},
 	{Name{Lower, ""}, "lcl 95lcl llci lowerci q025 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 | lower low lo lb ll"},
@@ -162,6 +164,9 @@ func IsLevel(digits string) bool {
 	return digits == "95" || digits == "90" || digits == "99" || digits == "89" || digits == "80"
 }
 
+// unit ends a heading such as "Mass (g)".
+var unit = lazy.Regexp(`\pL(?: \(|, )(?:[dghmt]|ms|min)\)?$`)
+
 // InHeading lists the names in a heading such as "Mean (SD)". A letter or common
 // word counts only at either end of it.
 func InHeading(heading string) []Found {
@@ -169,6 +174,9 @@ func InHeading(heading string) []Found {
 	return slices.DeleteFunc(Find(words), func(f Found) bool {
 		// The last letter of "Treatment B" and "Vitamin D" is no symbol.
 		if last := len(heading) - 1; f.To == len(words) && last > 2 && heading[last-1] == ' ' && unicode.IsUpper(rune(heading[last])) && f.Kind != P && f.Kind != Count {
+			return true
+		}
+		if f.From > 0 && f.To == len(words) && unit().MatchString(heading) {
 			return true
 		}
 		return f.IsAmbiguous && f.From > 0 && f.To < len(words) && f.Kind != P && (f.Kind != Ratio || !strings.Contains(heading, "OR")) && (f.Kind != Count || words[f.To] != "percent")

@@ -104,6 +104,8 @@ func Fit(typed, result Kind) float64 {
 		return sometimes
 	case typed == Unknown:
 		return often
+	case typed == Share && (result == Minimum || result == Maximum), (typed == Share || typed == Index) && result == Variance:
+		return sometimes
 	case typed == Spread && result.IsSpread(), typed.IsSpread() && result == Spread:
 		return 1
 	case typed.IsEnd() && result.IsEnd():

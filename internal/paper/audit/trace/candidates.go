@@ -276,7 +276,7 @@ func (w *worker) newStep(c *company, n *number) *step {
 	if n.Link != mention.Tight || n.Standing == mention.Constant {
 		s.foreign = w.foreignRate(c, n)
 	}
-	if len(w.copiesOf(n.Mention)) == 0 {
+	if !n.isCopy {
 		s.akin = w.akinRate(c, n)
 	}
 	for form, prior := range c.formsOf(n) {

@@ -282,6 +282,9 @@ func (c *company) predict(n *number) (options []option, sureness float64) {
 			return
 		}
 		fourths := c.fourths(a, b, corner)
+		if c.Table == nil {
+			fourths = slices.DeleteFunc(fourths, func(cell int32) bool { return fit(n.class, c.index.cells[cell].class) < 0.1 })
+		}
 		for _, cell := range fourths {
 			at := slices.IndexFunc(options, func(o option) bool { return o.cell == cell })
 			if at < 0 {

@@ -57,7 +57,7 @@ func (p *passage) dropOverblamed() {
 		}
 	}
 	for _, n := range p.numbers {
-		if b := &n.belief; b.isUnlike() && unlike[n.Slot] {
+		if b := &n.belief; b.isUnlike() && unlike[n.Slot] && !n.isCopy {
 			b.source = -1
 		} else if !b.agrees && blamed[b.source] > 1 && !n.isWhole {
 			b.isTaken = true
@@ -89,11 +89,13 @@ func (p *passage) unlikeColumns() map[mention.Slot]bool {
 func (t *tracer) mayAccuse(n *number) bool {
 	b, head := &n.belief, &n.phrase.numbers[0].belief
 	switch {
+	case n.isCopy:
+		return true
 	case !n.phrase.isIdentified(), t.isFarFetched(n), t.isContradicted(n):
 		return false
 	case n.Cell == nil && b.right.probability > 0.01 && b.right.cell != b.source && n.chance < 0.02 && !slices.ContainsFunc(n.phrase.numbers, (*number).confirms):
 		return false // it equals some result, and only words say that another is meant
-	case n.Cell == nil && n.Kind == quantity.Unknown && n.x > 0 && n.rounds(-b.reading.Apply(t.cells[b.source].X)):
+	case n.HasDirection && n.x > 0 && n.rounds(-b.reading.Apply(t.cells[b.source].X)):
 		return false // words may carry its sign
 	case n.Kind.IsSpread() && head.reading.Form == Exponentiated:
 		return false // the error of a ratio may be on either scale
@@ -112,8 +114,8 @@ func (p *phrase) isIdentified() bool {
 		if n != p.numbers[0] {
 			return n.confirms()
 		}
-		// A round number beside a result with decimals is as likely a constant of the design.
-		isRound := n.isWhole && n.Precision() < 3 && n.Kind != quantity.Count && n.Kind != quantity.Unknown && n.Cell == nil && len(p.numbers) == 1
+		// A lone round number is as likely a constant of the design.
+		isRound := n.isWhole && n.Cell == nil && len(p.numbers) == 1 && (math.Mod(n.x, 50) == 0 || n.Precision() < 3 && n.Kind != quantity.Count && n.Kind != quantity.Unknown)
 		return b.source >= 0 && !b.isTaken && (b.agrees || !isRound) || b.source < 0 && b.right.probability > sureOfError
 	})
 }

@@ -63,7 +63,8 @@ const fewestReadings, mostReadings = 3, 5
 type number struct {
 	*digits
 	phrase          *phrase
-	at              int // its place in its passage
+	at              int  // its place in its passage
+	isCopy          bool // of a number that a study's report prints in the same words
 	belief, earlier belief
 }
 
@@ -155,7 +156,7 @@ func newTracer(passages []*mention.Passage, blocks []output.Block) *tracer {
 		for _, typed := range source.Phrases {
 			ph := &phrase{Phrase: typed}
 			for _, m := range typed.Mentions {
-				n := &number{digits: newDigits(m), phrase: ph, at: len(p.numbers) + len(ph.numbers), belief: belief{source: -1}}
+				n := &number{digits: newDigits(m), phrase: ph, isCopy: len(t.copiesOf(m)) > 0, at: len(p.numbers) + len(ph.numbers), belief: belief{source: -1}}
 				if t.masses[n.class] == nil {
 					t.masses[n.class] = t.massesOf(n.class)
 				}
