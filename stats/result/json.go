@@ -75,13 +75,12 @@ func (t *Table) appendJSON(out []byte, indent string) []byte {
 	var runs [runsAtOnce][]byte
 	between, start := ",\n"+indent+"  ", len(out)
 	for first := 0; first < rows; first += runLength * runsAtOnce {
-		_ = work.Each(runsAtOnce, func(i int) error { // which never fails
+		work.Do(runsAtOnce, func(i int) {
 			run, from := runs[i][:0], first+i*runLength
 			for row := from; row < min(from+runLength, rows); row++ {
 				run = writeRow(append(run, between...), row)
 			}
 			runs[i] = run
-			return nil
 		})
 		if first == 0 { // append alone would copy a long table many times over
 			out = slices.Grow(out, min(len(runs[0])/runLength+1, 1000)*rows*9/8)

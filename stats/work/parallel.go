@@ -40,6 +40,11 @@ func Each(count int, do func(task int) error) error {
 	return Parallel(count, 0, func() func(int) error { return do })
 }
 
+// Do is [Each] for tasks that cannot fail.
+func Do(count int, do func(task int)) {
+	_ = Each(count, func(task int) error { do(task); return nil })
+}
+
 // RangeSize is the length of the pieces of [Ranges].
 const RangeSize = 1 << 14
 
@@ -53,8 +58,5 @@ func Pieces(count, size int, do func(from, to int)) {
 		do(0, count)
 		return
 	}
-	_ = Each((count+size-1)/size, func(i int) error { // which never fails
-		do(i*size, min((i+1)*size, count))
-		return nil
-	})
+	Do((count+size-1)/size, func(i int) { do(i*size, min((i+1)*size, count)) })
 }

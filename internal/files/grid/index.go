@@ -68,11 +68,11 @@ func (g *Grid) findRows(ctx context.Context, text source.File) error {
 		firsts[i], rows, next = rows, rows+Row(len(piece.endings)), int(piece.starts[len(piece.endings)])
 	}
 	g.starts, g.endings = memory.Make[uint32](int(rows)+1), memory.Make[byte](int(rows))
-	return work.Each(len(pieces), func(i int) error {
+	work.Do(len(pieces), func(i int) {
 		copy(g.starts[firsts[i]+1:], pieces[i].starts[1:])
 		copy(g.endings[firsts[i]:], pieces[i].endings)
-		return nil
 	})
+	return nil
 }
 
 // indexPiece indexes the rows that start at from ≤ i < to. If midLine is set,

@@ -92,7 +92,7 @@ func writeCoverage(out io.Writer, r Report) {
 func tableRows(entries []Entry) []string {
 	parts := slices.Collect(slices.Chunk(entries, 256))
 	batches := make([]string, len(parts))
-	_ = work.Each(len(parts), func(part int) error { // never fails
+	work.Do(len(parts), func(part int) {
 		var rows strings.Builder
 		for i := range parts[part] {
 			e, mark := &parts[part][i], " "
@@ -107,7 +107,6 @@ func tableRows(entries []Entry) []string {
 			fmt.Fprintf(&rows, "%s %s\t%s\t%s\t%s\t%s\n", mark, e.Verdict, Harmless(e.Where()), Harmless(e.Printed), Harmless(e.Recomputed()), Harmless(e.title()))
 		}
 		batches[part] = rows.String()
-		return nil
 	})
 	return batches
 }

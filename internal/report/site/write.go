@@ -126,9 +126,8 @@ func (w *writer) checkSite() error {
 func (w *writer) checkOwnership() error {
 	names := w.staged.paths()
 	errs := make([]error, len(names))
-	_ = work.Each(len(names), func(i int) error { // which keeps its errors in errs
+	work.Do(len(names), func(i int) {
 		errs[i] = diag.Position{File: w.shown(names[i])}.Wrap(w.mayReplace(names[i]))
-		return nil
 	})
 	return diag.List(slices.DeleteFunc(errs, func(err error) bool { return err == nil })).Err()
 }

@@ -127,13 +127,9 @@ func (s longer) names(parts []*result.Column) ([]*result.Column, error) {
 
 // numbersOrLevels returns numbers if the different texts are all different numbers, and else labels in the order given.
 func numbersOrLevels(name string, texts []string, headings map[string]string) *result.Column {
-	var levels []string
 	var numbers []float64
-	spelt := map[float64]string{}
+	levels, spelt := lists.Distinct(texts), map[float64]string{}
 	for _, text := range texts {
-		if !slices.Contains(levels, text) {
-			levels = append(levels, text)
-		}
 		if x, err := wide.Parse(text); err == nil && x.IsFinite() && x.FitsFloat() {
 			numbers, spelt[x.Float()] = append(numbers, x.Float()), text
 		}

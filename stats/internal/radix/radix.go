@@ -96,7 +96,7 @@ func eachTie(entries []Entry, settle func(tied []Entry)) {
 		}
 		pieces, rest = append(pieces, rest[:end]), rest[end:]
 	}
-	_ = work.Each(len(pieces), func(i int) error { // which never fails
+	work.Do(len(pieces), func(i int) {
 		for rest := pieces[i]; len(rest) > 0; {
 			end := 1
 			for end < len(rest) && rest[end].Key == rest[0].Key {
@@ -107,7 +107,6 @@ func eachTie(entries []Entry, settle func(tied []Entry)) {
 			}
 			rest = rest[end:]
 		}
-		return nil
 	})
 }
 
@@ -167,13 +166,12 @@ func distribute(entries, spare []Entry, across bool) {
 		sortBuckets(spare, entries, 0, ends, !across)
 		return
 	}
-	_ = work.Each(len(ends), func(digit int) error { // which never fails
+	work.Do(len(ends), func(digit int) {
 		start := int32(0)
 		if digit > 0 {
 			start = ends[digit-1]
 		}
 		sortBuckets(spare, entries, start, ends[digit:digit+1], !across)
-		return nil
 	})
 }
 
