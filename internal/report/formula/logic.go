@@ -101,7 +101,7 @@ func (m *missing) block(f *Frame, out []float64) (result.Kind, bool) {
 // isCondition reports whether a term is written as a test, unlike a stored column of true and false.
 func isCondition(t term) bool {
 	switch t := t.(type) {
-	case *comparison, *logic, *missing:
+	case *comparison, *logic, *missing, *membership:
 		return true
 	case *call:
 		return t.function.Kind == result.KindBool

@@ -6,7 +6,7 @@ import (
 	"mkreport/stats/result"
 )
 
-// valueCall is a call of a valueFunction.
+// valueCall is a call of a [builtin.ValueFunction].
 type valueCall struct {
 	*builtin.ValueFunction
 	expr     *syntax.Expr

@@ -118,6 +118,7 @@ func TestSlipsAreRefused(t *testing.T) {
 		"a count of a condition":   {"from: visits, group: id, summarise: {n: count(y > 5)}", "sum(y > 5)"},
 		"a count of missing cells": {"from: visits, summarise: {n: count(missing(y))}", "sum(missing(y))"},
 		"a count of a list":        {"from: visits, summarise: {n: 'count(among(id, \"a\"))'}", "sum(among("},
+		"a count of a look-up":     {"from: visits, summarise: {n: 'count(among(id, people.id))'}", "sum(among("},
 		"a count of a negation":    {"from: visits, summarise: {n: count(not missing(y))}", "sum(not missing(y))"},
 		"a total of dates":         {"from: people, summarise: {n: sum(born)}", "no total"},
 		"no summary":               {"from: visits, group: id, summarise: {z: 2 * y}", "for each group"},
