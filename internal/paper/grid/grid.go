@@ -231,7 +231,7 @@ func (g *Grid) hasValues(cells []*Cell) bool {
 }
 
 // headingWords are what a row within the body says if it names columns.
-var headingWords = lazy.Regexp(`(?i)(^|[^a-z])(n ?=|(n|no|number|percent|p|ci|sd|se|or|hr|rr|mean|median|value|total|group)($|[^a-z]))|%`)
+var headingWords = lazy.Regexp(`(?i)(^|[^a-z])(n ?=|(n|no|df|number|percent|p|ci|sd|se|or|hr|rr|mean|median|value|total|group)($|[^a-z]))|%`)
 
 // isHeading reports whether a row names columns and holds no results.
 func (g *Grid) isHeading(cells []*Cell) bool {

@@ -226,7 +226,7 @@ func totalOfEqualGroups(text string, counts []headcount, each int) (headcount, *
 		}
 		gap := text[counts[min(i, each)].end:counts[max(i, each)].start]
 		isAttached, groups := isOpening(gap) || gap == ", " || gap == ", with ", max(2, math.Round(counts[i].float()/size))
-		isTotal := counts[i].of == allSubjects || isAttached && counts[i].of != eachGroup && counts[i].of != oneGroup
+		isTotal := counts[i].of == allSubjects || isAttached && (counts[i].of == oneSample || i < each && counts[i].of != eachGroup && counts[i].of != oneGroup)
 		if isTotal && (total == nil || groups*size == counts[i].float()) {
 			whole, total = counts[i], &reported.Total{Parts: slices.Repeat([]float64{size}, int(groups)), IsHeadcount: true, IsOfEqualGroups: true,
 				Doubtful: !isOpening(gap) && (counts[i].of != allSubjects || strings.ContainsAny(gap, "0123456789") || len(gap) > len(", giving a sample of "))}

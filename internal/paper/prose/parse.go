@@ -177,7 +177,7 @@ func (p *parser) named(s sense, after cursor) bool {
 	case statistic:
 		ok = p.statistic(&t, &after)
 	case pValue:
-		ok = p.pValue(&t, &after)
+		ok = p.ahead(-1) != '_' && p.pValue(&t, &after) // β_P is no p-value
 	case notSignificant:
 		ok = !p.gap.broken && p.gap.punctuated && (after.sees(",;.)]\n\x00") || len(t.name) <= len("n. s.") && !after.sees("=<>"))
 		t.role, t.value = pValue, figure{Number: printed.NotSignificant()}

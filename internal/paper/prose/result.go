@@ -13,7 +13,8 @@ import (
 func (g *group) result() reported.Result {
 	r := g.Result
 	r.Statistic, r.P, r.Epsilon, r.Degrees = g.statistic.plain(), g.p.plain(), g.sphericity.plain(), g.degreesOfFreedom()
-	if g.pIsRival {
+	// A t of so few subjects has fewer degrees of freedom than are allowed for.
+	if g.pIsRival || r.Statistic != nil && r.Degrees == nil && 0 < g.size && g.size < 5 {
 		r.Allowed |= reported.OtherMethod
 	}
 	if g.p != nil && g.p.remarks&reported.Corrections != 0 {

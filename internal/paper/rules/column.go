@@ -82,7 +82,7 @@ type lesson struct {
 	exact float64
 	// The others are near, off or far, by their gaps.
 	near, off, far, total int
-	// values counts those that fit and are printed as values, not as bounds.
+	// values counts those that fit and are printed as values, not as bounds, where few values would fit.
 	values int
 }
 
@@ -91,7 +91,7 @@ func (l *lesson) count(c *check) {
 	switch {
 	case c.fits() && c.claimed.Relation == printed.Equal && !c.claimed.Value.IsZero():
 		l.exact++
-		l.values++
+		l.values += btoi(zOf(c.Low)-zOf(c.High) < farGap)
 	case c.fits():
 		l.exact += 0.5
 	case c.gap <= nearGap:
@@ -189,10 +189,10 @@ func checkColumnOfP(column []*reported.Result, add func(*reported.Result, *check
 		case c.fits(), r.P.IsWhole(): // a bare 1 may mark a reference level
 			reasons[r] = NoReadingFits
 		default:
-			reasons[r] = doubtAbout(r, c, e, lessons[e], all, choice)
+			reasons[r] = doubtAbout(r, c, e, lessons[e], all, choice, len(column))
 			// The nearest evidence may be in doubt while other evidence is not.
 			for other, d := range checks[i] {
-				if reasons[r] != "" && d != nil && !d.fits() && c.gap > farGap && lessons[other].exact >= 3 && doubtAbout(r, d, evidence(other), lessons[other], all, choice) == "" {
+				if reasons[r] != "" && d != nil && !d.fits() && c.gap > farGap && lessons[other].exact >= 3 && doubtAbout(r, d, evidence(other), lessons[other], all, choice, len(column)) == "" {
 					c, reasons[r] = d, ""
 				}
 			}
@@ -266,10 +266,10 @@ func (e evidence) mayBeOtherTest(r *reported.Result) bool {
 }
 
 // doubtAbout returns why a p-value that does not fit must not be accused, or "".
-// own is the lesson of its kind of evidence, and all that of the whole column.
-func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choice int) Reason {
+// own is the lesson of its kind of evidence, and all that of the whole column of so many rows.
+func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choice, rows int) Reason {
 	groups, taught := chosen(r.Between, choice), own
-	if own.total < 4 && own.off+own.far <= 1 { // its own kind has few rows, as one mean among counts has
+	if own.total < 4 && own.off+own.far <= 1 && (e != fromInterval || e.isStatedFor(r)) { // its own kind has few rows, as one mean among counts has
 		taught = all
 	}
 	others := taught.without(c)
@@ -291,9 +291,15 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 		e.mayBeOtherTest(r) && !isTight && (!isFirm || c.gap < 1.3*farGap || hasLevels),
 		e > fromCounts && r.Allowed&reported.RankTest != 0 && isSkewed(groups, 0.75) && (!isFirm || c.gap < 2*farGap):
 		return OtherTest
+	// Where the groups of no other row could be read, those of this one may have been misread.
+	case others.total == 0 && comparesGroups && rows > 3:
+		return NoReadingFits
 	case others.total == 0 && isStated && (c.gap > nearGap && e != fromInterval && !hasLevels || c.gap > farGap && e == fromInterval || e == fromStatistic):
 		return ""
 	case !taught.explained().teaches(), !isStated && (others.exact < 1 || comparesGroups && 2*others.near > others.explained().fits):
+		return NoReadingFits
+	// An interval far from 0 fits any small bound, so only values show that p tests it.
+	case e == fromInterval && !isStated && own.values < 2:
 		return NoReadingFits
 	// Nearly any pair of groups fits "NS", so only values show which pair was compared.
 	case comparesGroups && choice >= firstPair && len(r.Between.Groups) > 2 && 2*all.values < all.total-1:

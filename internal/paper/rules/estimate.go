@@ -108,7 +108,8 @@ func spansOf(r *reported.Result) (spans []span) {
 	for _, e := range r.Estimates {
 		s := span{e, e.Number, ci.Low, ci.High, e.Doubtful}
 		if s.value.IsPercent() || s.low.IsPercent() || s.high.IsPercent() {
-			s.doubtful = s.doubtful || !s.value.IsPercent() || !s.high.IsPercent() && s.high.Value.Less(wide.New(2))
+			s.doubtful = s.doubtful || e.Scale == reported.Ratio || // RR is then a rate of response
+				!s.value.IsPercent() || !s.high.IsPercent() && s.high.Value.Less(wide.New(2))
 			s.value, s.low, s.high = s.value.AsPercent(), s.low.AsPercent(), s.high.AsPercent()
 		}
 		// Of the two signs, take the one that puts the estimate nearer the middle.
@@ -133,7 +134,7 @@ func (s span) mayBeOnOtherScale() bool {
 		return low > 0 && s.estimate.Scale != reported.EffectSize
 	}
 	lopsidedness := func(x, low, high float64) float64 { return math.Abs(2*x-low-high) / (high - low) }
-	return lopsidedness(x, low, high) < 0.05 && lopsidedness(math.Log(x), math.Log(low), math.Log(high)) > 0.15
+	return lopsidedness(x, low, high) < 0.1 && lopsidedness(math.Log(x), math.Log(low), math.Log(high)) > 0.15
 }
 
 // check asks whether the estimate lies in its interval. Nothing is

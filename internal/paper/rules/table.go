@@ -75,10 +75,12 @@ func checkByPeers(results []*reported.Result, add func(*reported.Result, *check)
 	results = lists.Filter(results, func(r *reported.Result) bool { return term(r) != nil })
 	columns := grouped(results, func(r *reported.Result) int { return term(r).Column })
 	checks, byColumn, byRow := map[*reported.Result]*check{}, make([]tally, len(columns)), map[int]tally{}
+	var whole tally
 	for i, column := range columns {
 		for _, r := range column {
 			checks[r] = rule(r)
 			if checks[r].counts() {
+				whole.count(checks[r].fits())
 				byColumn[i].count(checks[r].fits())
 			}
 		}
@@ -94,7 +96,7 @@ func checkByPeers(results []*reported.Result, add func(*reported.Result, *check)
 			isStated := term(r).Scale != reported.UnknownScale || r.Error != nil && r.Coefficient.Scale != reported.UnknownScale || r.Interval != nil && r.Interval.Level > 0
 			all, row := byColumn[i], byRow[r.Row]
 			isTaught := all.teaches() && (all.fits > 1 || row.fits > 0) || all.misfits == 1 && row.fits > 0 && r.Interval != nil && r.Interval.IsNamed
-			stands := (isTaught || isStated && all.misfits == 1) && !row.isOfOtherKind()
+			stands := (isTaught || isStated && all.misfits == 1) && !row.isOfOtherKind() && (all.fits >= 3 || !whole.hasOtherMethod())
 			add(r, checks[r].withheldIf(!stands))
 		}
 	}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"mkreport/internal/judge/findings"
@@ -28,6 +27,7 @@ func Text(results []*reported.Result, alpha float64) []Outcome {
 		p.apply(results, checks, outcomes, alpha)
 	}
 	withoutVariants(results, checks, outcomes, alpha)
+	withoutRunsOfPercentages(results, checks, outcomes, alpha)
 	return outcomes
 }
 
@@ -97,39 +97,56 @@ func withoutMisreadings(results []*reported.Result, checks [][]*check, outcomes 
 	}
 }
 
-// withoutVariants withholds the near misses of a kind of statistic, or of
-// percentages, if they are several and not rare. The paper then uses a variant of
-// the method, such as an exact test or the mean of several experiments' percentages.
+// withoutVariants drops the near misses of a kind of statistic, if they are several
+// and not rare. The paper then uses a variant of the test, such as an exact one.
 func withoutVariants(results []*reported.Result, checks [][]*check, outcomes []Outcome, alpha float64) {
-	const fewest = 3
 	total, near := map[reported.Family]int{}, map[reported.Family][]int{}
 	for i, r := range results {
-		var kind reported.Family // percentages have none
-		switch {
-		case len(checks[i]) != 1:
-			continue
-		case r.Statistic != nil && checks[i][0].isP:
-			kind = r.Statistic.Family
-		case r.Share == nil || checks[i][0].isWeak:
+		if r.Statistic == nil || len(checks[i]) != 1 || !checks[i][0].isP {
 			continue
 		}
-		total[kind]++
-		c, e := checks[i][0], outcomes[i].Entry
-		isNear := c.isP && c.gap <= nearGap || !c.isP && math.Abs(c.Computed.Div(c.claimed.Value).Float()-1) < 0.25
+		total[r.Statistic.Family]++
 		// One that stands for a pattern is explained by its hint.
-		isPattern := slices.ContainsFunc(e.Hints, func(h verdict.Hint) bool { return h.Kind == throughout })
-		if e.Severity == findings.Substantive && !c.Computed.IsNaN() && isNear && !isPattern {
-			near[kind] = append(near[kind], i)
+		isPattern := slices.ContainsFunc(outcomes[i].Entry.Hints, func(h verdict.Hint) bool { return h.Kind == throughout })
+		if c := checks[i][0]; !c.fits() && !c.Computed.IsNaN() && c.gap <= nearGap && !isPattern && outcomes[i].Entry.Severity == findings.Substantive {
+			near[r.Statistic.Family] = append(near[r.Statistic.Family], i)
 		}
 	}
-	for kind, misses := range near {
-		if len(misses) < fewest || 5*len(misses) < total[kind] {
+	for family, misses := range near {
+		if len(misses) < several || 5*len(misses) < total[family] {
 			continue
 		}
 		for _, i := range misses {
-			checks[i], outcomes[i] = nil, outcomeOf(results[i], []*check{checks[i][0].withheldIf(true)}, MayBeVariant, alpha)
+			checks[i], outcomes[i] = nil, outcomeOf(results[i], nil, MayBeVariant, alpha)
 		}
 	}
+}
+
+// several is how many misfits of one kind suggest a method, and not so many slips.
+const several = 3
+
+// withoutRunsOfPercentages withholds the percentages that misfit several in a row.
+// They are then no plain shares, but rates over time or the means of experiments.
+func withoutRunsOfPercentages(results []*reported.Result, checks [][]*check, outcomes []Outcome, alpha float64) {
+	var run []int
+	endRun := func() {
+		for _, i := range run {
+			if len(run) >= several {
+				checks[i], outcomes[i] = sumUp(results[i], []*check{checks[i][0].withheldIf(true)}, alpha)
+			}
+		}
+		run = nil
+	}
+	for i, r := range results {
+		switch {
+		case r.Share == nil || len(checks[i]) == 0:
+		case checks[i][0].fits():
+			endRun()
+		default:
+			run = append(run, i)
+		}
+	}
+	endRun()
 }
 
 // throughout is the kind of the hint that names a pattern.

@@ -243,14 +243,19 @@ func (t *table) intervalAt(r, c int, estimateOf map[int]pairing) (*reported.Inte
 	}
 	named := t.columns[r][estimate.Column]
 	said := heading.words | named.words | l.words
+	if text := t.own(r, c).Text; strings.Contains(text, "ange") || strings.Contains(text, "IQR") {
+		said |= saysMedian
+	}
 	if interval.Level > 0 {
 		said |= saysInterval
 	}
 	estimate.Scale = cmp.Or(l.scale, named.scale, heading.scale)
 	interval.IsRange = said&saysInterval == 0 && (said&saysMedian != 0 || estimate.Scale == reported.UnknownScale && (t.notes.words&saysInterval == 0 || t.notes.words&saysMedian != 0))
 	interval.IsNamed = said&(saysInterval|saysMedian) != 0
-	// Three whole numbers that nothing names may be anything, such as ranks.
-	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && t.notes.words&(saysInterval|saysMedian) == 0 && estimate.IsWhole() && interval.Low.IsWhole() && interval.High.IsWhole()
+	// A number that is headed as an error is no estimate.
+	estimate.Doubtful = estimate.Doubtful || named.words&(saysError|saysMean) == saysError && len(t.own(estimate.Row, estimate.Column).Numbers) == 3
+	// Two whole numbers that nothing names may be anything, such as ranks or citations.
+	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && t.notes.words&(saysInterval|saysMedian) == 0 && interval.Low.IsWhole() && interval.High.IsWhole()
 	// In "12 (4.1 to 9.8)" the count may stand beside the interval of its percentage.
 	estimate.Doubtful = estimate.Doubtful || estimate.IsWhole() && len(t.own(estimate.Row, estimate.Column).Numbers) == 4 || estimate.IsWhole() && estimate.Scale == reported.UnknownScale && (interval.Low.Decimals() > 0 || interval.High.IsPercent()) && said&saysMedian == 0
 	// Two numbers that fall may be something else, such as an n and a deviation.

@@ -108,7 +108,7 @@ func wordsIn(text string) (found words) {
 		{saysNumber, "n|no|number"},
 		{saysMean, "mean|means|average|m ( sd|m ± sd"},
 		{saysDeviation, "sd|sds|s d|standard deviation|standard deviations|stdev|std dev"},
-		{saysError, "se|sem|ses|sems|s e|standard error|standard errors|std error|std err|std errors"},
+		{saysError, "se|rse|seadj|sem|ses|sems|s e|standard error|standard errors|std error|std err|std errors"},
 		{saysMedian, "median|medians|iqr|range|interquartile|quartiles|min max|q1|percentile"},
 		{saysQuartiles, "iqr|interquartile|quartiles|q1|percentile"},
 		{saysOtherLimits, "normal range|reference range|normal values|reference values|reference interval|possible range|scale range|p ( 95|p value ( 95"},
@@ -171,7 +171,7 @@ func scaleIn(printedText, text string) reported.Scale {
 		return reported.UnknownScale
 	case has(text, "odds ratio|odds ratios|hazard ratio|hazard ratios|risk ratio|rate ratio|relative risk|exp ( b|exp ( β") || strings.Contains(printedText, "R") && ratioName().MatchString(printedText):
 		return reported.Ratio
-	case has(text, "b|β|ß|beta|coefficient|coefficients|coef|coeff|estimate|estimates|est|slope") && !has(text, "group b|arm b"):
+	case has(text, "b|β|ß|beta|coefficient|coefficients|coef|coeff|estimate|estimates|est|slope") && !has(text, "group b|arm b") && !strings.HasPrefix(text, " ( b ) "):
 		return reported.Coefficient
 	case has(text, "effect size|cohens|hedges") && !has(text, "ci"):
 		return reported.EffectSize
@@ -238,7 +238,8 @@ func roleIn(printedText, text string) role {
 	return unnamed
 }
 
-func (t *table) columnOf(headings []*grid.Cell) *column {
+// columnOf reads the headings above a column, of which the first so many are in the head.
+func (t *table) columnOf(headings []*grid.Cell, inHead int) *column {
 	c := &column{}
 	for i, cell := range slices.Backward(headings) {
 		text := normal(cell.Start())
@@ -252,8 +253,11 @@ func (t *table) columnOf(headings []*grid.Cell) *column {
 		c.name = cmp.Or(c.name, cell.Start())
 		// A heading over several columns gives them no role, unless they have no other.
 		found := roleIn(cell.Start(), text)
-		if (found == counts || found == percentages) && c.words&(saysMean|saysMedian|saysDeviation) != 0 {
-			continue // a later row of headings has put measures below the counts
+		// A row of headings further down, or one that names a measure, overrules what the column held before.
+		isOverruled := i < inHead && len(headings) > inHead && headings[len(headings)-1].ColSpan <= 1
+		if found != unnamed && (isOverruled && found != pValues || (found == counts || found == percentages) && c.words&(saysMean|saysMedian|saysDeviation) != 0) {
+			c.size = cmp.Or(c.size, size)
+			continue
 		}
 		if c.role == unnamed && (cell.ColSpan <= 1 || i == len(headings)-1 || found == pValues) || c.role == limits && found == estimates && cell.ColSpan <= 1 {
 			c.role, c.family = found, familiesOf(text)
@@ -307,7 +311,7 @@ func (t *table) readHeadings() {
 		if r == 0 || &row.Headings[0] != &t.Rows[r-1].Headings[0] {
 			columns = make([]*column, t.Width)
 			for c := range columns {
-				columns[c] = t.columnOf(row.Headings[c])
+				columns[c] = t.columnOf(row.Headings[c], len(t.Rows[0].Headings[c]))
 				if c > 0 && columns[c].name == "B" && columns[c-1].name == "A" { // it is a group, and no coefficient
 					columns[c].role, columns[c].scale = unnamed, reported.UnknownScale
 				}

@@ -82,7 +82,7 @@ func (t *table) holdsCounts(r int, readings []*reported.Share) bool {
 				balance -= 2
 				means++
 			}
-		case v.number() > 0 && (v.whole > 0 || readings[c].Wholes[reported.OfLevels] > 0 || v.percent.Decimals() > 0 && readings[c].IsCloseTo(v.size)):
+		case v.number() > 0 && (v.whole > 0 || v.percent.Decimals() > 0 && (readings[c].Wholes[reported.OfLevels] > 0 || readings[c].IsCloseTo(v.size))):
 			balance++
 		case v.whole == 0 && !v.nearlyFits():
 			balance--
@@ -98,6 +98,9 @@ func (t *table) holdsCounts(r int, readings []*reported.Share) bool {
 	}
 	isMeasure := t.labels[r].words&(saysMean|saysMedian|saysDeviation|saysError) != 0 && t.labels[r].own&saysCount == 0
 	onlyCounts := t.notes.words&(saysCount|saysMean|saysDeviation|saysMedian) == saysCount
+	if t.notes.words&(saysCount|saysDeviation) == saysDeviation && balance == 0 { // the notes break the tie
+		balance--
+	}
 	return balance > 1 && t.labels[r].own&(saysCount|saysDeviation) != saysDeviation || !isMeasure && (balance >= 0 || sure || t.labels[r].own&saysCount != 0 || onlyCounts)
 }
 

@@ -24,10 +24,11 @@ func (t *table) readTotals() {
 		shares[result.Cell] = result
 	}
 	report := func(v *value, total *reported.Total) {
-		said := t.columns[v.cell.Row][v.cell.Column].words | t.labels[v.cell.Row].words | t.notes.words
-		isOfSubjects := v.isShare() || t.isSizeRow(v.cell.Row)
-		total.MayBeRounded = !isOfSubjects && said&(saysNumber|saysMean) != saysNumber
-		total.MayOverlap = !isOfSubjects && !total.IsBelow
+		said := t.columns[v.cell.Row][v.cell.Column].words | t.labels[v.cell.Row].words
+		isOfSubjects := v.isShare() || t.isSizeRow(v.cell.Row) && !total.IsBelow
+		total.MayBeRounded = !isOfSubjects && (said&saysNumber == 0 || (said|t.notes.words)&saysMean != 0)
+		total.MayOverlap = !isOfSubjects
+		total.Doubtful = len(v.cell.Marks) > 0 // its note may say why it is no sum
 		if result := shares[positionOf(v.cell)]; result == nil {
 			shares[positionOf(v.cell)] = &reported.Result{Cell: positionOf(v.cell), Total: total}
 			t.Results = append(t.Results, shares[positionOf(v.cell)])

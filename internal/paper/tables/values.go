@@ -157,7 +157,7 @@ func isCode(text string) bool { return strings.Contains(text, ":0") && !strings.
 // percentage or its deviation.
 func (t *table) withNeighbour(v *value, r, c int) {
 	first, heading := &v.cell.Numbers[0].Number, t.columns[r][c]
-	if len(v.cell.Numbers) == 1 && isCount(*first) && heading.role != percentages && !is(normal(heading.name), "mean|median|average") {
+	if len(v.cell.Numbers) == 1 && isCount(*first) && heading.role != percentages && !is(normal(heading.name), "mean|median|average") && (t.labels[r].own&(saysMedian|saysNumber|saysCount) != saysMedian || heading.role == counts) {
 		v.count = first
 	}
 	if t.isPercentBefore(r, c-1) && v.count != nil {
