@@ -289,7 +289,7 @@ func (c cursor) damaged(f figure) bool {
 		return true
 	}
 	// A power of ten may have lost its spelling, as in 2.55E⁻¹¹ or 1.542⁻⁵.
-	if rest := strings.TrimLeft(c.text[c.at:], "eE"); strings.HasPrefix(rest, "^-") || f.float() > 1 && strings.HasSuffix(f.Digits(), "10") && strings.HasPrefix(rest, "-") {
+	if rest := strings.TrimLeft(c.text[c.at:], " eE"); strings.HasPrefix(rest, "^-") || f.float() > 1 && strings.HasSuffix(f.Digits(), "10") && strings.HasPrefix(rest, "-") {
 		return true
 	}
 	listed := c.take(",-")

@@ -206,10 +206,16 @@ func (s sentence) spreadRemarks(groups []*group) {
 	}
 }
 
-// repeatsP reports whether another interval nearby has the very same p-value, which
-// then tests them together.
-func (g *group) repeatsP(nearby []*group) bool {
+// sharesP reports whether another interval nearby has the very same p-value, or one
+// of the same name before it has none. The p-value then tests them together.
+func (g *group) sharesP(nearby []*group) bool {
 	return g.p != nil && g.interval != nil && g.statistic == nil && g.p.value.Relation == printed.Equal && slices.ContainsFunc(nearby, func(other *group) bool {
-		return other != g && other.p != nil && other.interval != nil && other.p.value.Value == g.p.value.Value
+		if other == g || other.interval == nil {
+			return false
+		}
+		if other.p == nil {
+			return other.start < g.start && len(other.estimates) > 0 && len(g.estimates) > 0 && other.estimates[0].name == g.estimates[0].name
+		}
+		return other.p.value.Value == g.p.value.Value
 	})
 }

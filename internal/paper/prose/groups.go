@@ -15,6 +15,7 @@ const decimalPattern = `(-?\d*\.?\d+)`
 // for a p-value that has nothing else beside it.
 var (
 	meanAndSpread = lazy.Regexp(decimalPattern + `(?: ?[a-zA-Z%/]{1,8})? ?(?:±|\+/-|[,;(] ?SD ?[=:]?) ?` + decimalPattern)
+	groupedDigits = lazy.Regexp(`\d,\d{3}`) // which meanAndSpread would cut
 	groupSize     = lazy.Regexp(`\b[nN](?:_?\w)? ?= ?(?:n_?2 ?= ?)?(\d+)(?: \w+)??( (?:in each|per|each)\b)?|\b(\d+)(?: \w+)? (in each|per) (?:group|arm|condition)`)
 )
 
@@ -33,7 +34,7 @@ func twoGroups(sentence string) (between *reported.Between, start int) {
 		return nil, -1
 	}
 	start = -1
-	if means := meanAndSpread().FindAllStringSubmatchIndex(sentence, 3); len(means) == 2 {
+	if means := meanAndSpread().FindAllStringSubmatchIndex(sentence, 3); len(means) == 2 && !groupedDigits().MatchString(sentence) {
 		start = means[0][0]
 		for i, m := range means {
 			mean, _ := printed.Notation{}.Prefix(sentence[m[2]:m[3]])

@@ -89,7 +89,8 @@ func (p *parser) bareInterval(level float64) {
 	t := term{sense: sense{role: interval}, level: level}
 	if after.take("([") && after.limits(&t) && after.sees(")];,") && (about.value.Decimals() > 0 || level > 0) {
 		// Only of a ratio is it the custom that they are a 95% interval.
-		t.doubtful = level == 0 && about.scale != reported.Ratio
+		// Two whole numbers after one with decimals are more likely citations.
+		t.doubtful = level == 0 && (about.scale != reported.Ratio || t.low.IsWhole() && t.high.IsWhole())
 		if end := after; end.take(",;") && end.phrase("95% CI") && end.sees(")]") {
 			after, t.level, t.doubtful = end, 0.95, false
 		}
@@ -208,7 +209,7 @@ func (p *parser) adoptLooseNumber() {
 		t.scale, t.name, t.start = label.scale, label.name, label.start
 		introduced = introduced || strings.HasSuffix(p.text[:p.loose.start], ", ")
 	}
-	isBound := strings.ContainsAny(p.text[max(0, p.loose.start-2):p.loose.start], "<>") // as in "a P value of <0.001"
+	isBound := strings.ContainsAny(p.text[max(0, p.loose.start-4):p.loose.start], "<>≤≥") // as in "a P value of <0.001"
 	t.doubtful = isBound || !introduced || t.value.Decimals() == 0 || len(between) > 1
 	p.link(t)
 }

@@ -27,7 +27,7 @@ var (
 	statedEffectSize = lazy.Regexp(`(?i)(?:effect size|\bd)` + ofWhatPattern + `(\d?\.\d+)`)
 	statedDifference = lazy.Regexp(`(?i)(?:difference|reduction|change|increase|decrease|improvement)s?` + ofWhatPattern + sizePattern + `[^-\d]|` + sizePattern + `[ -]?(?:[^ \d.,;]+ ){0,2}(?:difference|reduction|change|increase|decrease|improvement)`)
 	statedDeviation  = lazy.Regexp(`(?:[Ss]tandard deviation|SD)` + ofWhatPattern + sizePattern + `|± ?` + sizePattern)
-	statedChange     = lazy.Regexp(sizePattern + ` ?(%|± ?[\d.]+)(?:[^.;]|\.\d){0,130}? (?:to|vs\.?|versus|and|with) (?:a mean of )?` + sizePattern + `( ?%)?`)
+	statedChange     = lazy.Regexp(sizePattern + ` ?(%|± ?[\d.]+)(?:(?:[^.,;]|\.\d){0,90}? (?:to|vs\.?|versus|compared with)|(?:[^.,;]){0,30}? and) (?:a mean of )?` + sizePattern + `( ?%)?`)
 	// otherDesign finds the words of a design that may need fewer subjects than two plain groups do.
 	otherDesign = lazy.Regexp(`(?i)paired|cross-?over|repeated|correlation|ancova|covari|baseline|within|inferior|equivalen|factorial|regression|surviv|hazard|interaction|mixed|anova|log|size f|relative|odds|% confidence`)
 )
@@ -67,7 +67,7 @@ func planIn(text string, paragraph sentence) *Passage {
 		sizes = lists.Filter(counts, func(h headcount) bool { return h.of == allSubjects })
 	}
 	plan := &reported.Plan{Power: powers[0], IsOfBoth: isOfBoth, Effects: effectsIn(statedPower().ReplaceAllString(words, "power")), IsTwoTailed: RemarksIn(words)&(reported.OneTailed|reported.TwoTailed) == reported.TwoTailed,
-		Doubtful: len(powers) > 1 || lenientAlpha().MatchString(words) || otherDesign().MatchString(words)}
+		Doubtful: len(powers) > 1 || strings.Count(words, "%") > 5 || lenientAlpha().MatchString(words) || otherDesign().MatchString(words)}
 	if len(sizes) == 0 || len(plan.Effects) == 0 || plan.Power <= 0.5 {
 		return nil
 	}

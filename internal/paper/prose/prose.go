@@ -108,7 +108,7 @@ func (s *section) read(text string) {
 			p := &Passage{Result: g.result()}
 			namesOtherTest := p.Statistic == nil && p.Interval != nil && each.cues&(reported.RankTest|reported.CountsTest) != 0 ||
 				p.Statistic != nil && p.Statistic.Family == reported.Fisher && each.cues&reported.RankTest != 0
-			if namesOtherTest || g.repeatsP(groups[max(0, i-2):min(len(groups), i+3)]) {
+			if namesOtherTest || g.sharesP(groups[max(0, i-2):min(len(groups), i+3)]) {
 				p.Allowed |= reported.OtherMethod
 			}
 			g.addGroups(&p.Result, plain, each, withP == 1)

@@ -45,6 +45,12 @@ func fittingWhole(s *reported.Share) float64 {
 	return cmp.Or(lists.Find(s.Wholes[:], isFitting), lists.Find(s.Others, isFitting))
 }
 
+// isOtherRate reports whether what was read as a percentage is a rate per thousand,
+// a proportion, or the percentage of the rest.
+func isOtherRate(s *reported.Share, total float64) bool {
+	return fits(s, total/10) || fits(s, total*100) || reported.IsShareOf(s.Percent, total-s.Part.Value.Float(), total)
+}
+
 // checkPercentage judges a percentage that is printed with its own total.
 func checkPercentage(r *reported.Result) *check {
 	s := r.Share
@@ -74,6 +80,11 @@ func smallerWhole(s *reported.Share, most, slack float64) float64 {
 	return total
 }
 
+// fitsNearlyAll reports whether a total gives the percentage if a few of its values are missing.
+func fitsNearlyAll(s *reported.Share, total float64) bool {
+	return smallerWhole(s, total, 1) >= max(1, fewestPresent*total)
+}
+
 // checkShares judges a table's percentages. Each column teaches which total its
 // percentages are of, and each row whether it is an exception.
 func checkShares(results []*reported.Result, add func(*reported.Result, *check)) {
@@ -84,7 +95,8 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 			rows[r.Row] = &tally{}
 		}
 		if r.Share.Part.Value.Sign() > 0 {
-			rows[r.Row].count(slices.ContainsFunc(r.Share.Wholes[:], func(total float64) bool { return fits(r.Share, total) || total > 0 && r.Share.IsCloseTo(total) }))
+			rows[r.Row].count(slices.ContainsFunc(r.Share.Wholes[:], func(total float64) bool { return fits(r.Share, total) || total > 0 && r.Share.IsCloseTo(total) }) ||
+				r.Share.Percent.Decimals() > 0 && r.Share.States(reported.OfGroup) && fitsNearlyAll(r.Share, r.Share.Wholes[reported.OfGroup]))
 		}
 	}
 	for _, column := range grouped(results, func(r *reported.Result) int { return r.Column }) {
@@ -100,7 +112,7 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 			}
 			total := slices.Max(r.Share.Wholes[:reported.OfLevels])
 			isComplete := fittingWhole(r.Share) > 0
-			isIncomplete := !isComplete && smallerWhole(r.Share, total, 1) >= max(1, fewestPresent*total)
+			isIncomplete := !isComplete && fitsNearlyAll(r.Share, total)
 			incomplete += btoi(isIncomplete && !r.Share.IsCloseTo(total))
 			if isComplete || r.Share.Percent.Value.Sign() > 0 {
 				all.count(isComplete || isIncomplete)
@@ -156,8 +168,10 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 		return c
 	case s.Wholes[reported.OfLevels] == total && fitting > 1 && !row.isOfOtherKind() && s.Percent.Value.Float() != 1: // its count is in the total that gives the other levels' percentages
 		return c
-	case usual == reported.OfOwn && fits(s, total/10): // it is a rate per thousand
-		return nil
+	case usual == reported.OfBeside && fitting >= 4 && column.misfits == 1 && !row.isOfOtherKind(): // its total is printed in its row
+		return c
+	case usual == reported.OfOwn && isOtherRate(s, total):
+		return c.withheldIf(true)
 	case usual == reported.OfOwn:
 		return c.withheldIf(row.misfits > 1 && row.fits == 0 || !column.teaches() && (column.misfits > 1 || s.Doubtful))
 	}

@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"mkreport/internal/base/lists"
+	"mkreport/internal/judge/findings"
 	"mkreport/internal/judge/verdict"
 	"mkreport/internal/paper/reported"
 	"mkreport/stats/printed"
+	"mkreport/stats/wide"
 )
 
 // Table judges the results of one table, and returns an outcome for each.
@@ -36,7 +38,22 @@ func Table(results []*reported.Result, alpha float64) []Outcome {
 	checkShares(results, add)
 	checkTotals(results, add)
 	checkWholeMeans(results, add)
-	return lists.Map(results, func(r *reported.Result) Outcome { return outcomeOf(r, checks[r], reasons[r], alpha) })
+	withoutClusters(slices.Concat(lists.Map(results, func(r *reported.Result) []*check { return checks[r] })...), alpha)
+	return lists.Map(results, func(r *reported.Result) Outcome {
+		return outcomeOf(r, checks[r], cmp.Or(reasons[r], Doubtful), alpha)
+	})
+}
+
+// withoutClusters withholds the misfits of one kind of number, if they are several
+// and not rare in their table. Slips come singly, and a misread table fails in bulk.
+func withoutClusters(checks []*check, alpha float64) {
+	const rarest = 8 // fits to each misfit
+	for _, alike := range lists.GroupBy(lists.Filter(checks, (*check).counts), func(c *check) string { return c.subject }) {
+		gross := lists.Filter(alike, func(c *check) bool { return c.severity(wide.New(alpha)) > findings.LastDigit })
+		for _, c := range gross {
+			c.withheldIf(len(gross) >= several && rarest*len(gross) > len(alike)-len(gross))
+		}
+	}
 }
 
 // grouped parts results by a key, in the order of the keys.

@@ -277,8 +277,8 @@ func (t *table) errorAt(r, c int) (b, se *reported.Term) {
 	case ok && heading.role == errorsOfEstimate && !t.isPooledError(r, c):
 		for from := c - 1; from >= max(t.Keys, c-3) && b == nil; from-- {
 			if estimate, ok := t.estimateAt(r, from); ok && (from == c-1 || t.columns[r][from].role == estimates) {
-				// Of "B, β, SE" the error is that of the first.
-				if first, ok := t.estimateAt(r, from-1); ok && is(normal(t.columns[r][from-1].name), "b") {
+				// Of "B, β, SE" the error is that of the first, which is not standardised.
+				if first, ok := t.estimateAt(r, from-1); ok && (is(normal(t.columns[r][from-1].name), "b") || has(normal(t.columns[r][from].name), "standardized|standardised")) {
 					estimate, from = first, from-1
 				}
 				b, se = termAt(t.own(r, from), "estimate", estimate), termAt(cell, "SE", x)

@@ -159,7 +159,7 @@ func (t *table) blockWholes(c int) []float64 {
 					fitting++
 				}
 			}
-			if end > start && (fitting > 0 && misses == 0 || misses == 1 && (fitting > 1 || fitting == 1 && sum == t.values[end][c].size)) {
+			if end > start && (fitting > 0 && misses == 0 || misses == 1 && (fitting > 1 || fitting == 1 && t.values[end][c].isNearlyAll(sum))) {
 				for ; start <= end; start++ {
 					wholes[start] = sum
 				}

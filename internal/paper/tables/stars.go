@@ -125,7 +125,8 @@ func (t *table) readStars() {
 			if statistic != nil {
 				cell, inBrackets = t.own(r, c), t.own(r, c)
 			}
-			if cell == nil || n.Relation != printed.Equal || cell.Numbers[0].Relation != printed.Equal || t.hasPAfter(r, c) {
+			if cell == nil || n.Relation != printed.Equal || cell.Numbers[0].Relation != printed.Equal || t.hasPAfter(r, c) ||
+				has(t.labels[r].text, "df|r2|χ2|likelihood|f statistic|fit") { // the row describes the model's fit
 				continue
 			}
 			stars := max(starsOn(cell), starsOn(inBrackets))

@@ -51,6 +51,12 @@ func (v *value) isCutFrom(whole float64) bool {
 	return v.percent.Decimals() > 0 && 0 < excess && excess < math.Pow(10, float64(v.percent.Place()))
 }
 
+// isNearlyAll reports whether a number is the group's n, or a little less where the
+// percentages have digits enough that none would fit it by chance.
+func (v *value) isNearlyAll(n float64) bool {
+	return n == v.size || v.percent.Decimals() > 0 && 0.8*v.size <= n && n < v.size
+}
+
 // nearlyFits reports whether the percentage is about that of the group, as it is
 // after a slip or with a few values missing.
 func (v *value) nearlyFits() bool {
