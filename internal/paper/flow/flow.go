@@ -109,6 +109,18 @@ func (f *Flow) Section(offset int) []string {
 	return f.sections[i].titles
 }
 
+// LongestName bounds the characters of a title, label or heading in a place.
+const LongestName = 70
+
+// SectionName returns the title of the innermost section around an offset, or "".
+func (f *Flow) SectionName(offset int) string {
+	titles := f.Section(offset)
+	if len(titles) == 0 {
+		return ""
+	}
+	return english.Shorten(titles[len(titles)-1], LongestName)
+}
+
 type writer struct {
 	Flow
 	text     []byte

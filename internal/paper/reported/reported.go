@@ -269,6 +269,7 @@ const (
 	Allocation     // subjects were divided into groups, or left for several reasons
 	Powered        // the sentence may plan a sample size
 	Aged           // the sentence may give ages
+	MayLackSigns   // its minus signs may have been lost, as they are from some PDFs
 	Threshold      // a p that is a bound may be the level of significance
 
 	NamedTests  = TTest | CountsTest

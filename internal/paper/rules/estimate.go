@@ -137,6 +137,12 @@ func (s span) mayBeOnOtherScale() bool {
 	return lopsidedness(x, low, high) < 0.1 && lopsidedness(math.Log(x), math.Log(low), math.Log(high)) > 0.15
 }
 
+// isCentredWithOtherSigns reports whether some minus signs would put the estimate in the middle of its interval.
+func (s span) isCentredWithOtherSigns() bool {
+	x, a, b := s.value.Value.Abs().Float(), s.low.Value.Abs().Float(), s.high.Value.Abs().Float()
+	return math.Abs(2*x-math.Abs(a-b)) <= 0.1*(a+b) || math.Abs(2*x-a-b) <= 0.1*math.Abs(a-b)
+}
+
 // check asks whether the estimate lies in its interval. Nothing is
 // recomputed, so the check has only a range.
 func (s span) check() *check {
@@ -159,11 +165,12 @@ func (s span) check() *check {
 // checkEstimate finds an estimate that lies outside its own interval.
 func checkEstimate(r *reported.Result) *check {
 	spans := spansOf(r)
+	lacksSigns := spans != nil && r.Allowed&reported.MayLackSigns != 0 && spans[0].isCentredWithOtherSigns()
 	// The limits of a negative effect are often given by size, but a ratio's never are.
 	if ci := r.Interval; spans != nil && spans[0].estimate.Scale == reported.Ratio && ci.High.Value.Sign() > 0 && ci.High.Value.Less(ci.Low.Value) {
 		c := impossible("lower limit", ci.Low, "it is above the upper limit, "+ci.High.String())
 		c.cell = spans[0].estimate.Cell
-		return c.withheldIf(spans[0].doubtful || ci.Level == 0)
+		return c.withheldIf(spans[0].doubtful || ci.Level == 0 || lacksSigns)
 	}
 	for _, s := range spans {
 		if c := s.check(); c != nil && c.Verdict != verdict.Differs {
@@ -176,7 +183,7 @@ func checkEstimate(r *reported.Result) *check {
 	s := spans[0]
 	holds := func(x float64) bool { return s.low.Value.Float() <= x && x <= s.high.Value.Float() }
 	x := s.value.Value.Float()
-	doubtful := s.doubtful || r.Interval.Doubtful ||
+	doubtful := s.doubtful || r.Interval.Doubtful || lacksSigns ||
 		s.estimate.Scale == reported.EffectSize && (r.Statistic != nil || r.P != nil) || // the interval may be of the raw effect
 		(s.estimate.Scale == reported.UnknownScale || s.estimate.Scale == reported.Difference && x > 0 && r.Cell == (reported.Cell{})) && holds(-x) || // "fell by 2.3 (95% CI −3.5 to −1.1)"
 		s.value.Decimals() == 0 && holds(x/1000) || s.high.Decimals() == 0 && holds(x*1000) || // the comma of 1,266 is a decimal one

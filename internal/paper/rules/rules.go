@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"mkreport/internal/base/lists"
+	"mkreport/internal/judge/findings"
 	"mkreport/internal/judge/verdict"
 	"mkreport/internal/paper/reported"
 	"mkreport/stats/printed"
@@ -104,6 +105,21 @@ func (c *check) withheldIf(doubtful bool) *check {
 
 // counts reports whether c, which may be nil, was made and is not withheld.
 func (c *check) counts() bool { return c != nil && !c.isWithheld }
+
+// several is how many misfits of one kind suggest a method, and not so many slips.
+const several = 3
+
+// withoutClusters withholds the misfits of one kind of number, if they are several
+// and not rare. Slips come singly, and what was misread fails in bulk.
+func withoutClusters(checks []*check, alpha float64) {
+	const rarest = 8 // fits to each misfit
+	for _, alike := range lists.GroupBy(lists.Filter(checks, (*check).counts), func(c *check) string { return c.subject }) {
+		gross := lists.Filter(alike, func(c *check) bool { return !c.fits() && c.severity(wide.New(alpha)) > findings.LastDigit })
+		for _, c := range gross {
+			c.withheldIf(len(gross) >= several && rarest*len(gross) > len(alike)-len(gross))
+		}
+	}
+}
 
 // checkPossible finds a value that no data could give, where the words around
 // it leave no doubt of what it is.

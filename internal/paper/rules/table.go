@@ -6,11 +6,9 @@ import (
 	"strings"
 
 	"mkreport/internal/base/lists"
-	"mkreport/internal/judge/findings"
 	"mkreport/internal/judge/verdict"
 	"mkreport/internal/paper/reported"
 	"mkreport/stats/printed"
-	"mkreport/stats/wide"
 )
 
 // Table judges the results of one table, and returns an outcome for each.
@@ -42,18 +40,6 @@ func Table(results []*reported.Result, alpha float64) []Outcome {
 	return lists.Map(results, func(r *reported.Result) Outcome {
 		return outcomeOf(r, checks[r], cmp.Or(reasons[r], Doubtful), alpha)
 	})
-}
-
-// withoutClusters withholds the misfits of one kind of number, if they are several
-// and not rare in their table. Slips come singly, and a misread table fails in bulk.
-func withoutClusters(checks []*check, alpha float64) {
-	const rarest = 8 // fits to each misfit
-	for _, alike := range lists.GroupBy(lists.Filter(checks, (*check).counts), func(c *check) string { return c.subject }) {
-		gross := lists.Filter(alike, func(c *check) bool { return c.severity(wide.New(alpha)) > findings.LastDigit })
-		for _, c := range gross {
-			c.withheldIf(len(gross) >= several && rarest*len(gross) > len(alike)-len(gross))
-		}
-	}
 }
 
 // grouped parts results by a key, in the order of the keys.
@@ -166,8 +152,8 @@ func checkStars(results []*reported.Result, add func(*reported.Result, *check)) 
 			leastGap = farGap
 		}
 		isTaught := most.teaches() && starred.teaches() && (isStated || starred.fits >= 10*starred.misfits)
-		// An estimate that is far from 0 and has no star was not tested against 0, as a mean is not.
-		isOfOtherKind := rows[r.Row].hasOtherMethod() || columns[r.Column].hasOtherMethod() || r.Stars.Count == 0 && c.Computed.Float() < 1e-50
+		// An estimate that is very far from 0 and has too few stars is something else, as a mean is.
+		isOfOtherKind := rows[r.Row].hasOtherMethod() || columns[r.Column].hasOtherMethod() || c.Computed.Float() < 1e-50
 		add(r, c.withheldIf(!isTaught || isOfOtherKind || c.gap < leastGap || r.Stars.Count == 0 && r.Stars.MayBeUnmarked))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mkreport/internal/base/lists"
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/judge/verdict"
 	"mkreport/internal/paper/reported"
@@ -27,7 +28,13 @@ func Text(results []*reported.Result, alpha float64) []Outcome {
 		p.apply(results, checks, outcomes, alpha)
 	}
 	withoutVariants(results, checks, outcomes, alpha)
-	withoutRunsOfPercentages(results, checks, outcomes, alpha)
+	// A p-value that misfits is seldom a misreading, however many do.
+	withoutClusters(lists.Filter(slices.Concat(checks...), func(c *check) bool { return !c.isP || c.Computed.IsNaN() }), alpha)
+	for i, r := range results {
+		if slices.ContainsFunc(checks[i], func(c *check) bool { return c.isWithheld }) {
+			checks[i], outcomes[i] = sumUp(r, checks[i], alpha)
+		}
+	}
 	return outcomes
 }
 
@@ -120,33 +127,6 @@ func withoutVariants(results []*reported.Result, checks [][]*check, outcomes []O
 			checks[i], outcomes[i] = nil, outcomeOf(results[i], nil, MayBeVariant, alpha)
 		}
 	}
-}
-
-// several is how many misfits of one kind suggest a method, and not so many slips.
-const several = 3
-
-// withoutRunsOfPercentages withholds the percentages that misfit several in a row.
-// They are then no plain shares, but rates over time or the means of experiments.
-func withoutRunsOfPercentages(results []*reported.Result, checks [][]*check, outcomes []Outcome, alpha float64) {
-	var run []int
-	endRun := func() {
-		for _, i := range run {
-			if len(run) >= several {
-				checks[i], outcomes[i] = sumUp(results[i], []*check{checks[i][0].withheldIf(true)}, alpha)
-			}
-		}
-		run = nil
-	}
-	for i, r := range results {
-		switch {
-		case r.Share == nil || len(checks[i]) == 0:
-		case checks[i][0].fits():
-			endRun()
-		default:
-			run = append(run, i)
-		}
-	}
-	endRun()
 }
 
 // throughout is the kind of the hint that names a pattern.

@@ -63,21 +63,10 @@ func (s *scanner) scan(ctx context.Context, d *document.Document) {
 	s.paper.Said = s.scanText(ctx, text)
 	for _, table := range text.Tables {
 		if ctx.Err() == nil {
-			s.scanTable(ctx, table, sectionAt(text, table.Start))
+			s.scanTable(ctx, table, text.SectionName(table.Start))
 		}
 	}
 }
-
-func sectionAt(text *flow.Flow, offset int) string {
-	titles := text.Section(offset)
-	if len(titles) == 0 {
-		return ""
-	}
-	return english.Shorten(titles[len(titles)-1], longestName)
-}
-
-// longestName bounds the characters of a title, label or heading in a place.
-const longestName = 70
 
 func isAboutMethods(title string) bool {
 	title = strings.ToLower(title)
@@ -87,6 +76,12 @@ func isAboutMethods(title string) bool {
 // scanText checks the running text, and returns what it says of the paper's methods.
 func (s *scanner) scanText(ctx context.Context, text *flow.Flow) reported.Remarks {
 	passages, general := prose.Results(ctx, text.Text, func(offset int) bool { return slices.ContainsFunc(text.Section(offset), isAboutMethods) })
+	if text.Place(0).Page > 0 {
+		general |= reported.MayLackSigns
+		for _, p := range passages {
+			p.Allow(reported.MayLackSigns)
+		}
+	}
 	results := lists.Map(passages, func(p *prose.Passage) *reported.Result { return &p.Result })
 	s.Results = make([]Finding, 0, len(results))
 	for i, outcome := range rules.Text(results, s.alpha) {
@@ -98,7 +93,7 @@ func (s *scanner) scanText(ctx context.Context, text *flow.Flow) reported.Remark
 		if outcome.Withheld != nil {
 			outcome.Reason = cmp.Or(outcome.Reason, rules.Doubtful)
 		}
-		s.add(outcome, f, text.Place(p.Start), findings.Within{Section: sectionAt(text, p.Start)}, strings.Join(strings.Fields(text.Text[p.Start:p.End]), " "))
+		s.add(outcome, f, text.Place(p.Start), findings.Within{Section: text.SectionName(p.Start)}, strings.Join(strings.Fields(text.Text[p.Start:p.End]), " "))
 	}
 	return general
 }
@@ -169,7 +164,7 @@ func (s *scanner) scanTable(ctx context.Context, table flow.Table, section strin
 func (s *scanner) addInTable(outcome rules.Outcome, g *grid.Grid, at reported.Cell, within findings.Within) {
 	row := &g.Rows[at.Row]
 	cell := row.Cells[at.Column]
-	within.Row, within.Column = row.Name(), english.Shorten(row.Heading(at.Column), longestName)
+	within.Row, within.Column = row.Name(), english.Shorten(row.Heading(at.Column), flow.LongestName)
 	var f Finding
 	if outcome.Entry != nil && outcome.Entry.Unexpected {
 		content := flow.Within(cell.Content)
@@ -177,11 +172,11 @@ func (s *scanner) addInTable(outcome rules.Outcome, g *grid.Grid, at reported.Ce
 		const reach = 8 // columns on each side
 		for c, other := range row.Cells {
 			if other.Column == c && other.Text != "" && (c == 0 || at.Column-reach <= c && c <= at.Column+reach) {
-				f.Cells = append(f.Cells, Cell{english.Shorten(row.Heading(c), longestName), english.Shorten(other.Text, longestName) + strings.Join(other.Marks, ""), other == cell})
+				f.Cells = append(f.Cells, Cell{english.Shorten(row.Heading(c), flow.LongestName), english.Shorten(other.Text, flow.LongestName) + strings.Join(other.Marks, ""), other == cell})
 			}
 		}
 	}
-	s.add(outcome, f, flow.Place{Place: cell.Place}, within, english.Shorten(cell.Text, 2*longestName)+strings.Repeat("*", strings.Count(strings.Join(cell.Marks, ""), "*")))
+	s.add(outcome, f, flow.Place{Place: cell.Place}, within, english.Shorten(cell.Text, 2*flow.LongestName)+strings.Repeat("*", strings.Count(strings.Join(cell.Marks, ""), "*")))
 }
 
 // surroundings returns the whole words near a passage, within its paragraph.

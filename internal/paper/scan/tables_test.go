@@ -8,6 +8,7 @@ import (
 
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/paper/read"
+	"mkreport/render/document"
 )
 
 func scanned(t testing.TB, content string) File {
@@ -106,6 +107,17 @@ func TestMethodsSectionHoldsForTheWholePaper(t *testing.T) {
 	for heading, differs := range map[string]bool{"# Methods": false, "# Pilot": true} {
 		if found := scanned(t, result+heading+statement).Results; found[0].Unexpected != differs {
 			t.Errorf("with %s: %s", heading, found[0].Verdict)
+		}
+	}
+}
+
+func TestMinusSignsMayBeLostFromAPDF(t *testing.T) {
+	for page, differs := range []bool{true, false} {
+		text := &document.Text{Text: "Pain fell (WMD = 4.63, 95% CI 16.07, 6.82).", Place: document.Place{Page: page}}
+		s := scanner{alpha: DefaultAlpha}
+		s.scan(t.Context(), &document.Document{Body: text})
+		if got := len(s.Results) == 1 && s.Results[0].Unexpected; got != differs || !differs && len(s.Gaps) != 1 {
+			t.Errorf("on page %d: %+v", page, s.File)
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"mkreport/internal/base/english"
 	"mkreport/internal/base/lazy"
 	"mkreport/internal/base/lists"
 	"mkreport/internal/judge/findings"
@@ -173,17 +172,6 @@ func partOf(titles []string) part {
 		}
 	}
 	return results
-}
-
-// longestName bounds the characters of a title, label or heading in a place.
-const longestName = 70
-
-func sectionAt(text *flow.Flow, offset int) string {
-	titles := text.Section(offset)
-	if len(titles) == 0 {
-		return ""
-	}
-	return english.Shorten(titles[len(titles)-1], longestName)
 }
 
 // wordingOf returns the words of some texts, without their spaces and punctuation.

@@ -24,7 +24,7 @@ type tableReader struct {
 func inTable(text *flow.Flow, table *flow.Table) *Passage {
 	r := tableReader{
 		Passage: Passage{Table: table, Grid: grid.Of(table.Table)},
-		within:  findings.Within{Section: sectionAt(text, table.Start), Table: table.Name},
+		within:  findings.Within{Section: text.SectionName(table.Start), Table: table.Name},
 		caption: flow.Line(table.Caption),
 	}
 	r.keys = r.Grid.Keys
@@ -171,11 +171,11 @@ var tableLabel = lazy.Regexp(`(?i)^table.?\w?\d+`)
 func (r *tableReader) mention(cell *grid.Cell, n grid.Number, row, column string) *Mention {
 	m := &Mention{
 		Number: n.Number, Link: Tight, Slot: Slot{Column: cell.Column},
-		Text: cell.Text[n.Start:n.End], Context: english.Shorten(cell.Text, longestName), Start: n.Start, End: n.End, Cell: cell,
+		Text: cell.Text[n.Start:n.End], Context: english.Shorten(cell.Text, flow.LongestName), Start: n.Start, End: n.End, Cell: cell,
 		Place: flow.Place{Place: cell.Place}, Within: r.within,
 	}
 	m.Wording = Wording{wordingOf(tableLabel().ReplaceAllString(r.caption, ""), row, withoutSize(column)) + cell.Shape, slices.IndexFunc(cell.Numbers, func(other grid.Number) bool { return other.End == n.End })}
-	m.Within.Row, m.Within.Column = english.Shorten(row, longestName), english.Shorten(column, longestName)
+	m.Within.Row, m.Within.Column = english.Shorten(row, flow.LongestName), english.Shorten(column, flow.LongestName)
 	m.Place.IsTyped = r.Table.IsTyped && flow.Within(cell.Node()).Place(n.Start).IsTyped
 	if cell.Content != nil && cell.Line == 0 {
 		content := flow.Within(cell.Content)

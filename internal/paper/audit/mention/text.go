@@ -13,7 +13,7 @@ import (
 )
 
 func inParagraph(text *flow.Flow, start int, paragraph string, part part) *Passage {
-	section := sectionAt(text, start)
+	section := text.SectionName(start)
 	p := &Passage{Phrases: (&textReader{text: paragraph, part: part}).read(), IsSummary: part == summary || part == discussion}
 	for _, phrase := range p.Phrases {
 		phrase.Words = appendWords(phrase.Words, section, 0.05)
@@ -36,7 +36,7 @@ func contextOf(paragraph string, m *Mention) string {
 	if at := strings.LastIndexByte(after, ' '); at >= 0 && m.End+len(after) < len(paragraph) {
 		after = after[:at]
 	}
-	return english.Shorten(before+paragraph[m.Start:m.End]+after, 2*longestName)
+	return english.Shorten(before+paragraph[m.Start:m.End]+after, 2*flow.LongestName)
 }
 
 // textReader cuts running text into sentences, and their numbers into phrases.
