@@ -139,7 +139,7 @@ type target struct {
 	switches string
 }
 
-// findTargets gives a bookmark to all that has an id. Word limits their names, so they are only counted.
+// findTargets gives a bookmark to all that has an id. Word restricts their names, so they are numbered.
 func (f *file) findTargets() {
 	// \r asks for a heading's number. Without MERGEFORMAT a caption's number would bring its bold type.
 	const ofHeading, ofCounter = ` \r \h`, ` \h \* MERGEFORMAT`

@@ -123,7 +123,7 @@ func (l *laplace) findModes(at parameters) (float64, error) {
 		switch {
 		case math.IsNaN(logDet + length + value):
 			return math.Inf(1), nil
-		case length < 1e-10, length < 1e-7 && length > lastLength/2: // or else rounding has the last word
+		case length < 1e-10, length < 1e-7 && length > lastLength/2: // or rounding has stopped the progress
 			// With large weights even this step shows in the residuals, and it takes up their rounding.
 			clear(eta)
 			l.AddEffects(eta, l.Effects(at.lambda, step))

@@ -97,7 +97,7 @@ func (t *Table) holdsKeyOf(other *Table) bool {
 		return false
 	}
 	return slices.ContainsFunc(t.Columns[1:], func(c *Column) bool {
-		// A column of the key's name has the last word, and others may be mere counters.
+		// If t has a column of the key's name, only that one counts. A row counter would match by chance.
 		if c.Name != key.Name && (t.Has(key.Name) || c.Unread() || c.counts()) {
 			return false
 		}

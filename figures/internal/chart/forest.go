@@ -9,6 +9,7 @@ import (
 	"mkreport/figures/internal/canvas"
 	"mkreport/figures/internal/guide"
 	"mkreport/figures/internal/scale"
+	"mkreport/internal/base/lists"
 	"mkreport/stats/result"
 )
 
@@ -91,10 +92,7 @@ func (c *Chart) planForest() error {
 // forestOrder returns a layer's rows by the levels of their groups or else of their
 // names, where those have levels, and otherwise as they stand.
 func (l *Layer) forestOrder() ([]int, error) {
-	order := make([]int, l.Table.Len())
-	for row := range order {
-		order[row] = row
-	}
+	order := lists.Range(0, l.Table.Len())
 	column := cmp.Or(l.Group, l.Y)
 	if column == nil || column.Levels == nil {
 		return order, nil

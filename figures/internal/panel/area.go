@@ -74,7 +74,7 @@ func (p *Page) Area(frame vg.Rectangle, x, y *scale.Scale) Area {
 	return a
 }
 
-// towards returns the direction on the page in which a position and a value change by so much.
+// towards turns a change of position and of value into a direction on the page.
 func (a Area) towards(position, value float64) vg.Point {
 	direction := a.Turn(vg.Length(position), vg.Length(value))
 	return vg.Point{X: direction.X * a.rising.X, Y: direction.Y * a.rising.Y}

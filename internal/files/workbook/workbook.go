@@ -132,7 +132,7 @@ func findSheet(name string, names []string) (int, error) {
 
 const likeData = 3
 
-// likeness ranks a sheet from empty, through prose and a table of words, to data.
+// likeness ranks how much a sheet looks like data: 0 is empty, 1 prose, 2 a table of words.
 func likeness(g *grid.Grid) int {
 	rows := g.Rows(grid.SampleRows)
 	sample := g.Sample(rows)

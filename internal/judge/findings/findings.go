@@ -122,7 +122,7 @@ type Audited struct {
 	Untraced    int `json:"untraced"` // numbers of the manuscript
 }
 
-// Scanned says how much a scan covered, so that silence is not taken for a clean bill.
+// Scanned says how much a scan covered, so that an empty list is not taken to mean no errors.
 type Scanned struct {
 	Files           int `json:"files"`
 	Unreadable      int `json:"unreadable"`

@@ -20,7 +20,7 @@ const mostCells = 1000
 // findCellSlips looks, in each small table that several differences rest on, for
 // a slip in one cell that would explain them.
 func findCellSlips(ctx context.Context, e *engine.Evaluator, claims []*Claim) error {
-	if !slices.ContainsFunc(claims, func(claim *Claim) bool { return slices.ContainsFunc(claim.Checks, (*Check).wantsHint) }) {
+	if !slices.ContainsFunc(claims, (*Claim).wantsHint) {
 		return nil
 	}
 	entries, resting, err := restingOn(ctx, e, claims, func(*study.Entry) bool { return true })
@@ -36,8 +36,8 @@ func findCellSlips(ctx context.Context, e *engine.Evaluator, claims []*Claim) er
 	return err
 }
 
-// searchTable tells the slips in a table that chance is unlikely to offer. With
-// so many to choose from, that takes several numbers explained, and no rival.
+// searchTable reports likely typos in a table. A table has many possible typos, so
+// one is reported only if it explains several numbers and no other does as well.
 func searchTable(ctx context.Context, e *engine.Evaluator, table engine.TypedTable, resting []*Check) error {
 	var candidates []*trial
 	near, retyping := map[*Check]map[wide.Number]bool{}, e.Retyping(ctx, table.Source)

@@ -27,7 +27,7 @@ const (
 // findSlips looks for one mistyped value that would explain the differences in
 // a group of claims, and spoil none of its agreements.
 func findSlips(ctx context.Context, e *engine.Evaluator, group []*Claim) error {
-	if !slices.ContainsFunc(group, func(claim *Claim) bool { return slices.ContainsFunc(claim.Checks, (*Check).wantsHint) }) {
+	if !slices.ContainsFunc(group, (*Claim).wantsHint) {
 		return nil
 	}
 	var candidates []*trial
@@ -101,6 +101,8 @@ func (t *trial) tell() {
 }
 
 func wantingHints(checks []*Check) []*Check { return lists.Filter(checks, (*Check).wantsHint) }
+
+func (c *Claim) wantsHint() bool { return slices.ContainsFunc(c.Checks, (*Check).wantsHint) }
 
 func (c *Check) wantsHint() bool {
 	return c.Verdict == verdict.Differs && !c.slipped && !c.Statement && c.Number.Relation == printed.Equal

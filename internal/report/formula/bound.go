@@ -24,8 +24,8 @@ type body struct {
 	inBlocks bool    // whether it can be evaluated at many points at once
 }
 
-// Steps of work with a body. Nested bodies multiply, which nothing shows
-// beforehand, so these are on the high side: they end a runaway in seconds.
+// The charges for a body, in steps of work. The cost of nested bodies cannot be
+// known beforehand, so the charges are high enough to end a runaway in seconds.
 const (
 	valueWeight  = 3    // times its own cost, for one value
 	boundsWeight = 8    // and for its bounds

@@ -81,7 +81,7 @@ func (tagParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Nod
 	return node
 }
 
-// hides reports whether a tag's attributes keep its content from view, so that to pass over them would publish it.
+// hides reports whether a tag's attributes keep its content from view, so that ignoring them would publish it.
 func hides(tag *Tag) bool {
 	looks := strings.ReplaceAll(tag.Values["style"]+tag.Values["class"], " ", "")
 	return strings.Contains(looks, "display:none") || strings.Contains(looks, "hidden")

@@ -19,6 +19,7 @@ import (
 	"context"
 	"slices"
 
+	"mkreport/internal/base/lists"
 	"mkreport/internal/base/memory"
 	"mkreport/stats/work"
 )
@@ -108,11 +109,11 @@ func (s *System) number() {
 	for _, f := range s.factors {
 		s.Size, levels = s.Size+f.Levels*f.width, levels+f.Levels
 	}
-	s.unknowns, s.panels = sequence(s.Size), make([]panel, 0, levels)
+	s.unknowns, s.panels = lists.Range(0, int32(s.Size)), make([]panel, 0, levels)
 	next := 0
 	for i := range s.factors {
 		f := &s.factors[i]
-		order := sequence(f.Levels)
+		order := lists.Range(0, int32(f.Levels))
 		if i > 0 { // levels with few rows go first, since they fill in least
 			sizes := make([]int, f.Levels)
 			for _, code := range f.Codes {
@@ -128,14 +129,6 @@ func (s *System) number() {
 		}
 		f.end = next
 	}
-}
-
-func sequence(n int) []int32 {
-	numbers := make([]int32, n)
-	for i := range numbers {
-		numbers[i] = int32(i)
-	}
-	return numbers
 }
 
 // fillIn finds the rows of each panel: those of the levels that it shares a record
