@@ -68,7 +68,8 @@ func finishForest(figure *figures.Figure, r *result.Result) {
 	figure.Footnote = heterogeneityLine(figure.Notation.Style, r)
 	if groups, ok := r.Get("groups"); ok {
 		groupForest(figure, groups.Table())
-		p, _ := r.Get("groups_p")
+	}
+	if p, _ := r.Get("groups_p"); p.Kind() == result.KindNumber {
 		figure.Footnote += ". Between groups: " + method.StateP(figure.Notation.Style, p)
 	}
 	pooledName := "Common effect"
