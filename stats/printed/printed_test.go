@@ -188,7 +188,7 @@ func TestFormattedNumberReadsBackAndAdmitsItsValue(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, text := range []string{"(−1,234.50 × 10⁻³)**", `$\le 10^{100}$`, "28.8 % (max)"} {
+	for _, text := range []string{"(−1,234.50 × 10⁻³)**", `$\le 10^{100}$`, "28.8 % (max)", strings.Repeat("1", 2200) + "." + strings.Repeat("1", 500)} {
 		f.Add(text, false)
 	}
 	f.Fuzz(func(t *testing.T, text string, comma bool) {

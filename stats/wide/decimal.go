@@ -25,7 +25,8 @@ func Parse(text string) (Number, error) {
 	if errors.Is(err, strconv.ErrSyntax) {
 		return Number{}, ErrSyntax
 	}
-	if IsNormal(x) {
+	const mostDigits = 800 // beyond which ParseFloat can misplace the point
+	if IsNormal(x) && len(text) <= mostDigits {
 		return Number{frac: x}, nil
 	}
 	mantissa, exponent, _ := strings.Cut(strings.ToLower(text), "e")
