@@ -270,3 +270,28 @@ func TestAMeanWithNoIdentifierIsNoRecord(t *testing.T) {
 		t.Error("the mean counts as a record")
 	}
 }
+
+func TestAHeadingAmongTheRecordsIsNoRecord(t *testing.T) {
+	const some, more = "s1,10,3\ns2,12,5\ns3,14,4\n", "s4,20,8\ns5,9,6\n"
+	long := lines(5000, func(i int) string { return fmt.Sprintf("%d,%d,1", i+1, i%7) })
+	for name, c := range map[string]struct {
+		rows    string
+		options Options
+		want    int
+	}{
+		"sections":           {"Group A,,\n" + some + "Group B,,\n" + more, Options{}, 5},
+		"numbered sections":  {"Site 1,,\n" + some + "Site 2,,\n" + more, Options{}, 5},
+		"a count of rows":    {some + more + "(5 rows)\n", Options{}, 5},
+		"a comment":          {"Ann,1,7\n# recalibrated\nBob,4,2\nCy,2,3\n", Options{}, 3},
+		"a long table":       {"Ward A,,\n" + long + "\nWard B,,\n" + long, Options{}, 10000},
+		"kept by choice":     {some + "Group B,,\n" + more, Options{Skip: []int{}}, 6},
+		"a record, empty":    {some + "t9,,\n" + more, Options{}, 6},
+		"a person, empty":    {"Ann,1,7\nDi Wu,,\nBob,4,2\nCy,2,3\n", Options{}, 4},
+		"a pilot, missing":   {some + "pilot,NA,NA\n" + more, Options{}, 6},
+		"a late odd subject": {some + "extra,,\n" + more + "spare,11,2\ns6,13,4\n", Options{}, 8},
+	} {
+		if table := mustRead(t, "id,y,z\n"+c.rows, c.options); table.Len() != c.want {
+			t.Errorf("%s: there are %d records, want %d", name, table.Len(), c.want)
+		}
+	}
+}

@@ -23,7 +23,7 @@ type Layout struct {
 }
 
 // Find finds the table. The line of the header may be 0; skip lists lines to
-// leave out. If it is empty but not nil, no row is taken for more of the header.
+// leave out. If it is empty but not nil, no row is taken for a heading.
 // Missing lists the texts that stand for no value.
 func Find(g *grid.Grid, header int, skip []int, missing []string) (*Layout, error) {
 	rows := g.Rows(math.MaxInt)
@@ -59,6 +59,9 @@ func Find(g *grid.Grid, header int, skip []int, missing []string) (*Layout, erro
 		if err := l.dropSubheadings(missing); err != nil {
 			return nil, err
 		}
+		if err := l.dropSectionRows(missing); err != nil {
+			return nil, err
+		}
 	}
 	body := g.Sample(l.Records[:min(len(l.Records), grid.SampleRows)])
 	l.fitHeader(body)
@@ -89,15 +92,20 @@ func (l *Layout) dropRepeatedHeaders() {
 	if len(l.Names) < 2 || slices.ContainsFunc(l.Names, spelling.LooksMeasured) {
 		return
 	}
-	all, copies := len(l.Records), l.Repeats(l.Header)
-	if len(copies) > 0 {
-		l.Records = slices.DeleteFunc(l.Records, func(row grid.Row) bool {
-			_, found := slices.BinarySearch(copies, row)
-			return found
-		})
-	}
+	all := len(l.Records)
+	l.drop(l.Repeats(l.Header))
 	if repeats := all - len(l.Records); repeats > 0 {
 		l.Notef("The header is repeated on %s, which are left out.", english.Count(repeats, "later line"))
+	}
+}
+
+// drop takes some rows, in ascending order, out of the records.
+func (l *Layout) drop(rows []grid.Row) {
+	if len(rows) > 0 {
+		l.Records = slices.DeleteFunc(l.Records, func(row grid.Row) bool {
+			_, found := slices.BinarySearch(rows, row)
+			return found
+		})
 	}
 }
 
