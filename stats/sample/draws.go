@@ -97,6 +97,12 @@ func (s DrawSummary) withErrors(count int, draw func(int) wide.Number) DrawSumma
 	return s
 }
 
+// Dominated reports whether the mean, and the variance, of some draws rest on a few of them.
+func Dominated(draws []float64) (mean, spread bool) {
+	m, variance := MeanVariance(draws)
+	return dominated(wide.New(m), wide.New(variance).Sqrt(), len(draws), func(i int) wide.Number { return wide.New(draws[i]) })
+}
+
 // dominated reports whether the mean, and the variance, rest on a few of the
 // draws. The distribution then has a heavy tail, and what lies further out than
 // any draw may outweigh all of them. Extreme draws that are tied show no such tail.

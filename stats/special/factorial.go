@@ -2,6 +2,7 @@ package special
 
 import (
 	"math"
+	"math/big"
 	"sync"
 
 	"mkreport/stats/wide"
@@ -37,7 +38,7 @@ func LogFactorials(n int) []float64 {
 	return table
 }
 
-// Factorial returns x! = Γ(x + 1), correctly rounded for a whole x up to 256.
+// Factorial returns x! = Γ(x + 1), correctly rounded for a whole x up to 10,000.
 // It is NaN at the negative integers.
 func Factorial(x float64) wide.Number {
 	switch {
@@ -45,6 +46,8 @@ func Factorial(x float64) wide.Number {
 		return wide.New(math.NaN())
 	case x == math.Floor(x) && x <= longestProduct:
 		return product(x, int(x), false)
+	case x == math.Floor(x) && x <= lastTabled:
+		return rounded(factorials()[int(x)])
 	case math.Abs(x) <= 170:
 		return wide.New(math.Gamma(x + 1))
 	case 0 < x && x < 1e13:
@@ -67,7 +70,7 @@ func LogChoose(n, k float64) float64 {
 }
 
 // Choose returns the binomial coefficient n(n − 1)…(n − k + 1)/k!, correctly
-// rounded where n is whole and k or n − k is up to 256. It is 0 for a negative
+// rounded where n is whole and up to 10,000, or k or n − k is up to 256. It is 0 for a negative
 // whole k. For a fractional k it is n!/(k! (n − k)!).
 func Choose(n, k float64) wide.Number {
 	wholeN, wholeK := n == math.Floor(n), k == math.Floor(k)
@@ -83,6 +86,11 @@ func Choose(n, k float64) wide.Number {
 	case wholeK && wholeN:
 		k = min(k, n-k)
 	}
+	if wholeK && wholeN && k > longestProduct && n <= lastTabled {
+		table := factorials()
+		below := new(big.Float).Mul(table[int(k)], table[int(n-k)])
+		return rounded(below.Quo(table[int(n)], below))
+	}
 	if !wholeK || k > longestProduct {
 		return wide.Exp(LogChoose(n, k))
 	}
@@ -91,6 +99,25 @@ func Choose(n, k float64) wide.Number {
 
 // longestProduct is the most factors that are multiplied out.
 const longestProduct = 256
+
+// lastTabled is the last of the [factorials].
+const lastTabled = 10_000
+
+// factorials have twice the usual digits, so that their ratios are rounded only once.
+var factorials = sync.OnceValue(func() []*big.Float {
+	table := []*big.Float{big.NewFloat(1).SetPrec(128)}
+	for n := 1; n <= lastTabled; n++ {
+		table = append(table, new(big.Float).Mul(table[n-1], big.NewFloat(float64(n))))
+	}
+	return table
+})
+
+func rounded(x *big.Float) wide.Number {
+	var mantissa big.Float
+	exponent := x.MantExp(&mantissa)
+	fraction, _ := mantissa.Float64() // the second result only tells which way it was rounded
+	return wide.Ldexp(fraction, int64(exponent))
+}
 
 // product returns n(n − 1)… to the given number of factors, over that number's factorial
 // if divided is set. It carries the rounding errors, and so rounds only once.

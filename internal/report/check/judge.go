@@ -133,7 +133,7 @@ func (j *judge) marginError(statement *syntax.Expr, x wide.Number, margin quanti
 		}
 	}
 	unanimous := true
-	own, err := j.standardError(statement, result.Number(x), func(e *engine.Evaluator) (wide.Number, error) {
+	own, err := j.batchError(statement, result.Number(x), func(e *engine.Evaluator) (wide.Number, error) {
 		y, err := margin(e)
 		unanimous = unanimous && y.Sign() > 0
 		return y, err
@@ -145,6 +145,8 @@ func (j *judge) marginError(statement *syntax.Expr, x wide.Number, margin quanti
 		return wide.Number{}, err
 	case ofSides.IsInf():
 		return ofSides, err
+	case statement.Root.Text == "==" && x.Sign() > 0 && !ofSides.IsZero(): // the sides are equal, but not in every batch
+		return wide.New(math.Inf(1)), err
 	}
 	return wide.Min(own, ofSides), err
 }
@@ -192,6 +194,17 @@ func (j *judge) compare(c *Check, claimed printed.Number, x, standardError wide.
 // standardError returns the Monte Carlo error of a value that rests on expr: 0 if
 // it is exact, and infinite if it cannot be estimated.
 func (j *judge) standardError(expr *syntax.Expr, value result.Value, q quantity) (wide.Number, error) {
+	seen, err := j.batchError(expr, value, q)
+	if err != nil || seen.IsInf() || !j.base.MayBeSimulated(expr) || value.Kind() != result.KindNumber {
+		return seen, err
+	}
+	x, _ := value.Number()
+	unseen, err := j.unseenError(expr, x, q)
+	return wide.Max(seen, unseen), err
+}
+
+// batchError is the part of the standard error that the batches show.
+func (j *judge) batchError(expr *syntax.Expr, value result.Value, q quantity) (wide.Number, error) {
 	x, _ := value.Number()
 	if !j.base.MayBeSimulated(expr) {
 		return wide.Number{}, nil
@@ -206,10 +219,9 @@ func (j *judge) standardError(expr *syntax.Expr, value result.Value, q quantity)
 		exact = exact && values[i] == x
 	}
 	if exact && value.Kind() == result.KindNumber && (x.IsZero() || x == wide.One) {
-		// The batches also agree on an event that never or always happened. No hit in
-		// n draws is as rare as four standard errors if the chance is about 10/n.
+		// The batches also agree on an event that never or always happened.
 		if draws := j.base.FewestDraws(expr); draws > 0 {
-			return wide.New(2.5 / draws), nil
+			return wide.New(unseenChance / draws), nil
 		}
 	}
 	if exact || isNumberOfDraws(x, values) {
