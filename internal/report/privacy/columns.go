@@ -63,9 +63,14 @@ func areCodes(values []float64) bool {
 	return !areRound && (least >= 1e6 || math.Floor(math.Log10(least)) == math.Floor(math.Log10(most)))
 }
 
-// isAddress reports whether a label is one word that holds an @, or one long run of digits.
+// isAddress reports whether a label is one word that holds an @, one long run of
+// digits, or digits in groups as a telephone number has them. Two groups are a range.
 func isAddress(label string) bool {
 	digits := strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsDigit(r) })
+	const groupedCode = 9 // digits, which is one more than a date has
+	if len(digits) > 2 && len(strings.Join(digits, "")) >= groupedCode && strings.Trim(label, "0123456789 -+()") == "" && !strings.Contains(label, " - ") {
+		return true
+	}
 	return !strings.ContainsAny(label, " <>≤≥+") && (strings.Contains(label, "@") || len(digits) == 1 && len(digits[0]) >= shortestCode)
 }
 

@@ -65,3 +65,14 @@ func TestALabelWithinAShownOneIsShown(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestDigitsInGroupsIdentify(t *testing.T) {
+	for label, want := range map[string]bool{
+		"07700 900 123": true, "+44 (20) 7946-0958": true, "000-12-3456": true,
+		"10000-19999": false, "10 000 - 19 999": false, "2019-2020": false, "1-2-3": false,
+	} {
+		if got := Identifies(result.Texts("x", slices.Repeat([]string{label}, 10))); got != want {
+			t.Errorf("%s: got %v", label, got)
+		}
+	}
+}
