@@ -190,6 +190,9 @@ func (c call) calc() (*term, error) {
 		return nil, err
 	}
 	value := c.calculated(c.at, formula[0], c.material.Study.Calc)
+	if study, ok := c.material.Study.(Labeller); ok && value.value.Kind() == result.KindText {
+		value.column = study.Labels(formula[0])
+	}
 	if typed := c.args[0].markdown; typed == nil || typed.Text != formula[0] {
 		value.path = hidden // a key put in by printf may be a record's
 	}

@@ -85,6 +85,7 @@ func TestWhatIsNotUnderstoodIsRefused(t *testing.T) {
 		"a\n{{if .n}}\n\n{{with .n}}{{end}}\n\nb":             "report.md:2:1: this {{if}} is still open",
 		"a\n{{calc \"n}}\n\n{{calc \"n\"}}":                   `report.md:2:1: a " in this action is never closed`,
 		"a\n{{calc `n}}\n\n{{calc `n`}}":                      "report.md:2:1: a ` in this action is never closed",
+		"{{$v := .fit}}{{if .n}}{{else}}{{$v.typo}}{{end}}":   `"typo"`,
 		"{{if .n}}{{else}}{{.typo}}{{end}}":                   `"typo"`,
 		"{{if false}}{{$.fit.chi}}{{end}}":                    `did you mean "chi2"?`,
 		"{{if false}}{{range .sweep}}{{.thet}}{{end}}{{end}}": `did you mean "theta"?`,

@@ -82,6 +82,13 @@ type Study interface {
 	Trace(formula string) []Definition
 }
 
+// Labeller is a [Study] that knows which texts a formula can give, so that a
+// comparison with any other is refused.
+type Labeller interface {
+	// Labels returns a column that holds them, or nil if they are unknown.
+	Labels(formula string) *result.Column
+}
+
 // Definition says, in plain text, where a name's value comes from.
 type Definition struct {
 	Name string

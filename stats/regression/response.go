@@ -138,6 +138,9 @@ func (r *response) check(family Family, column *result.Column) error {
 // checkWeights refuses weights that should count cases but are not whole.
 func (r *response) checkWeights(g GLM) error {
 	const advice = "for the weights of a survey or of propensity scores, use `sampling_weights`"
+	if row := slices.IndexFunc(r.trials, func(n float64) bool { return !isWhole(n) }); row >= 0 && g.Family == Binomial {
+		return g.Trials.Errorf(row, "binomial `trials` are whole numbers, but this one is %.6g; %s, and else the family quasibinomial", r.trials[row], advice)
+	}
 	if g.Weights == nil {
 		return nil
 	}

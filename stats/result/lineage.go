@@ -3,6 +3,7 @@ package result
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -116,19 +117,58 @@ func (t *Table) checkLeadingColumns(other *Table) error {
 		if i >= len(t.KeyColumns()) && ours.Name != theirs.Name {
 			break
 		}
-		for row := range t.Len() {
-			if a, b := ours.At(row), theirs.At(row); !SameKey(a, b) {
-				return fmt.Errorf("row %d has %s = %s in one and %s = %s in the other", row+1, ours.Name, a.Quoted(), theirs.Name, b.Quoted())
-			}
+		if err := checkAgree(ours, theirs); err != nil {
+			return err
 		}
 		if i == 0 && ours.IsRowNumbers() && len(t.Columns) > 1 && len(other.Columns) > 1 && t.Columns[1].Name == other.Columns[1].Name {
 			continue // positions always agree, so the key is the next column
 		}
 		if groups, err := Group(t.Len(), t.Columns[:i+1]); err == nil && groups.Len() == t.Len() {
-			return nil
+			return t.checkIdentifiers(other)
 		}
 	}
 	return errors.New("their first columns do not tell the rows apart")
+}
+
+func checkAgree(ours, theirs *Column) error {
+	for row := range ours.Len() {
+		if a, b := ours.At(row), theirs.At(row); !SameKey(a, b) {
+			return fmt.Errorf("row %d has %s = %s in one and %s = %s in the other", row+1, ours.Name, a.Quoted(), theirs.Name, b.Quoted())
+		}
+	}
+	return nil
+}
+
+// checkIdentifiers is for two tables whose first columns agree. If those only
+// count the rows they prove nothing, and a later column may show the same
+// subjects in another order. Ranks are in another order by right.
+func (t *Table) checkIdentifiers(other *Table) error {
+	if !t.Columns[0].Source().counts() {
+		return nil
+	}
+	for _, ours := range t.Columns[1:] {
+		if !other.Has(ours.Name) || ours.Unread() {
+			continue
+		}
+		theirs := other.Get(ours.Name)
+		err := checkAgree(ours, theirs)
+		if err != nil && ours.namesRows() && theirs.namesRows() {
+			if both, _ := Group(2*t.Len(), []*Column{Concat("", []*Column{ours, theirs})}); both != nil && both.Len() == t.Len() {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// namesRows reports whether the cells all differ, and are texts or whole numbers too large for ranks.
+func (c *Column) namesRows() bool {
+	numbers, _ := c.Raw()
+	if slices.ContainsFunc(numbers, func(x float64) bool { return x != math.Trunc(x) || x <= float64(max(c.Len(), 100)) }) {
+		return false
+	}
+	groups, err := Group(c.Len(), []*Column{c})
+	return err == nil && groups.Len() == c.Len() && c.Len() > 2
 }
 
 // IsRowNumbers reports whether c only counts the rows of a file, as the nameless

@@ -3,6 +3,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -101,7 +102,7 @@ func New(c calc.Calculator, entry *study.Entry, options Options) (*Plan, error) 
 	p.wants = func(output string) bool { return !slices.Contains(unwanted, output) }
 	var err error
 	p.inputs, err = p.bindAll(a.Inputs)
-	return p, err
+	return p, cmp.Or(err, checkUnlike(a.Inputs), checkSweptGroups(entry))
 }
 
 func (p *Plan) names(output string) bool {

@@ -28,7 +28,9 @@ func TestValuesKeepTheirMeaning(t *testing.T) {
 		"sum(pre.y - sorted.y >= 0.5) == 2", "sd(pre.y - sorted.y) == 0", "0.1 * 3 == 0.3", "floor(0.29 * 100) == 29",
 		"sum(weights * pre.y) == 29.2", "sum(pre.time == wanted) == 0",
 		`sum(named.size == "small") == 0`, `sum(named.arm == "none") == 0`, `sum(named.arm == "placebo") == 0`,
-		`sum(d.item == "1.10") == 1`, "sum(d.day >= 2024-01-01) == 3")
+		`sum(d.item == "1.10") == 1`, "sum(d.day >= 2024-01-01) == 3",
+		`named[1].arm != "placebo"`, `first(named.arm) != "none"`, "max(min(d.day, 2024-01-01)) == 2024-01-01", "sum(k, 1, 0.29 * 100, 1) == 29",
+		"abs((1 - normal_cdf(9, 0, 1)) / 1.128588405953841e-19 - 1) < 1e-12", "1 - binomial_cdf(1, 2, 0.5) == 0.25") // the tail is from R 4.2.2
 }
 
 func TestMisleadingFormulasAreRefused(t *testing.T) {
@@ -47,6 +49,12 @@ func TestMisleadingFormulasAreRefused(t *testing.T) {
 		`sum((d.y > 8 ? "a" : d.arm) == "b")`: `has no "b"`,
 		`sum(cut(d.y, 7) == "< 7")`:           `has no "< 7"`,
 		`sum(pre[d.id].arm == "Placebo")`:     `has no "Placebo"`,
+		`pre[1].arm == "drgu"`:                `has no "drgu"`,
+		`last(d.arm) != "Drug"`:               `has no "Drug"`,
+		"mean(2024 - d.day)":                  "against a date",
+		"mean(min(d.day, 2024))":              "against a date",
+		"mean(d.day - 31/12/2020)":            "against a date",
+		"mod(3^40, 10)":                       "16 digits",
 		"sum(d.item == 1.1)":                  "one number",
 		"sum(d.day >= 2024)":                  "compared with a date",
 		"sum(d.day >= 2024/01/01)":            "compared with a date",
@@ -58,6 +66,8 @@ func TestMisleadingFormulasAreRefused(t *testing.T) {
 		})
 	}
 	studytest.Refused(t, datasets+"  e: {from: d, derive: {m: sum(d.y * (d.arm == arm))}}\n"+records, "with itself")
+	studytest.Refused(t, datasets+"  e: {from: d, derive: {m: sum(abs(d.y - y) < 1)}}\n"+records, "with itself")
+	studytest.Refused(t, "data: {d: {file: d.csv, derive: {key: 'concat(item, arm)'}}}\n"+records, "the same number")
 	studytest.Refused(t, datasets+"analyses: {t: {method: t_test, data: post, value: y, minus: pre.y}}\n"+records, "´join´")
 	studytest.Refused(t, datasets+"analyses: {t: {method: t_test, data: d, value: y, mean: 0, where: arm != a, sweep: {a: [drug, plcebo]}}}\n"+records, `has no "plcebo"`)
 }
@@ -159,4 +169,64 @@ analyses:
   dot: {method: cox, data: d, time: days, event: died, model: .}
   plain: {method: cox, data: d, time: days, event: died, model: x}`,
 		"count(dot.coefficients) == 1", `dot.coefficients["x"].estimate == plain.coefficients["x"].estimate`)
+}
+
+func TestRunningNumbersDoNotPairOtherSubjects(t *testing.T) {
+	const study = `data:
+  a: {csv: "no,id,rank,y\n1,A,1,5\n2,B,2,3\n3,C,3,9"}
+  same: {csv: "no,id,rank,y\n1,A,3,9\n2,B,1,5\n3,C,2,3"}
+  other: {csv: "no,id,z\n1,C,1\n2,A,2\n3,B,3"}
+`
+	studytest.Holds(t, study, "sum(a.y * same.rank) == 36")
+	studytest.Refused(t, study+"values: {x: sum(a.y * other.z)}", `id = "A" in one and id = "C"`)
+}
+
+func TestACodingOutlivesAChoice(t *testing.T) {
+	const study = `data:
+  d:
+    csv: "time,status,arm\n1,1,a\n9,2,a\n3,1,a\n4,2,b"
+    where: arm == "a"
+    derive: {early: 'time > 5 ? 1 : status'}
+analyses: {km: {method: kaplan_meier, data: d, time: time, event: early}}
+`
+	studytest.Holds(t, study, "km.events == 0")
+}
+
+func TestAColumnCannotExplainItself(t *testing.T) {
+	const study = `data: {d: {csv: "t,e,g,w\n1,1,a,1.5\n2,0,b,2.5\n3,1,b,1\n4,1,a,2\n5,0,a,3"}}
+analyses:
+  x: `
+	for analysis, part := range map[string]string{
+		"{method: independence, data: d, rows: g, columns: g}":              "both",
+		"{method: correlation, data: d, x: t, y: t}":                        "both",
+		"{method: anova, data: d, value: t, between: [g, t]}":               "both",
+		"{method: t_test, data: d, value: t, mean: 0, sweep: {g: d.g}}":     "´where: g == g´",
+		"{method: kaplan_meier, data: d, time: t, event: e, by: t > 2}":     "rests on the time",
+		"{method: cox, data: d, time: t, event: e, model: g + e}":           "rests on the event",
+		"{method: glm, data: d, family: binomial, model: e ~ g, trials: w}": "´sampling_weights´",
+	} {
+		t.Run(analysis, func(t *testing.T) { studytest.Refused(t, study+analysis, part) })
+	}
+	studytest.Holds(t, study+"{method: correlation, data: d, sweep: {x: [t, w], y: [t, w]}}", `x["t"]["t"].r == 1`)
+	studytest.Holds(t, study+"{method: t_test, data: d, value: t, mean: 0, where: g == g, sweep: {g: d.g}}", `x["b"].n == 2`)
+}
+
+func TestANumberSignDoesNotCutATitle(t *testing.T) {
+	studytest.Refused(t, "title: Trial #2 in adults\n", "quotes")
+	studytest.Refused(t, "data:\n  d:\n    csv: \"a,b\\n1,2\"\n    labels:\n      b: Item #3\n", "quotes")
+	studytest.Holds(t, "title: 'Trial #2' #3 of the series\nsubtitle: In adults # 2 is the second\n")
+}
+
+func TestCountsAreNotTakenForRecords(t *testing.T) {
+	const study = `data: {d: {csv: "arm,well,n\na,yes,10\na,no,20\nb,yes,30\nb,no,5"}}
+analyses: {x: {method: independence, data: d, rows: arm, columns: well`
+	studytest.Refused(t, study+"}}", "´count: n´")
+	studytest.Holds(t, study+", count: n}}", "x.n == 65")
+	studytest.Holds(t, study+", count: 1}}", "x.n == 4")
+}
+
+func TestTwoCurrenciesAreNotAdded(t *testing.T) {
+	const study = `data: {a: {csv: "id,y\n1,$5"}, b: {csv: "id,y\n2,€6"}, c: {csv: "id,y\n3,$7"}, d: {stack: {tables: `
+	studytest.Refused(t, study+"[a, b]}}}\nvalues: {x: sum(d.y)}", "two currencies")
+	studytest.Holds(t, study+"[a, c]}}}", "sum(d.y) == 12")
 }

@@ -31,6 +31,9 @@ const (
 	boundsWeight = 8    // and for its bounds
 	solverCost   = 100  // added to its own cost
 	runCost      = 2000 // of starting a solver
+	// loneShare of those steps is nearer the truth. It is charged where nothing
+	// multiplies the work but a sweep, whose size is known.
+	loneShare = 0.25
 )
 
 func newBody(o operand, slot int, cost float64) body {
@@ -68,6 +71,7 @@ type solverCall struct {
 	node     *syntax.Node
 	from, to operand
 	body     body
+	isLone   bool // it neither stands in another's body nor holds one
 }
 
 func (c *compiler) solverCall(n *syntax.Node) (term, error) {
@@ -82,15 +86,15 @@ func (c *compiler) solverCall(n *syntax.Node) (term, error) {
 		}
 		inner.Text = "-"
 	}
-	outer, cost := c.Locals, c.cost
-	c.Locals = append(slices.Clip(outer), n.Operands[0].Text)
+	outer, cost, nested := c.Locals, c.cost, c.inBody
+	c.Locals, c.inBody = append(slices.Clip(outer), n.Operands[0].Text), true
 	compiled, err := c.compile(&inner)
 	if err != nil {
 		return nil, err
 	}
 	b := newBody(operand{compiled, c.Expr, &inner}, len(outer), c.cost-cost)
-	c.Locals, c.cost = outer, cost+valueWeight*b.cost
-	return &solverCall{builtin.FindSolver(n.Text), n, ends[0], ends[1], b}, nil
+	c.Locals, c.cost, c.inBody = outer, cost+valueWeight*b.cost, nested
+	return &solverCall{builtin.FindSolver(n.Text), n, ends[0], ends[1], b, b.inBlocks && !nested}, nil
 }
 
 func (s *solverCall) block(f *Frame, out []float64) (result.Kind, bool) {
@@ -109,6 +113,9 @@ func (s *solverCall) eval(f *Frame) (result.Value, error) {
 			return result.Value{}, o.expr.Failf(o.node, "an end of the range must be from 1e-308 to 1e308 in size, or 0 or inf; use the variable's logarithm as the variable")
 		}
 		ends[i] = x.Float()
+		if whole := math.Round(ends[i]); s.Name == "sum" && wide.Indistinct(ends[i], whole) {
+			ends[i] = whole
+		}
 	}
 	x, err := s.solve(f, ends[0], ends[1])
 	if failure, ok := errors.AsType[bodyFailure](err); ok {
@@ -137,6 +144,7 @@ func (s *solverCall) solve(f *Frame, from, to float64) (wide.Number, error) {
 		r.pay(max(terms, 0) * weight) // at once, so that a huge sum is refused at once
 		r.prepaid = true
 	} else {
+		r.isLone = s.isLone && f.solving == 0 && f.row == noRow && s.Name != "sum"
 		f.solving++
 		defer func() { f.solving-- }()
 	}
@@ -173,6 +181,7 @@ type bodyRun struct {
 	*body
 	f         *Frame
 	prepaid   bool
+	isLone    bool
 	bounds    enclosure  // kept here, so that it is allocated once
 	crossings []crossing // of its nested integrals
 	fatal     error      // it is kept, because a solver forgives an error at a lone point
@@ -188,6 +197,8 @@ func (r *bodyRun) pay(times float64) bool {
 	case r.fatal != nil:
 	case r.prepaid:
 		r.fatal = r.f.ctx.Err()
+	case r.isLone:
+		r.fatal = r.f.spend(loneShare * times * r.cost)
 	default:
 		r.fatal = r.f.spend(times * r.cost)
 	}

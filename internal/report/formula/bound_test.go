@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"mkreport/internal/base/limits"
 	"mkreport/internal/report/formula/builtin"
 	"mkreport/stats/interval"
 	"mkreport/stats/result"
@@ -294,4 +295,12 @@ func TestNestedIntegralsFindASpot(t *testing.T) {
 		{"integrate(x, 0, 1, integrate(y, 0, 1, abs(x - 0.7137) < 0.001 and abs(y - 0.12) < 0.001))", "4e-6"},
 		{"integrate(x, -inf, inf, integrate(y, -inf, inf, normal_pdf(x, 0, 1) * normal_pdf(y, 0, 1) + normal_pdf(x, 37, 0.01) * normal_pdf(y, 53, 0.01)))", "2"},
 	})
+}
+
+// A sweep of 150,000 such integrals takes a few seconds, and must fit the default limit.
+func TestALoneIntegralIsChargedWhatItTakes(t *testing.T) {
+	ctx := work.WithBudget(t.Context(), limits.Work.Default/150_000)
+	if _, err := evaluate(ctx, "integrate(x, -inf, inf, normal_pdf(x, 1, 1) * logistic(x))"); err != nil {
+		t.Error(err)
+	}
 }

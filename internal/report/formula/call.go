@@ -119,6 +119,9 @@ func (c *call) eval(f *Frame) (result.Value, error) {
 	if arguments == nil {
 		return undefined, err
 	}
+	if dates.count > 0 && c.takesDateForNumber(dates, arguments) {
+		return result.Value{}, c.expr.Failf(c.node, "%s sets a number against a date; write a date as 2024-12-31, or take year(…) of the other", c.expr.Text(c.node))
+	}
 	x, err := c.apply(f, arguments)
 	switch {
 	case err != nil:
@@ -129,6 +132,30 @@ func (c *call) eval(f *Frame) (result.Value, error) {
 		return result.Date(x.Float()), nil
 	}
 	return result.Number(x), nil
+}
+
+// takesDateForNumber reports whether the call is such as 2024 - born, seen - 31/12/2024 or min(seen, 2024).
+func (c *call) takesDateForNumber(d dates, arguments []wide.Number) bool {
+	switch c.function.Name {
+	case "-":
+		return len(c.operands) == 2 && (!d.first || isSlashedDate(c.operands[1].node))
+	case "min", "max":
+		return d.count < len(c.operands) && !slices.ContainsFunc(arguments, wide.Number.IsInf)
+	}
+	return false
+}
+
+// isSlashedDate reports whether n is a year and two more numbers, with slashes between them.
+func isSlashedDate(n *syntax.Node) bool {
+	dividesByNumber := func(n *syntax.Node) bool {
+		return n.Kind == syntax.OperatorNode && n.Text == "/" && n.Operands[1].Kind == syntax.LiteralNode
+	}
+	isYear := func(n *syntax.Node) bool { // and not an hour, as in 1/24/60
+		x, _ := n.Value.Number()
+		return 1800 < x.Float() && x.Float() < 2200
+	}
+	return dividesByNumber(n) && dividesByNumber(n.Operands[0]) && n.Operands[0].Operands[0].Kind == syntax.LiteralNode &&
+		slices.ContainsFunc([]*syntax.Node{n.Operands[0].Operands[0], n.Operands[1]}, isYear)
 }
 
 // keepsDate reports whether the call gives a date: a date moved by some days,
@@ -148,6 +175,7 @@ func (c *call) keepsDate(d dates) bool {
 var (
 	errUndefined = errors.New("is undefined")
 	errTooLarge  = errors.New("is too large: the exponent would pass 10^15")
+	errNoUnits   = errors.New("cannot be told, since a number keeps only about 16 digits")
 )
 
 func (c *call) apply(f *Frame, arguments []wide.Number) (wide.Number, error) {
@@ -155,6 +183,9 @@ func (c *call) apply(f *Frame, arguments []wide.Number) (wide.Number, error) {
 	strict := f.solving == 0
 	if c.function.Narrow && strict && slices.ContainsFunc(arguments[c.function.WideArguments:], func(x wide.Number) bool { return !x.FitsFloat() }) {
 		return wide.Number{}, builtin.ErrTooWide
+	}
+	if c.function.NeedsUnits && strict && math.Abs(arguments[0].Float()) > 1<<53 {
+		return wide.Number{}, errNoUnits
 	}
 	x, err := c.function.Apply(arguments)
 	switch {

@@ -28,7 +28,7 @@ type columnCall struct {
 
 func (c *compiler) columnCall(n *syntax.Node) (term, error) {
 	call := &columnCall{ColumnFunction: builtin.FindColumnFunction(n.Text, len(n.Operands)), expr: c.Expr, node: n}
-	inner := compiler{Expr: c.Expr, Scope: c.Scope, arguments: c.arguments}
+	inner := compiler{Expr: c.Expr, Scope: c.Scope, arguments: c.arguments, inBody: c.inBody}
 	inner.Random = false
 	if call.Summary != nil {
 		inner.Summaries = nil

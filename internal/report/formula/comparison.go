@@ -23,8 +23,8 @@ func (c *compiler) comparison(n *syntax.Node) (term, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a, b := storedColumn(left.term), storedColumn(right.term); a != nil && b != nil && isSameColumn(a, b) {
-		return nil, c.Failf(n.Operands[0], "this compares the column %q with itself; put a text in double quotes, or use `group` for a value in each group", a.Name)
+	if err := c.checkTwoColumns(left, right); err != nil {
+		return nil, err
 	}
 	holds := [3]bool{strings.ContainsAny(n.Text, "<!"), n.Text != "!=" && strings.Contains(n.Text, "="), strings.ContainsAny(n.Text, ">!")}
 	if holds[0] == holds[2] {
@@ -33,6 +33,25 @@ func (c *compiler) comparison(n *syntax.Node) (term, error) {
 		}
 	}
 	return &comparison{left, right, holds, c.labelCheck(left, right)}, nil
+}
+
+// checkTwoColumns refuses operands that are one column.
+func (c *compiler) checkTwoColumns(left, right operand) error {
+	if a, b := storedColumn(left.term), storedColumn(right.term); a != nil && b != nil && isSameColumn(a, b) {
+		return c.Failf(left.node, "this compares the column %q with itself; put a text in double quotes, or use `group` for a value in each group", a.Name)
+	}
+	return nil
+}
+
+// lastName returns the name with which a path ends, and "" for anything else.
+func lastName(n *syntax.Node) string {
+	if last := len(n.Operands) - 1; n.Kind == syntax.PathNode && last >= 0 {
+		n = n.Operands[last]
+	}
+	if n.IsName() || n.Kind == syntax.FieldNode {
+		return n.Text
+	}
+	return ""
 }
 
 // storedColumn returns the column that t is a path to, or nil.
@@ -54,11 +73,8 @@ func (c *compiler) sides(a, b *syntax.Node) (left, right operand, err error) {
 	nodes, scopes := [2]*syntax.Node{a, b}, [2]Scope{c.Scope, c.Scope}
 	columns, hasColumns := c.Env.(withColumns)
 	for _, i := range [...]int{1, 0} {
-		name, other := nodes[i].Text, nodes[1-i]
-		if last := len(other.Operands) - 1; other.Kind == syntax.PathNode && last >= 0 {
-			other = other.Operands[last]
-		}
-		if !hasColumns || !nodes[i].IsName() || other.Text != name || other.Kind != syntax.PathNode && other.Kind != syntax.FieldNode || !columns.table.Has(name) {
+		name := nodes[i].Text
+		if !hasColumns || !nodes[i].IsName() || lastName(nodes[1-i]) != name || !columns.table.Has(name) {
 			continue
 		}
 		if slot := slices.Index(c.Locals, name); slot >= 0 {

@@ -128,6 +128,7 @@ type compiler struct {
 	Scope
 	accounts
 	expanded  int                 // how many of the terms are in the study's functions
+	inBody    bool                // of a sum, an integral or the like
 	arguments map[string]argument // in the body of such a function
 }
 
@@ -147,11 +148,21 @@ func (c *compiler) compile(n *syntax.Node) (term, error) {
 	if slices.Contains(syntax.ComparisonSymbols, n.Text) {
 		return c.comparison(n)
 	}
+	if tail := c.upperTail(n); tail != nil {
+		return c.call(tail)
+	}
 	operands, err := c.operands(n.Operands)
 	if err != nil {
 		return nil, err
 	}
 	switch n.Text {
+	case "-", "/":
+		// The bare name is meant as this row's value, and the other as the whole column.
+		if len(operands) == 2 && n.Operands[0].IsName() != n.Operands[1].IsName() && lastName(n.Operands[0]) == lastName(n.Operands[1]) {
+			if err := c.checkTwoColumns(operands[0], operands[1]); err != nil {
+				return nil, err
+			}
+		}
 	case "?":
 		return &choice{operands[0], operands[1], operands[2]}, nil
 	case "and", "or":
@@ -166,6 +177,20 @@ func (c *compiler) compile(n *syntax.Node) (term, error) {
 	operator := builtin.FindOperator(n.Text, len(operands))
 	c.cost += operator.Cost
 	return &call{c.Expr, n, operator, operands}, nil
+}
+
+// upperTail returns D_sf(…) for 1 - D_cdf(…), which would leave only rounding in a far tail, and otherwise nil.
+func (c *compiler) upperTail(n *syntax.Node) *syntax.Node {
+	if n.Text != "-" || len(n.Operands) != 2 || n.Operands[0].Kind != syntax.LiteralNode || c.Text(n.Operands[0]) != "1" {
+		return nil
+	}
+	tail := *n.Operands[1]
+	family, isLower := strings.CutSuffix(tail.Text, "_cdf")
+	tail.Text = family + "_sf"
+	if f := builtin.FindFunction(tail.Text); !isLower || tail.Kind != syntax.CallNode || f == nil || !f.Accepts(len(tail.Operands)) || c.Callee(&tail) != nil || c.Callee(n.Operands[1]) != nil {
+		return nil
+	}
+	return &tail
 }
 
 // operand is a term with its place in the formula.

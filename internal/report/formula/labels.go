@@ -49,13 +49,8 @@ func (c *compiler) labelCheck(left, right operand) *labelCheck {
 // category is spelt: 1.1 beside 1.10, or yes in one column and Yes in the other.
 func (c *compiler) checkCategories(left, right operand) error {
 	a, b := storedColumn(left.term), storedColumn(right.term)
-	for _, column := range [...]*result.Column{a, b} {
-		if column != nil && column.Ambiguity() == nil && column.CheckLabels() != nil {
-			return column.CheckLabels()
-		}
-	}
-	if a == nil || b == nil {
-		return nil
+	if err := cmp.Or(checkSpelling(a), checkSpelling(b)); err != nil || a == nil || b == nil {
+		return err
 	}
 	ours, folded := map[string]bool{}, map[string]string{}
 	for _, label := range a.Words() {
@@ -67,6 +62,14 @@ func (c *compiler) checkCategories(left, right operand) error {
 		}
 	}
 	return nil
+}
+
+// checkSpelling refuses a column, which may be nil, in which 1.1 stands beside 1.10.
+func checkSpelling(column *result.Column) error {
+	if column == nil || column.Ambiguity() != nil {
+		return nil
+	}
+	return column.CheckLabels()
 }
 
 // isSingle reports whether t is one value that is known at compile time.
@@ -89,17 +92,14 @@ func hasLabels(t term) bool {
 // labelsOf returns a column whose source and levels hold every text that t can
 // give, or nil if those are unknown.
 func labelsOf(f *Frame, t term) *result.Column {
-	var alternatives []operand
 	switch t := t.(type) {
-	case *choice:
-		alternatives = []operand{t.then, t.otherwise}
-	case *valueCall:
-		if t.PassesOn {
-			alternatives = t.operands
-		}
 	case *path:
 		if t.lookedUp != nil {
 			return t.lookedUp
+		}
+	case *memo:
+		if call, ok := t.term.(*columnCall); ok && call.Picks && call.Summary != nil {
+			return labelsOf(f, call.column.root)
 		}
 	}
 	if whole, ok := t.(columnar); ok {
@@ -107,7 +107,7 @@ func labelsOf(f *Frame, t term) *result.Column {
 		return value.Column()
 	}
 	var words []string
-	for _, o := range alternatives {
+	for _, o := range alternativesOf(t) {
 		if value, err := withoutRow(f, o.term); err == nil && value.Kind() == result.KindText {
 			words = append(words, value.String())
 		} else if column := labelsOf(f, o.term); column != nil && column.Source().Kind() == result.KindText {
@@ -120,6 +120,32 @@ func labelsOf(f *Frame, t term) *result.Column {
 		return nil
 	}
 	return result.Texts("", words)
+}
+
+// Labels returns a column that holds every text that the formula can give, or nil if those are unknown.
+func (p *Program) Labels(f *Frame) *result.Column { return labelsOf(f, p.root) }
+
+// alternativesOf returns the operands of which t gives one as it is.
+func alternativesOf(t term) []operand {
+	switch t := t.(type) {
+	case *choice:
+		return []operand{t.then, t.otherwise}
+	case *valueCall:
+		if t.PassesOn {
+			return t.operands
+		}
+	}
+	return nil
+}
+
+// passedOn returns the first stored column whose cells t may give as they are, or nil.
+func passedOn(t term) *result.Column {
+	for _, o := range alternativesOf(t) {
+		if column := cmp.Or(storedColumn(o.term), passedOn(o.term)); column != nil {
+			return column
+		}
+	}
+	return nil
 }
 
 func (l *labelCheck) run(f *Frame) error {

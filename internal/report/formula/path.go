@@ -28,7 +28,7 @@ type path struct {
 	keys   []term // nil, or for each step, the term that computes its key if one does
 	fixed  bool   // whether value is known at compile time
 	value  result.Value
-	// lookedUp is the column of a cell whose key is computed, if that is known at
+	// lookedUp is the column of the cell that it leads to, if that is known at
 	// compile time, or the column from which `each` has taken its value.
 	lookedUp *result.Column
 }
@@ -67,6 +67,9 @@ func (c *compiler) path(n *syntax.Node) (term, error) {
 		c.private = c.private || p.value.IsPrivate()
 		if n.IsName() && n.Text == c.Each && p.value.IsScalar() {
 			p.lookedUp = c.EachAmong
+		} else if p.value.Kind() == result.KindText && !c.Passing {
+			cell, _ := p.cell(&Frame{})
+			p.lookedUp = cell.Column
 		}
 		return p, err
 	}

@@ -151,8 +151,16 @@ func (p *Program) rows(parent *Frame, rows int, table *result.Table, seed montec
 	column.From = from
 	if labels := labelsOf(parent, p.root); labels != nil && labels.Source().Kind() == result.KindText {
 		column.WithSource(result.Texts("", labels.Labels())) // all that it could hold, whatever the rows
+	} else if passed := passedOn(p.root); passed != nil && passed.Source().Kind() == result.KindNumber && areAllOne(column) {
+		column.WithSource(passed.Source()) // only that shows whether 1 is an event, or the first of the codes 1 and 2
 	}
 	return column, nil
+}
+
+// areAllOne reports whether a column holds numbers, and none but 1.
+func areAllOne(column *result.Column) bool {
+	numbers, plain := column.Raw()
+	return plain && column.Kind() == result.KindNumber && !slices.ContainsFunc(numbers, func(x float64) bool { return x < 1 || x > 1 })
 }
 
 // tidy removes rounding noise from computed cells, so that equal values are ties.

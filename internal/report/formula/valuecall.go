@@ -1,6 +1,8 @@
 package formula
 
 import (
+	"cmp"
+
 	"mkreport/internal/report/formula/builtin"
 	"mkreport/internal/report/formula/syntax"
 	"mkreport/stats/result"
@@ -20,6 +22,11 @@ func (c *compiler) valueCall(n *syntax.Node, f *builtin.ValueFunction) (term, er
 	}
 	private := c.private
 	operands, err := c.operands(n.Operands)
+	for _, o := range operands {
+		if f.Name == "concat" {
+			err = cmp.Or(err, checkSpelling(storedColumn(o.term)))
+		}
+	}
 	if f.OnTable {
 		c.private = private // a count of rows is no record
 	}

@@ -1,8 +1,11 @@
 package method
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
+	"mkreport/internal/base/lists"
 	"mkreport/internal/files/crosstab"
 	"mkreport/stats/result"
 )
@@ -13,7 +16,7 @@ func WithCounts(more ...Input) []Input {
 		{Name: "table", Kind: Table, Aggregate: true, Doc: "counts: a matrix, or a dataset with labels in its first column"},
 		{Name: DataName, Kind: Table, Doc: "records to count, instead of `table`"},
 		{Name: "rows", Kind: Column, Doc: "the column of `data` that gives the rows"},
-		{Name: "columns", Kind: Column, Doc: "the column of `data` that gives the columns"},
+		{Name: "columns", Kind: Column, Unlike: "rows", Doc: "the column of `data` that gives the columns"},
 		{Name: "count", Kind: Column, Aggregate: true, Doc: "how many cases each record stands for"},
 	}, more)
 }
@@ -40,6 +43,7 @@ func (a *Args) counts(
 		counts, err = read(a.Table("table"))
 	case a.Has("rows") && a.Has("columns"):
 		counts, err = tabulate(a.Column("rows"), a.Column("columns"), a.Column("count"))
+		err = cmp.Or(err, a.CheckCounted("rows", "columns"))
 	default:
 		err = a.Errorf(DataName, "the counts are missing; give `table`, or else `data`, `rows` and `columns`")
 	}
@@ -48,6 +52,37 @@ func (a *Args) counts(
 		r.About = a.Column("rows").Heading() + " against " + a.Column("columns").Heading()
 	}
 	return counts, r, a.Wrap("table", err)
+}
+
+// CheckCounted refuses data without `count` that have one row for each combination
+// of some column inputs, and a column that may say how many cases it stands for.
+func (a *Args) CheckCounted(inputs ...string) error {
+	const mostCells = 10_000 // of a table that someone has counted
+	data, columns := a.Table(DataName), lists.Map(inputs, a.Column)
+	if a.Has("count") || data.Len() > mostCells || data.Lineage().Len() != data.Len() {
+		return nil
+	}
+	size := func(columns ...*result.Column) int {
+		if groups, err := result.Group(data.Len(), columns); err == nil { // counting meets any error again
+			return groups.Len()
+		}
+		return 0
+	}
+	cells := 1
+	for _, column := range columns {
+		cells *= size(column)
+	}
+	if cells != data.Len() || size(columns...) != cells {
+		return nil
+	}
+	for _, column := range data.Columns {
+		numbers, plain := column.Raw()
+		isCount := plain && column.Kind() == result.KindNumber && !slices.ContainsFunc(numbers, func(x float64) bool { return x < 0 || x != math.Trunc(x) })
+		if isCount && !column.RisesByOne() && !slices.ContainsFunc(columns, column.SameCells) {
+			return a.Errorf(DataName, "each combination has exactly one row, so every count would be 1; if a column holds the counts, name it, as in `count: %s`, and else write `count: 1`", column.Name)
+		}
+	}
+	return nil
 }
 
 // PlacesOf gives the position of each label.

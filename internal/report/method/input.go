@@ -18,6 +18,8 @@ type Input struct {
 	Domain   Domain   // for Number, Printed, Matrix and Lists
 	Random   bool     // for Model: whether it may have random effects
 	Fields   []Input  // for Groups and NamedGroups
+	// Unlike names another input of columns, with which this one must have none in common.
+	Unlike string
 	// Aggregate marks an input by which an author says that each row of the data
 	// stands for many records, so that its labels name no single one.
 	Aggregate bool

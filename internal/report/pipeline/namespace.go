@@ -43,6 +43,18 @@ func (n namespace) Calc(text string) (result.Value, error) {
 	return n.Eval(expr)
 }
 
+func (n namespace) Labels(text string) *result.Column {
+	expr, err := n.parse(text)
+	if err != nil {
+		return nil
+	}
+	program, err := n.Compile(expr)
+	if err != nil {
+		return nil
+	}
+	return program.Labels(n.NewFrame())
+}
+
 func (n namespace) Trace(text string) (definitions []render.Definition) {
 	expr, err := n.parse(text)
 	if err != nil {

@@ -37,6 +37,24 @@ func checkPercentages(parts []*result.Column, places []string) error {
 	return nil
 }
 
+// checkCurrencies returns an error if two parts are amounts in different currencies.
+func checkCurrencies(parts []*result.Column, places []string) error {
+	var currency, example string
+	for i, part := range parts {
+		row := slices.IndexFunc(typedNumbers(part), func(x float64) bool { return !math.IsNaN(x) })
+		if row < 0 {
+			continue
+		}
+		switch sign := spelling.CurrencyOf(part.Text(row)); {
+		case currency == "":
+			currency, example = sign, fmt.Sprintf("%q in %s", part.Text(row), places[i])
+		case sign != "" && sign != currency:
+			return fmt.Errorf("%s and %q in %s are in two currencies; convert one with `derive` where it is read", example, part.Text(row), places[i])
+		}
+	}
+	return nil
+}
+
 // checkCodes returns an error if two parts spell one number as two codes. Each part has been checked alone.
 func checkCodes(parts []*result.Column, places []string) error {
 	type cell struct{ part, row int }

@@ -94,7 +94,7 @@ func endToEnd(name string, parts []*result.Column, places []string, at diag.Posi
 
 func stackNow(name string, parts []*result.Column, places []string, at diag.Position) *result.Column {
 	column := result.Stack(name, parts)
-	column.Doubt = cmp.Or(column.Doubt, at.Wrap(checkPercentages(parts, places)))
+	column.Doubt = cmp.Or(column.Doubt, at.Wrap(checkPercentages(parts, places)), at.Wrap(checkCurrencies(parts, places)))
 	column.GroupDoubt = cmp.Or(column.GroupDoubt, at.Wrap(checkCodes(parts, places)))
 	first := max(0, slices.IndexFunc(parts, func(part *result.Column) bool { return !part.IsEmpty() }))
 	for i, part := range parts {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
@@ -208,6 +209,14 @@ func (d *decoder) prose(n *yaml.Node) Text {
 			}
 		}
 	}
+	return d.wholeText(n)
+}
+
+// wholeText reads a text in which "Trial #2" may be meant as it stands.
+func (d *decoder) wholeText(n *yaml.Node) Text {
+	if comment := n.LineComment; n.Style == 0 && len(comment) > 1 && unicode.IsDigit(rune(comment[1])) {
+		d.errorf(n, "YAML takes %q for a comment and drops it; put the whole text in quotes, or a space after the #", comment)
+	}
 	return d.text(n)
 }
 
@@ -233,7 +242,7 @@ func (d *decoder) flag(n *yaml.Node) bool { return d.choice(n, "true", "false") 
 
 // pairs reads a mapping of texts to texts.
 func (d *decoder) pairs(n *yaml.Node) []Pair {
-	return lists.Map(d.mapping(n), func(p pair) Pair { return Pair{d.text(p.key), d.text(p.value)} })
+	return lists.Map(d.mapping(n), func(p pair) Pair { return Pair{d.text(p.key), d.wholeText(p.value)} })
 }
 
 // exactlyOne checks that a mapping has one of the names and no other.

@@ -39,7 +39,7 @@ func Compile(text string, isKnown func(name string) bool) (*Program, error) {
 		return nil, syntaxError(text, err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.trees)) {
-		r.isMain, r.dot = name == mainName, nil
+		r.isMain, r.dot, r.variables = name == mainName, nil, map[string][]string{}
 		if r.isMain {
 			r.dot = []string{}
 		}

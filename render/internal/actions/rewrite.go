@@ -17,9 +17,10 @@ type rewriter struct {
 	*Program
 	err *Error
 
-	isMain bool
-	dot    []string // the path to it; nil if that is not known
-	guards []string // the names that has tests around the present node; "" is any
+	isMain    bool
+	dot       []string            // the path to it; nil if that is not known
+	variables map[string][]string // the paths to them, likewise
+	guards    []string            // the names that has tests around the present node; "" is any
 }
 
 func (r *rewriter) fail(at parse.Pos, format string, args ...any) {
@@ -53,6 +54,7 @@ func (r *rewriter) list(list *parse.ListNode) {
 			node = r.action("text", site{at: at.at, text: string(n.Text)})
 		case *parse.ActionNode:
 			guards := r.guards
+			r.declare(n.Pipe, false)
 			r.pipe(n.Pipe)
 			if len(n.Pipe.Decl) == 0 {
 				r.guards = guards // a variable keeps its test for the rest of the block
@@ -81,15 +83,9 @@ func (r *rewriter) list(list *parse.ListNode) {
 
 func (r *rewriter) branch(branch *parse.BranchNode, last string) {
 	dot, guards := r.dot, r.guards
-	inner := dot
-	if branch.NodeType != parse.NodeIf {
-		inner = nil
-		if commands := branch.Pipe.Cmds; len(commands) == 1 && len(commands[0].Args) == 1 {
-			inner = r.pathOf(commands[0].Args[0])
-		}
-		if inner != nil && branch.NodeType == parse.NodeRange {
-			inner = append(inner, "")
-		}
+	inner := r.declare(branch.Pipe, branch.NodeType == parse.NodeRange)
+	if branch.NodeType == parse.NodeIf {
+		inner = dot
 	}
 	r.pipe(branch.Pipe)
 	branch.Pipe.Cmds = append(branch.Pipe.Cmds, r.command(last, site{at: int(branch.Pos)}))
@@ -105,10 +101,38 @@ func (r *rewriter) pathOf(node parse.Node) []string {
 	if field, ok := node.(*parse.FieldNode); ok && r.dot != nil {
 		return slices.Concat(r.dot, field.Ident)
 	}
-	if variable, ok := node.(*parse.VariableNode); ok && r.isMain && variable.Ident[0] == "$" && len(variable.Ident) > 1 {
+	variable, ok := node.(*parse.VariableNode)
+	if !ok {
+		return nil
+	}
+	if r.isMain && variable.Ident[0] == "$" && len(variable.Ident) > 1 {
 		return slices.Clone(variable.Ident[1:])
 	}
+	if path := r.variables[variable.Ident[0]]; path != nil {
+		return slices.Concat(path, variable.Ident[1:])
+	}
 	return nil
+}
+
+// declare returns the path to the value of a pipeline, or with isRange to its
+// items, or nil. It notes that path for the variable that takes the value.
+func (r *rewriter) declare(pipe *parse.PipeNode, isRange bool) (path []string) {
+	if len(pipe.Cmds) == 1 && len(pipe.Cmds[0].Args) == 1 {
+		path = r.pathOf(pipe.Cmds[0].Args[0])
+	}
+	if path != nil && isRange {
+		path = append(path, "")
+	}
+	for i, variable := range pipe.Decl {
+		// A name that is used twice may stand for either value.
+		name := variable.Ident[0]
+		if _, isTaken := r.variables[name]; isTaken || pipe.IsAssign || i < len(pipe.Decl)-1 {
+			r.variables[name] = nil
+		} else {
+			r.variables[name] = path
+		}
+	}
+	return path
 }
 
 // isGuarded reports whether a path or formula has a name that has tests.

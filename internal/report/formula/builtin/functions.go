@@ -28,6 +28,7 @@ type Function struct {
 	Cost       float64
 	Grows      bool // an infinite value from finite arguments other than 0 is an overflow
 	Adds       bool // a sum or difference, whose rounding noise is on the scale of its operands
+	NeedsUnits bool // its value turns on the last whole digit of its first argument
 	// Narrow marks a function that reads its arguments as float64, except for the first WideArguments.
 	Narrow        bool
 	WideArguments int
@@ -93,6 +94,8 @@ func elementary() []Function {
 		apply := binary(func(a, b wide.Number) wide.Number { return f(a.Float(), b.Float()) })
 		return Function{Name: name, Parameters: []string{a, b}, doc: doc, Apply: apply, Narrow: true, Cost: 300}
 	}
+	mod := bounded(two("mod", "a", "b", "the remainder of a / b, with the sign of b", modulo), ofAll(interval.Range.Mod))
+	mod.NeedsUnits = true
 	return []Function{
 		{Name: "exp", Parameters: oneOperand, doc: "e to the power x", Apply: unary(exp), Block: expBlock, shape: monotone, Grows: true, Cost: 30},
 		{Name: "log", Parameters: []string{"x", "base"}, optional: 1, doc: "the logarithm, natural by default", Apply: logarithm, Block: logBlock, shape: monotone, Cost: 30},
@@ -107,7 +110,7 @@ func elementary() []Function {
 		{Name: "round", Parameters: []string{"x", "decimals"}, optional: 1, doc: "the nearest number; halves go away from 0", Apply: round, shape: rounded, Cost: 200},
 		{Name: "min", Parameters: twoOperands, variadic: true, doc: "the least argument", Apply: fold(wide.Min), Bounds: ofAll(interval.Range.Min)},
 		{Name: "max", Parameters: twoOperands, variadic: true, doc: "the greatest argument", Apply: fold(wide.Max), Bounds: ofAll(interval.Range.Max)},
-		bounded(two("mod", "a", "b", "the remainder of a / b, with the sign of b", modulo), ofAll(interval.Range.Mod)),
+		mod,
 		growing(two("choose", "n", "k", "the binomial coefficient", special.Choose)),
 		growing(one("factorial", "x!, which is Γ(x + 1)", gammaLike(-1), func(x wide.Number) wide.Number { return special.Factorial(x.Float()) })),
 		one("lgamma", "log |Γ(x)|", gammaLike(0), logGamma),

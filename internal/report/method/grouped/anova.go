@@ -27,7 +27,7 @@ var ANOVA = method.Method{
 	Inputs: []method.Input{
 		method.DataInput,
 		{Name: "value", Kind: method.Column, Required: true, Doc: "the measurement"},
-		{Name: "between", Kind: method.Columns, Doc: "the factors that vary between subjects"},
+		{Name: "between", Kind: method.Columns, Unlike: "value", Doc: "the factors that vary between subjects"},
 		{Name: "within", Kind: method.Columns, Doc: "those that vary within them"},
 		{Name: "subject", Kind: method.Column, Doc: "whose each row is"},
 		method.LevelInput,

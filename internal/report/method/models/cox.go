@@ -63,7 +63,7 @@ func runCox(args *method.Args) (*result.Result, error) {
 	if formula.Response != "" {
 		return nil, args.Errorf("model", "a Cox model has no response, since `time` and `event` give it; write only the terms, as in age + sex")
 	}
-	if err := checkTimeUnused(args, slices.Concat(variables, args.Columns("strata"))); err != nil {
+	if err := checkOutcomeUnused(args, "model", slices.Concat(variables, args.Columns("strata"))); err != nil {
 		return nil, err
 	}
 	r := new(result.Result)
@@ -120,17 +120,20 @@ func addProportional(args *method.Args, r *result.Result, fit *survival.CoxFit) 
 	return nil
 }
 
-// checkTimeUnused refuses a variable that is computed from the time of leaving.
-// It would be taken as known from the start, and so predict the outcome from itself.
-func checkTimeUnused(args *method.Args, variables []*result.Column) error {
-	time := args.Column("time")
-	for _, v := range variables {
-		// In spells, a column such as the number of the spell may rightly come from the times.
-		if args.Has("start") && v.Name != time.Name && args.Table(method.DataName).Has(v.Name) {
-			continue
-		}
-		if !slices.ContainsFunc(time.Roots(), func(root string) bool { return !slices.Contains(v.Roots(), root) }) {
-			return args.Errorf("model", "%s rests on the time %s, which is the outcome and is not known in advance; the output `proportional` tests whether an effect changes with time, and spells with `start` let a variable change", v.Name, time.Name)
+// checkOutcomeUnused refuses a variable that is computed from the time of leaving, or from
+// the event. It would be taken as known from the start, and so predict the outcome from itself.
+func checkOutcomeUnused(args *method.Args, input string, variables []*result.Column) error {
+	const advice = "in `cox`, the output `proportional` tests whether an effect changes with time, and spells with `start` let a variable change"
+	for _, part := range []string{"time", "event"} {
+		outcome := args.Column(part)
+		for _, v := range variables {
+			// In spells, a column such as the number of the spell may rightly come from the outcomes.
+			if v == nil || args.Has("start") && v.Name != outcome.Name && args.Table(method.DataName).Has(v.Name) {
+				continue
+			}
+			if len(outcome.Roots()) > 0 && !slices.ContainsFunc(outcome.Roots(), func(root string) bool { return !slices.Contains(v.Roots(), root) }) {
+				return args.Errorf(input, "%s rests on the %s %s, which is the outcome and is not known in advance; %s", v.Name, part, outcome.Name, advice)
+			}
 		}
 	}
 	return nil

@@ -69,6 +69,9 @@ var KaplanMeier = method.Method{
 }
 
 func runKaplanMeier(args *method.Args) (*result.Result, error) {
+	if err := checkOutcomeUnused(args, "by", []*result.Column{args.Column("by")}); err != nil {
+		return nil, err
+	}
 	r := new(result.Result)
 	columns, err := method.Complete(r, args.Column("time"), args.Column("event"), args.Column("by"))
 	if err != nil {

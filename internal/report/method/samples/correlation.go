@@ -19,7 +19,7 @@ var Correlation = method.Method{
 	Inputs: []method.Input{
 		method.DataInput,
 		{Name: "x", Kind: method.Column, Required: true, Doc: "one measurement"},
-		{Name: "y", Kind: method.Column, Required: true, Doc: "the other"},
+		{Name: "y", Kind: method.Column, Unlike: "x", Required: true, Doc: "the other"},
 		{Name: "kind", Kind: method.Choice, Choices: []string{"pearson", "spearman"}, Default: "pearson", Doc: "of the values, or of their ranks"},
 		method.LevelInput,
 	},

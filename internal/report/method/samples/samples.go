@@ -45,7 +45,7 @@ var TTest = method.Method{
 	Example: "{method: t_test, data: d, value: y, by: arm}",
 	Inputs: []method.Input{
 		method.DataInput, valueInput,
-		{Name: "by", Kind: method.Column, Doc: "two groups; the difference is the first level minus the second"},
+		{Name: "by", Kind: method.Column, Unlike: "value", Doc: "two groups; the difference is the first level minus the second"},
 		minusInput,
 		{Name: "mean", Doc: "the mean to test one sample against"},
 		{Name: "equal_variance", Kind: method.Flag, Default: "false", Doc: "whether to pool the groups' variances"},
@@ -80,7 +80,7 @@ var RankTest = method.Method{
 	Title:   "Comparison of ranks",
 	Doc:     "Wilcoxon's rank-sum (Mann–Whitney) test of two groups, the Kruskal–Wallis test of more, or Wilcoxon's signed-rank test of pairs.",
 	Example: "{method: rank_test, data: d, value: y, by: arm}",
-	Inputs:  []method.Input{method.DataInput, valueInput, {Name: "by", Kind: method.Column, Doc: "the groups"}, minusInput},
+	Inputs:  []method.Input{method.DataInput, valueInput, {Name: "by", Kind: method.Column, Unlike: "value", Doc: "the groups"}, minusInput},
 	Outputs: []method.Output{
 		{Name: "n", Label: "Rows used"},
 		method.DroppedOutput,

@@ -1,6 +1,8 @@
 package tables
 
 import (
+	"cmp"
+
 	"mkreport/figures"
 	"mkreport/internal/base/limits"
 	"mkreport/internal/files/crosstab"
@@ -48,7 +50,7 @@ var MantelHaenszel = method.Method{
 	Inputs: []method.Input{
 		method.DataInput,
 		{Name: "rows", Kind: method.Column, Required: true, Doc: "the column that gives each table's rows"},
-		{Name: "columns", Kind: method.Column, Required: true, Doc: "the column that gives each table's columns"},
+		{Name: "columns", Kind: method.Column, Unlike: "rows", Required: true, Doc: "the column that gives each table's columns"},
 		{Name: "strata", Kind: method.Column, Required: true, Doc: "the column with one level for each table"},
 		{Name: "count", Kind: method.Column, Aggregate: true, Doc: "how many cases each record stands for"},
 		method.LevelInput,
@@ -107,7 +109,7 @@ func runMcNemar(args *method.Args) (*result.Result, error) {
 func runMantelHaenszel(args *method.Args) (*result.Result, error) {
 	r := new(result.Result)
 	columns, err := method.Complete(r, args.Column("rows"), args.Column("columns"), args.Column("strata"), args.Column("count"))
-	if err != nil {
+	if err := cmp.Or(err, args.CheckCounted("rows", "columns", "strata")); err != nil {
 		return nil, err
 	}
 	pooled, err := crosstab.Tabulate(columns[0], columns[1], columns[3])
