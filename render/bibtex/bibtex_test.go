@@ -278,3 +278,10 @@ func ExampleLibrary() {
 	// (Cox, 1975, p. 270)
 	// Cox, D. R. (1975). Partial likelihood. Biometrika, 62, 269–276.
 }
+
+func TestTheFirstCitationKnowsItsNamesakes(t *testing.T) {
+	l := library(t, "@book{a, author={Lee, A}, year=2015}\n@book{b, author={Lee, B}, year=2015}", AuthorYear)
+	if got := Plain(l.InText(Cite{Key: "a"})); got != "A. Lee (2015)" {
+		t.Errorf("got %q", got)
+	}
+}

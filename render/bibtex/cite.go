@@ -48,6 +48,7 @@ func (l *Library) listed(cites []Cite, noun string) []Span {
 
 // InText words a citation that is part of a sentence: Cox and Hinkley (1974, p. 3), Cox [1] or Cox¹.
 func (l *Library) InText(cite Cite) []Span {
+	l.settle()
 	var author []Span
 	if w := l.works[cite.Key]; w != nil && !cite.SuppressAuthor {
 		author = w.author("and")

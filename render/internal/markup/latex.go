@@ -66,6 +66,10 @@ func (latexParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) 
 		return ast.NewString(nil)
 	case isAmong(name, definingCommands):
 		return &Math{TeX: []text.Segment{text.NewSegment(segment.Start, s.skipCommand(block, name))}}
+	case before == '$' && tex.IsCommand(name) && !bytes.HasSuffix(block.Source()[:segment.Start], []byte(`\$`)):
+		s.Mistake(segment.Start-1, `this $ is not closed; end the math with a $ that follows no space, or write \$ for a dollar sign`)
+		s.skipCommand(block, name)
+		return ast.NewString(nil)
 	case !bytes.HasPrefix(after, []byte("{")):
 		if unicode.IsSpace(before) && tex.IsCommand(name) { // and so no part of C:\data\beta
 			block.Advance(len(name))

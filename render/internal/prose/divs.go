@@ -181,6 +181,11 @@ func (b *Builder) fencedCode(code *ast.FencedCodeBlock) document.Node {
 	if isChunk {
 		b.Failf(at, "%s; to print this chunk, take the braces off its language", runsNoCode)
 	}
+	if string(info) == "math" { // as GitHub writes a displayed formula
+		math := &markup.Math{Display: true, TeX: code.Lines().Sliced(0, code.Lines().Len())}
+		math.SetPos(code.Pos())
+		return b.formula(math, inLine)
+	}
 	text := b.plainLines(code)
 	if b.isRaw(at, attributes, text) {
 		return nil

@@ -68,7 +68,7 @@ func runIndependence(args *method.Args) (*result.Result, error) {
 		r.Notef("Rows and columns with no counts are left out of the test: %d in all.", empty)
 	}
 	if test.SmallExpected > 0 && test.DF > 0 {
-		r.Notef("The expected count is below 5 in %d of the cells, so the p-values are rough; fisher_test is exact.", test.SmallExpected)
+		r.Notes = append(r.Notes, result.Notef("The expected count is below 5 in %d of the cells, so the p-values are rough.", test.SmallExpected).Advise("The method fisher_test is exact."))
 	}
 	return r, nil
 }
