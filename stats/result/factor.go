@@ -3,6 +3,8 @@ package result
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"slices"
 
 	"mkreport/internal/base/lists"
 )
@@ -36,10 +38,30 @@ func (c *Column) factor(sorted bool) (Factor, error) {
 
 // FirstRows returns the row in which each distinct value first appears, in ascending order.
 func (c *Column) FirstRows() []int {
-	plain := *c
-	plain.Copies = nil
-	_, firsts := plain.categories(false)
+	_, firsts := c.WithCopies(nil).categories(false)
 	return firsts
+}
+
+// WithCopies returns a column like c whose Copies are these.
+func (c *Column) WithCopies(copies []int32) *Column {
+	other := *c
+	other.Copies = copies
+	return &other
+}
+
+// Identifies reports whether c names units or their parts, as an identifier of
+// pupils does within schools: it holds texts or whole numbers, and none of them is
+// in two units. A nil unit makes each row one.
+func (c *Column) Identifies(unit *Column) bool {
+	if numbers, raw := c.Raw(); raw && slices.ContainsFunc(numbers, func(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 }) {
+		return false
+	}
+	values := len(c.FirstRows())
+	if unit == nil {
+		return values == c.Len()
+	}
+	pairs, err := GroupInAnyOrder(c.Len(), []*Column{c.WithCopies(nil), unit.WithCopies(nil)})
+	return err == nil && pairs.Len() == values
 }
 
 // CheckLabels returns any doubt that keeps the cells from serving as categories or keys.

@@ -51,6 +51,12 @@ func Stack(name string, parts []*Column) *Column {
 	if levelled {
 		stacked.takeLevels(parts)
 	}
+	if slices.ContainsFunc(parts, func(part *Column) bool { return part.Copies != nil }) {
+		stacked.Copies = make([]int32, stacked.Len())
+		for i, part := range parts {
+			copy(stacked.Copies[starts[i]:], part.Copies)
+		}
+	}
 	return stacked
 }
 

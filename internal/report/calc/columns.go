@@ -22,9 +22,15 @@ func (c *Calculator) Column(table *result.Table, expr *syntax.Expr) (*result.Col
 	}
 	column = column.Named(column.Name)
 	column.Reads = nil
+	// In a bootstrap of sites, concat(site, id) or 100 * site + id must tell a site's copies
+	// apart too. Other formulas would identify the sites of a small draw by chance.
+	joinsKeys := expr.Root.Text == "concat" || expr.Root.Text == "+"
 	for _, name := range expr.Names() {
 		if read := table.Get(name); read != nil {
 			column.Reads = append(column.Reads, read.Roots()...)
+			if read.Copies != nil && joinsKeys && column.Copies == nil && column.Identifies(read) {
+				column.Copies = read.Copies
+			}
 		}
 	}
 	slices.Sort(column.Reads)

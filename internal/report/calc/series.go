@@ -43,6 +43,9 @@ func (c *Calculator) Axis(s *study.Series) (Axis, error) {
 	if err != nil || s.Range != nil {
 		return Axis{Column: column}, err
 	}
+	if column.Copies != nil {
+		return Axis{}, s.Errorf("a sweep has one row for each value of %s, however often a bootstrap draws it; make a dataset `from` the sweep, and resample that", s.Column.Source)
+	}
 	if column.Ambiguity() != nil && !column.IsMixed() {
 		return Axis{}, column.Ambiguity()
 	}

@@ -37,9 +37,8 @@ type Index struct {
 // Rows returns the rows that hold exactly that value. The first call reads the column.
 func (x *Index) Rows(value result.Value) []int {
 	x.once.Do(func() {
-		plain := *x.column
-		plain.Copies = nil // a bootstrap's copies of a cell are different categories, but equal values
-		groups, err := result.Group(plain.Len(), []*result.Column{&plain})
+		// A bootstrap's copies of a cell are different categories, but equal values.
+		groups, err := result.Group(x.column.Len(), []*result.Column{x.column.WithCopies(nil)})
 		if err != nil {
 			return // the caller finds no rows, and meets the error when it reads them all
 		}

@@ -95,10 +95,10 @@ func (m *matching) partners() ([]int, error) {
 	for row, key := range theirs {
 		switch {
 		case key == 0:
-		case rowOf[key] >= 0:
-			repeats = append(repeats, row)
-		default:
+		case rowOf[key] < 0:
 			rowOf[key] = row
+		case !m.areCopies(rowOf[key], row):
+			repeats = append(repeats, row)
 		}
 	}
 	if repeats != nil {
@@ -112,6 +112,17 @@ func (m *matching) partners() ([]int, error) {
 		}
 	})
 	return partners, nil
+}
+
+// areCopies reports whether two of their rows have one key only because a bootstrap
+// drew it twice, for both tables. The rows are then alike, and either will serve.
+func (m *matching) areCopies(a, b int) bool {
+	for i, key := range m.theirKeys {
+		if key.Copies != nil && m.ourKeys[i].Copies != nil && key.Copies[a] != key.Copies[b] {
+			return true
+		}
+	}
+	return false
 }
 
 // settleUnmatched returns our rows that stay, and their partners.

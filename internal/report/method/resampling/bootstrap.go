@@ -38,7 +38,7 @@ func runBootstrap(args *method.Args) (*result.Result, error) {
 		return nil, err
 	}
 	data, level := args.Table(method.DataName), args.Float(method.LevelName)
-	unit, err := unitColumn(args, data)
+	identifiers, err := identifyingColumns(args, data)
 	if err != nil {
 		return nil, err
 	}
@@ -47,9 +47,8 @@ func runBootstrap(args *method.Args) (*result.Result, error) {
 		return func(r *rand.Rand) *result.Table {
 			rows, copies := draw(r)
 			table := selection(rows)
-			if unit >= 0 {
-				table.Columns[unit] = table.Columns[unit].Named(table.Columns[unit].Name)
-				table.Columns[unit].Copies = copies
+			for _, j := range identifiers {
+				table.Columns[j] = table.Columns[j].WithCopies(copies)
 			}
 			return table
 		}
@@ -74,19 +73,20 @@ func runBootstrap(args *method.Args) (*result.Result, error) {
 	return r, nil
 }
 
-// unitColumn returns the position of the column that names what is drawn, or -1.
-// A subject who is drawn twice must then count as two in a model or a group.
-func unitColumn(args *method.Args, data *result.Table) (int, error) {
-	if cluster := args.Column("cluster"); cluster != nil {
-		if !data.Has(cluster.Name) {
-			return 0, args.Errorf("cluster", "the clusters must be a column of the dataset; `derive` it there")
+// identifyingColumns returns the positions of the columns that name what is drawn, or
+// parts of it. A subject who is drawn twice must count as two in a model or a group.
+func identifyingColumns(args *method.Args, data *result.Table) (positions []int, err error) {
+	cluster := args.Column("cluster")
+	if cluster != nil && !data.Has(cluster.Name) {
+		return nil, args.Errorf("cluster", "the clusters must be a column of the dataset; `derive` it there")
+	}
+	for j, column := range data.Columns {
+		// The formulas have been computed once, so a column that is still unread is of no use to them.
+		if cluster != nil && column.Name == cluster.Name || (j == 0 || !column.Unread()) && column.Identifies(cluster) {
+			positions = append(positions, j)
 		}
-		return slices.Index(data.Names(), cluster.Name), nil
 	}
-	if groups, err := result.Group(data.Len(), data.Columns[:1]); err == nil && groups.Len() == data.Len() {
-		return 0, nil
-	}
-	return -1, nil
+	return positions, nil
 }
 
 func summary(observed []result.Field, values [][]float64, level float64) *result.Table {

@@ -74,8 +74,6 @@ func runPermutation(args *method.Args) (*result.Result, error) {
 	switch below, above := resample.Tails(x.Float(), values); {
 	case len(d.observed) > 1:
 		return nil, args.Errorf("statistic", "a test has one statistic; write its formula alone")
-	case len(values) == 0 && d.failure != nil:
-		return nil, d.failure
 	case len(values) > 1 && below == 1 && above == 1:
 		return nil, args.Errorf("shuffle", "shuffling %q never changes the statistic; check that it is computed from that column", name)
 	}

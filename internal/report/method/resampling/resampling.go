@@ -117,6 +117,9 @@ func run(args *method.Args, input string, newDrawer func() drawer) (*drawn, erro
 		}
 	})
 	d.failure = cmp.Or(failures...)
+	if err == nil && !slices.Contains(failures, nil) {
+		err = d.failure
+	}
 	return d, err
 }
 

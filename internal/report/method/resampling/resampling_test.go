@@ -49,6 +49,26 @@ func TestAgainstExactDistributions(t *testing.T) {
 	}
 }
 
+// Every draw has six subjects, whichever column names them and whatever steps lie between.
+func TestASubjectDrawnTwiceCountsAsTwo(t *testing.T) {
+	const subjects = `data:
+  d: {csv: "site,id,seat,pre,post\nu,p,1,1.5,2.5\nu,q,2,2.5,4.5\nv,r,1,3.5,3.5\nv,s,2,1.5,6.5\nw,t,1,4.5,2.5\nw,o,2,2.5,2.5"}
+  long: {from: d, longer: {columns: [pre, post], names: time, values: y}}
+  each: {from: long, group: id, summarise: {m: mean(y)}}
+  twice: {stack: {tables: [d, long]}, group: id, summarise: {n: count()}}
+  named: {from: long, derive: {who: 'concat(site, id)'}, group: who, summarise: {n: count()}}
+  joined: {from: long, join: {table: each, on: id}}
+analyses:
+  own: {method: formula, define: {m: sum(long.y * (long.id == i))}, sweep: {i: long.id}}
+`
+	for _, unit := range []string{"", "cluster: site, "} {
+		bootstrap := subjects + "  r: {method: bootstrap, data: d, draws: 50, " + unit
+		studytest.Holds(t, bootstrap+"define: {a: count(each), b: count(twice), c: count(named), seats: distinct(d.seat), rest: sum(joined.y - joined.m)}}",
+			"r.failed == 0", "min(r.draws.a) == 6", "min(r.draws.b) == 6", "min(r.draws.c) == 6", "max(r.draws.seats) == 2", "max(abs(r.draws.rest)) == 0")
+		studytest.Refused(t, bootstrap+"define: {m: mean(own.m)}}", "dataset ´from´ the sweep")
+	}
+}
+
 func TestSlipsAreRefused(t *testing.T) {
 	for analysis, part := range map[string]string{
 		"method: bootstrap, data: few, define: {gap: test.difference}":                      "not computed from few",
