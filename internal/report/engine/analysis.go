@@ -49,7 +49,8 @@ func (e *Evaluator) analysis(entry *study.Entry, o *outcome) error {
 	}
 	o.value, o.simulated, o.draws = e.batched(r).Value(), r.Batch != nil, analysis.Draws(r)
 	if !e.Passing {
-		method.StateLevel(r, e.Level(entry))
+		own := r.Fields[:len(r.Fields)-len(entry.Analysis.Keep)] // a kept table may be another analysis's
+		method.StateLevel(own, e.Level(entry))
 	}
 	return nil
 }

@@ -21,7 +21,8 @@ func (e *Evaluator) dataset(entry *study.Entry, o *outcome) (err error) {
 		return err
 	}
 	runner := e.runner(entry)
-	if file := e.files[entry]; file != nil && e.retypedAt(entry, nil) == nil {
+	// All pages and variants share the file, but what is joined to it may differ between them.
+	if file := e.files[entry]; file != nil && e.retypedAt(entry, nil) == nil && entry.Data.Joins == nil {
 		runner.Printed = file.printed
 	}
 	table, err := runner.Run(steps.Of(entry.Data), o.source)

@@ -86,6 +86,35 @@ analyses:
 	}
 }
 
+func TestEachPageMovesItsOwnJoinedCells(t *testing.T) {
+	pages, err := open(t, `each: {p: [u, v]}
+data:
+  all: {csv: "k,s,x\na,u,1.0\nb,u,2.0\na,v,10.0\nb,v,20.0"}
+  own: {from: all, where: s == p}
+  d: {csv: "k,q\na,1\nb,1", join: {table: own, on: k}, rounded: x}`, new([]string)).Pages()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []float64{5, 32} {
+		variant := pages[i].Moving(t.Context(), func(_ engine.Input, number *printed.Number) wide.Number { return number.Value.Add(wide.One) })
+		if got := studytest.Eval(t, variant, "sum(d.x)"); got != result.Float(want) {
+			t.Errorf("page %v has %v, want %v", pages[i].Value, got, want)
+		}
+	}
+}
+
+func TestAKeptTableKeepsItsOwnLevel(t *testing.T) {
+	e := studytest.Holds(t, `data: {d: d.csv}
+analyses:
+  usual: {method: glm, data: d, model: y ~ arm}
+  narrow: {method: glm, data: d, model: y ~ arm, level: 0.9, keep: {other: usual.coefficients}}`+records)
+	for name, want := range map[string]string{"usual": "Lower 95% limit", "narrow": "Lower 90% limit"} {
+		if got := studytest.Eval(t, e, name+".coefficients").Table().Get("low").Label; got != want {
+			t.Errorf("%s has the heading %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestOnlyTheLargestFileEarnsWork(t *testing.T) {
 	left := func(datasets string) float64 {
 		e := studytest.Holds(t, "data: {"+datasets+"}\n-- d.csv --\nk,y\n"+strings.Repeat("a,1.5\n", 20_000))

@@ -31,10 +31,10 @@ func WithLevel(text string, level float64) string {
 	return strings.ReplaceAll(text, "{level} ", "")
 }
 
-// StateLevel names the level in the headings of the limits in a new result's tables.
-func StateLevel(r *result.Result, level float64) {
+// StateLevel names the level in the headings of the limits in a method's new tables.
+func StateLevel(outputs []result.Field, level float64) {
 	labels := map[result.Role]string{result.LowerLimit: LowerLimit, result.UpperLimit: UpperLimit}
-	for _, field := range r.Fields {
+	for _, field := range outputs {
 		if table := field.Value.Table(); table != nil && level != 0 {
 			for _, column := range table.Columns {
 				if label, ok := labels[column.Role]; ok {
