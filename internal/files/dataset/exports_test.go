@@ -281,6 +281,7 @@ func TestAHeadingAmongTheRecordsIsNoRecord(t *testing.T) {
 	}{
 		"sections":           {"Group A,,\n" + some + "Group B,,\n" + more, Options{}, 5},
 		"numbered sections":  {"Site 1,,\n" + some + "Site 2,,\n" + more, Options{}, 5},
+		"among names":        {"Group A,,\nAnn,1,7\nBob,4,2\nEd,,\nGroup B,,\nCy,2,3\n", Options{}, 4},
 		"a count of rows":    {some + more + "(5 rows)\n", Options{}, 5},
 		"a comment":          {"Ann,1,7\n# recalibrated\nBob,4,2\nCy,2,3\n", Options{}, 3},
 		"a long table":       {"Ward A,,\n" + long + "\nWard B,,\n" + long, Options{}, 10000},

@@ -42,7 +42,10 @@ func (l *Layout) sectionRows(rows []grid.Row, missing []string) ([]grid.Row, err
 	var bare []grid.Row
 	var texts []string
 	// These hold for the label of every fuller row.
-	records, withDigits, oneWord, noRemark := 0, true, true, true
+	records, withDigits, oneWord, noRemark, noneOpens := 0, true, true, true, true
+	// Headings may also begin alike, as Group A and Group B do, if the first row is one.
+	opening, _, isPhrase := strings.Cut(l.Field(rows[0], 0), " ")
+	opens := func(label string) bool { return isPhrase && strings.HasPrefix(label, opening+" ") }
 	err := l.Each(rows, new([]byte), func(i int, text *grid.Text) error {
 		cell, next := text.Cell(0)
 		label := spelling.Tidy(string(cell))
@@ -54,13 +57,15 @@ func (l *Layout) sectionRows(rows []grid.Row, missing []string) ([]grid.Row, err
 		} else if !spelling.IsMissing(label) && spelling.TotalOf(label) == spelling.NotTotal {
 			records++
 			withDigits, oneWord = withDigits && strings.ContainsFunc(label, spelling.IsDigit), oneWord && !strings.Contains(label, " ")
-			noRemark = noRemark && !isRemark(label)
+			noRemark, noneOpens = noRemark && !isRemark(label), noneOpens && !opens(label)
 		}
 		return nil
 	})
 	var found []int
+	isSeries := noneOpens && len(lists.Distinct(lists.Filter(texts, opens))) > 1
 	for i, label := range texts {
-		unlike := withDigits && (!strings.ContainsFunc(label, spelling.IsDigit) || oneWord && strings.Contains(label, " ")) || noRemark && isRemark(label)
+		unlike := withDigits && (!strings.ContainsFunc(label, spelling.IsDigit) || oneWord && strings.Contains(label, " ")) ||
+			noRemark && isRemark(label) || isSeries && opens(label)
 		if unlike && records >= max(fewRecords, len(bare)) && isWord(label, missing) && spelling.TotalOf(label) == spelling.NotTotal {
 			found = append(found, i)
 		}

@@ -29,7 +29,7 @@ func TestValuesKeepTheirMeaning(t *testing.T) {
 		"sum(weights * pre.y) == 29.2", "sum(pre.time == wanted) == 0",
 		`sum(named.size == "small") == 0`, `sum(named.arm == "none") == 0`, `sum(named.arm == "placebo") == 0`,
 		`sum(d.item == "1.10") == 1`, "sum(d.day >= 2024-01-01) == 3",
-		`named[1].arm != "placebo"`, `first(named.arm) != "none"`, "max(min(d.day, 2024-01-01)) == 2024-01-01", "sum(k, 1, 0.29 * 100, 1) == 29",
+		"min((pre.day + sorted.day) / 2 - pre.day) == 15.5", `named[1].arm != "placebo"`, `first(named.arm) != "none"`, "max(min(d.day, 2024-01-01)) == 2024-01-01", "sum(k, 1, 0.29 * 100, 1) == 29",
 		"abs((1 - normal_cdf(9, 0, 1)) / 1.128588405953841e-19 - 1) < 1e-12", "1 - binomial_cdf(1, 2, 0.5) == 0.25") // the tail is from R 4.2.2
 }
 
@@ -202,11 +202,13 @@ analyses:
 		"{method: anova, data: d, value: t, between: [g, t]}":               "both",
 		"{method: t_test, data: d, value: t, mean: 0, sweep: {g: d.g}}":     "´where: g == g´",
 		"{method: kaplan_meier, data: d, time: t, event: e, by: t > 2}":     "rests on the time",
-		"{method: cox, data: d, time: t, event: e, model: g + e}":           "rests on the event",
+		"{method: cox, data: d, time: t, event: e, model: g + e}":           "gives the event",
 		"{method: glm, data: d, family: binomial, model: e ~ g, trials: w}": "´sampling_weights´",
 	} {
 		t.Run(analysis, func(t *testing.T) { studytest.Refused(t, study+analysis, part) })
 	}
+	studytest.Holds(t, study+"{method: cox, data: d, time: t, event: e, model: 'coalesce(lag(e), 0)'}", "x.n == 5")
+	studytest.Holds(t, study+`{method: formula, define: {size: 'k > 5 ? "big" : "small"'}, sweep: {k: [1, 2]}}`, `x[1].size != "big"`)
 	studytest.Holds(t, study+"{method: correlation, data: d, sweep: {x: [t, w], y: [t, w]}}", `x["t"]["t"].r == 1`)
 	studytest.Holds(t, study+"{method: t_test, data: d, value: t, mean: 0, where: g == g, sweep: {g: d.g}}", `x["b"].n == 2`)
 }

@@ -119,7 +119,7 @@ func (c *call) eval(f *Frame) (result.Value, error) {
 	if arguments == nil {
 		return undefined, err
 	}
-	if dates.count > 0 && c.takesDateForNumber(dates, arguments) {
+	if dates.count > 0 && f.solving == 0 && c.takesDateForNumber(dates, arguments) {
 		return result.Value{}, c.expr.Failf(c.node, "%s sets a number against a date; write a date as 2024-12-31, or take year(…) of the other", c.expr.Text(c.node))
 	}
 	x, err := c.apply(f, arguments)
@@ -134,13 +134,18 @@ func (c *call) eval(f *Frame) (result.Value, error) {
 	return result.Number(x), nil
 }
 
+// Numbers between these may be meant as years.
+const firstYear, lastYear = 1800, 2200
+
 // takesDateForNumber reports whether the call is such as 2024 - born, seen - 31/12/2024 or min(seen, 2024).
+// A larger number than a year may well be a count of days, such as the midpoint of two dates.
 func (c *call) takesDateForNumber(d dates, arguments []wide.Number) bool {
+	isSmall := func(x wide.Number) bool { return 0 <= x.Float() && x.Float() < lastYear }
 	switch c.function.Name {
 	case "-":
-		return len(c.operands) == 2 && (!d.first || isSlashedDate(c.operands[1].node))
+		return len(c.operands) == 2 && (!d.first && isSmall(arguments[0]) || isSlashedDate(c.operands[1].node))
 	case "min", "max":
-		return d.count < len(c.operands) && !slices.ContainsFunc(arguments, wide.Number.IsInf)
+		return d.count < len(c.operands) && slices.ContainsFunc(arguments, isSmall)
 	}
 	return false
 }
@@ -152,7 +157,7 @@ func isSlashedDate(n *syntax.Node) bool {
 	}
 	isYear := func(n *syntax.Node) bool { // and not an hour, as in 1/24/60
 		x, _ := n.Value.Number()
-		return 1800 < x.Float() && x.Float() < 2200
+		return firstYear < x.Float() && x.Float() < lastYear
 	}
 	return dividesByNumber(n) && dividesByNumber(n.Operands[0]) && n.Operands[0].Operands[0].Kind == syntax.LiteralNode &&
 		slices.ContainsFunc([]*syntax.Node{n.Operands[0].Operands[0], n.Operands[1]}, isYear)

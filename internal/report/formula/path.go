@@ -68,8 +68,10 @@ func (c *compiler) path(n *syntax.Node) (term, error) {
 		if n.IsName() && n.Text == c.Each && p.value.IsScalar() {
 			p.lookedUp = c.EachAmong
 		} else if p.value.Kind() == result.KindText && !c.Passing {
-			cell, _ := p.cell(&Frame{})
-			p.lookedUp = cell.Column
+			// A text that a sweep has computed may rightly be the same in all its rows.
+			if cell, ok := p.cell(&Frame{}); ok && (cell.Table.Private || cell.Column.Origin != nil || cell.Column == cell.Table.Columns[0]) {
+				p.lookedUp = cell.Column
+			}
 		}
 		return p, err
 	}

@@ -120,20 +120,19 @@ func addProportional(args *method.Args, r *result.Result, fit *survival.CoxFit) 
 	return nil
 }
 
-// checkOutcomeUnused refuses a variable that is computed from the time of leaving, or from
-// the event. It would be taken as known from the start, and so predict the outcome from itself.
+// checkOutcomeUnused refuses the event as a variable, or one that is computed from the time of
+// leaving. It would be taken as known from the start, and so predict the outcome from itself.
 func checkOutcomeUnused(args *method.Args, input string, variables []*result.Column) error {
-	const advice = "in `cox`, the output `proportional` tests whether an effect changes with time, and spells with `start` let a variable change"
-	for _, part := range []string{"time", "event"} {
-		outcome := args.Column(part)
-		for _, v := range variables {
-			// In spells, a column such as the number of the spell may rightly come from the outcomes.
-			if v == nil || args.Has("start") && v.Name != outcome.Name && args.Table(method.DataName).Has(v.Name) {
-				continue
-			}
-			if len(outcome.Roots()) > 0 && !slices.ContainsFunc(outcome.Roots(), func(root string) bool { return !slices.Contains(v.Roots(), root) }) {
-				return args.Errorf(input, "%s rests on the %s %s, which is the outcome and is not known in advance; %s", v.Name, part, outcome.Name, advice)
-			}
+	time, event := args.Column("time"), args.Column("event")
+	for _, v := range variables {
+		switch {
+		case v == nil:
+		case slices.Equal(event.Roots(), []string{v.Name}) || v.Name == event.Name:
+			return args.Errorf(input, "%s gives the event, which is the outcome and is not known in advance; leave it out", v.Name)
+		case args.Has("start") && v.Name != time.Name && args.Table(method.DataName).Has(v.Name):
+			// In spells, a column such as the number of the spell may rightly come from the times.
+		case len(time.Roots()) > 0 && !slices.ContainsFunc(time.Roots(), func(root string) bool { return !slices.Contains(v.Roots(), root) }):
+			return args.Errorf(input, "%s rests on the time %s, which is the outcome and is not known in advance; in `cox`, the output `proportional` tests whether an effect changes with time, and spells with `start` let a variable change", v.Name, time.Name)
 		}
 	}
 	return nil
