@@ -23,6 +23,7 @@ func TestUnseenTexts(t *testing.T) {
 		{"", `The group "a" is a small one, and no other.`, `The group "[withheld]" is a small one, and no other.`, ""},
 		{"", "Ann, Anne, Bo Li and jsmith", "[withheld], Anne, [withheld] and [withheld]", ""},
 		{"P10 and Ann", "P1, P10, Ann", "[withheld], P10, Ann", ""},
+		{"", "key=idAnn17, Annex, P1b", "", "key=id[withheld]17, Annex, P1b"},
 		{"", "见王芳的", "见[withheld]的", ""},
 		{"", "pay != 987654 and pay < 18.5", "", "pay != [withheld] and pay < 18.5"},
 		{"It is 987,654.", "pay != 987654", "", "pay != 987654"},

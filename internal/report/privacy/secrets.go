@@ -227,7 +227,7 @@ func (s *sieve) hasNumber(x float64) bool { return s.has(math.Float64bits(math.A
 // putText puts in every label that could begin at a word of the text.
 func (s *sieve) putText(text string) {
 	for start := range text {
-		for end := start + 1; end <= min(start+labelStart, len(text)) && isBoundary(text, start); end++ {
+		for end := start + 1; end <= min(start+labelStart, len(text)) && mayPartLabels(text, start); end++ {
 			s.put(maphash.String(sieveSeed, text[start:end]))
 		}
 	}

@@ -35,6 +35,23 @@ func isBoundary(text string, at int) bool {
 	return (!isWordRune(before) || !isWordRune(after)) && !isPoint(at) && !isPoint(at-1)
 }
 
+// mayPartLabels reports whether an offset is a boundary, or a seam within a word at
+// which concat may have joined two labels, as in AnnLee or Ann17.
+func mayPartLabels(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	return unicode.IsLower(before) && unicode.IsUpper(after) || unicode.IsLetter(before) && unicode.IsDigit(after) ||
+		unicode.IsDigit(before) && unicode.IsLetter(after) || isBoundary(text, at)
+}
+
+// isApart reports whether a stretch could be a label of its own. At a seam, a short one is as likely part of a word.
+func isApart(text string, at span) bool {
+	if at.end-at.start > 2 {
+		return mayPartLabels(text, at.start) && mayPartLabels(text, at.end)
+	}
+	return isBoundary(text, at.start) && isBoundary(text, at.end)
+}
+
 // isWordRune leaves out the scripts that put no space between words.
 func isWordRune(r rune) bool {
 	return unicode.IsDigit(r) || unicode.IsLetter(r) && (r < 0x0E00 || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai))
@@ -46,12 +63,12 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 func (s secrets) labelsIn(text string, read reading) (spans []span) {
 	next := 0
 	for start := range text {
-		if len(s.labels) == 0 || start < next || !isBoundary(text, start) {
+		if len(s.labels) == 0 || start < next || !mayPartLabels(text, start) {
 			continue
 		}
 		for _, length := range s.lengths {
 			_, ok := s.labels[text[start:min(start+length, len(text))]]
-			if at := (span{start, start + length}); ok && at.end <= len(text) && isBoundary(text, at.end) && standsAsLabel(text, at, read) {
+			if at := (span{start, start + length}); ok && at.end <= len(text) && isApart(text, at) && standsAsLabel(text, at, read) {
 				spans, next = append(spans, at), at.end
 				break
 			}
