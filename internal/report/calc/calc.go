@@ -40,6 +40,7 @@ type Calculator struct {
 type Memory struct {
 	cells   atomic.Int64
 	indexes formula.Indexes
+	joined  joined
 }
 
 // WithLocals returns a calculator for one goroutine, in which the locals of the

@@ -22,6 +22,9 @@ func (c *Calculator) Column(table *result.Table, expr *syntax.Expr) (*result.Col
 	}
 	column = column.Named(column.Name)
 	column.Reads = nil
+	if expr.Root.Kind == syntax.CallNode && expr.Root.Text == "concat" && column.Private && !c.Passing {
+		c.joined.add(column)
+	}
 	// In a bootstrap of sites, concat(site, id) or 100 * site + id must tell a site's copies
 	// apart too. Other formulas would identify the sites of a small draw by chance.
 	joinsKeys := expr.Root.Text == "concat" || expr.Root.Text == "+"

@@ -47,6 +47,9 @@ func newPublisher(e *engine.Evaluator, page *Page) *publisher {
 			}
 		}
 	}
+	if joined := e.JoinedLabels(privacy.FewestRecords); joined.Len() > 0 {
+		p.records.Derived = append(p.records.Derived, joined)
+	}
 	return p
 }
 
