@@ -4,6 +4,8 @@
 package mention
 
 import (
+	"fmt"
+	"hash/fnv"
 	"iter"
 	"math"
 	"slices"
@@ -92,8 +94,8 @@ type Mention struct {
 
 // Wording is the same for a number in two copies of a sentence or table, whatever its digits.
 type Wording struct {
-	Words string
-	Index int // among the numbers of the sentence or cell
+	Words uint64 // a hash of them
+	Index int    // among the numbers of the sentence or cell
 }
 
 // Slot is a column of a table or a sentence of a paragraph, and a place among the numbers there.
@@ -174,9 +176,13 @@ func partOf(titles []string) part {
 	return results
 }
 
-// wordingOf returns the words of some texts, without their spaces and punctuation.
-func wordingOf(texts ...string) string {
-	return strings.Join(lists.Map(texts, func(text string) string { return strings.Join(quantity.Words(text), "") }), "#")
+// wordingOf hashes the words of some texts, without their spaces and punctuation.
+func wordingOf(texts ...string) uint64 {
+	hash := fnv.New64a()
+	for _, text := range texts {
+		fmt.Fprint(hash, strings.Join(quantity.Words(text), ""), "#")
+	}
+	return hash.Sum64()
 }
 
 // numberedModel is how a table heads a model, and how the text refers to it.

@@ -2,6 +2,7 @@ package mention
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mkreport/internal/base/english"
@@ -17,6 +18,7 @@ type tableReader struct {
 	Passage
 	within  findings.Within
 	caption string
+	wording uint64          // of the caption, without its number
 	keys    int             // leading columns that name the rows
 	above   map[int]*Phrase // in the row before, by column
 }
@@ -27,7 +29,7 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 		within:  findings.Within{Section: text.SectionName(table.Start), Table: table.Name},
 		caption: flow.Line(table.Caption),
 	}
-	r.keys = r.Grid.Keys
+	r.keys, r.wording = r.Grid.Keys, wordingOf(tableLabel().ReplaceAllString(r.caption, ""))
 	if hasNumberedKey(r.Grid) {
 		r.keys++
 	}
@@ -174,7 +176,8 @@ func (r *tableReader) mention(cell *grid.Cell, n grid.Number, row, column string
 		Text: cell.Text[n.Start:n.End], Context: english.Shorten(cell.Text, flow.LongestName), Start: n.Start, End: n.End, Cell: cell,
 		Place: flow.Place{Place: cell.Place}, Within: r.within,
 	}
-	m.Wording = Wording{wordingOf(tableLabel().ReplaceAllString(r.caption, ""), row, withoutSize(column)) + cell.Shape, slices.IndexFunc(cell.Numbers, func(other grid.Number) bool { return other.End == n.End })}
+	index, _ := slices.BinarySearchFunc(cell.Numbers, n.End, func(other grid.Number, end int) int { return other.End - end })
+	m.Wording = Wording{r.wording ^ wordingOf(row, withoutSize(column), strconv.Itoa(len(cell.Numbers))), index}
 	m.Within.Row, m.Within.Column = english.Shorten(row, flow.LongestName), english.Shorten(column, flow.LongestName)
 	m.Place.IsTyped = r.Table.IsTyped && flow.Within(cell.Node()).Place(n.Start).IsTyped
 	if cell.Content != nil && cell.Line == 0 {

@@ -147,13 +147,16 @@ func (r *reader) readText(ctx context.Context, format format, data []byte, optio
 		}
 		r.readGrid(g)
 	default:
-		r.readConsole(string(text))
+		r.readConsole(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(colourCode().ReplaceAllString(string(text), "")))
 	}
 	return nil
 }
 
-// typesetterLog starts the log that TeX leaves beside a paper.
-var typesetterLog = lazy.Regexp(`^This is \w*TeX`)
+var (
+	// typesetterLog starts the log that TeX leaves beside a paper.
+	typesetterLog = lazy.Regexp(`^This is \w*TeX`)
+	colourCode    = lazy.Regexp("\x1b\\[[\\d;]*m")
+)
 
 // isDelimited reports whether the first lines of a text all have equally many of one separator.
 func isDelimited(text []byte) bool {

@@ -114,6 +114,11 @@ Diet        4.655 0.00686
 	{"export.csv", ",,t-test for Equality of Means,,\n,,t,df,Sig.\nscore,equal,-4.7,1419,0.002\n,unequal,-4.69,1270.1,0.003\n",
 		[]wanted{{"score equal", quantity.Statistic, -4.7}, {"score unequal", quantity.P, 0.003}}},
 	{"sizes.csv", "aid,n,age,married\nno,216,24.2,0.134\nyes,210,25.0,0.111\n", []wanted{{"no", quantity.Count, 216}, {"no", quantity.Unknown, 24.2}}},
+	{"text.json", `{"fit": {"or": "1.25", "p": "<0.001"}}`, []wanted{{"fit", quantity.Ratio, 1.25}, {"fit", quantity.P, 0.001}}},
+	{"coloured.log", "  \x1b[1mterm\x1b[0m  estimate     SE\r  age     \x1b[31m-0.250\x1b[39m  0.100\r", []wanted{{"age", quantity.Estimate, -0.25}}},
+	{"exponentiated.csv", "term,estimate,std.error,statistic\nage,1.411304,0.180065,1.913271\n", []wanted{{"age", quantity.Ratio, 1.411304}}},
+	{"shares.csv", "group,n,died,died_p\ncase,83,55,0.66265\ncontrol,165,52,0.31515\n", []wanted{{"case", quantity.Share, 0.66265}}},
+	{"applied.Rout", "> tapply(d$weight, d$diet, median)\n  oat  rice \n 61.5  70.2 \n> table(d$sex, d$smoker)\n        no yes Sum\n  f     12  30  42\n  m     20  25  45\n  Sum   32  55  87\n", []wanted{{"", quantity.Median, 70.2}, {"m", quantity.Unknown, 25}}},
 	{"nested.json", `{"alpha": {"agree": 0.71, "open": 0.62}, "test": {"t": 2.1, "ci": [0.1, 0.9]}}`,
 		[]wanted{{"alpha", quantity.Index, 0.62}, {"test", quantity.Statistic, 2.1}, {"test", quantity.Upper, 0.9}}},
 }

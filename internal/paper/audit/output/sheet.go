@@ -56,7 +56,7 @@ func (s *sheet) read(text string, values []Value) ([]Value, string) {
 	}
 	numbers, shape := grid.Read(text, s.notation)
 	shape = strings.ReplaceAll(shape, "*", "")
-	if !strings.HasPrefix(strings.TrimPrefix(shape, "("), "#") || strings.ContainsAny(shape, "w:+") || shape == "#~#~#" || shape == "#/#/#" {
+	if !strings.HasPrefix(strings.TrimPrefix(shape, "("), "#") || strings.ContainsAny(shape, "w:+") || shape == "#~" || shape == "#~#~#" || shape == "#/#/#" {
 		return values, ""
 	}
 	for _, n := range numbers {

@@ -121,7 +121,7 @@ func Fit(typed, result Kind) float64 {
 	case typed == Estimate && (result == Index || result == Variance):
 		return seldom
 	case result == Unknown && !typed.Follows(), typed == Index && result == Share:
-		return often / 2.0
+		return often / 2
 	case result == Unknown, typed.IsSpread() && result.IsSpread(), typed == DF && result == Count, typed == Count && result == DF:
 		return seldom
 	case typed.Follows() || result.Follows():
@@ -129,7 +129,7 @@ func Fit(typed, result Kind) float64 {
 	case result == Estimate && typed != Count && typed != Index:
 		return often
 	case typed == Estimate && result != Count, typed == Share && (result == Index || isLocation(result)):
-		return often / 2.0
+		return often / 2
 	case isLocation(typed) && isLocation(result), typed == Index && result == Estimate:
 		return seldom
 	}

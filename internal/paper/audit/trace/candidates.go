@@ -180,7 +180,7 @@ func (w *worker) stepsOf(c *company, i int) []*step {
 	for k, number := range rows {
 		r := &w.rows[number]
 		if blockLifts[r.block] == 0 {
-			blockLifts[r.block] = min(max(20.0, float64(len(w.blocks))), w.liftOf(w.blockTerms[r.block]))
+			blockLifts[r.block] = min(max(20, float64(len(w.blocks))), w.liftOf(w.blockTerms[r.block]))
 		}
 		rowLifts[k] = blockLifts[r.block] * w.liftOf(r.terms)
 	}
@@ -199,7 +199,7 @@ func (w *worker) stepsOf(c *company, i int) []*step {
 			}
 			for cell := w.rows[number].from; cell < w.rows[number].to; cell++ {
 				rest -= s.masses.fit(w.cells[cell].class)
-				w.addState(s, cell, rowLift*w.liftOf(w.columnTerms[w.cells[cell].column])*w.companyLift(c, n, favoured, cell)*w.popularity(ph, cell), c.freedom(cell, n), expected[k])
+				w.addState(s, cell, rowLift*w.liftOf(w.columnTerms[w.cells[cell].column])*w.companyLift(c, n, favoured, cell), c.freedom(cell, n), expected[k])
 			}
 		}
 		s.states = w.states[start:len(w.states):len(w.states)]
@@ -268,7 +268,7 @@ func (w *worker) liftOf(terms []int32) float64 {
 	for range min(unspoken, 3) {
 		product *= 0.7
 	}
-	return min(max(200.0, float64(len(w.cells))), product)
+	return min(max(200, float64(len(w.cells))), product)
 }
 
 func (w *worker) newStep(c *company, n *number) *step {
@@ -307,14 +307,14 @@ func (w *worker) addState(s *step, number int32, lift, freedom float64, expected
 	switch {
 	case s.Symbol == "":
 	case c.Symbol == s.Symbol:
-		lift *= 5.0
+		lift *= 5
 	case c.Kind == quantity.Unknown && s.Kind == quantity.Index:
-		st.fit /= 10.0
+		st.fit /= 10
 	case c.Kind == s.Kind && c.Kind != quantity.Count && c.Kind != quantity.P && (c.Symbol != "" || c.Kind != quantity.Statistic):
 		st.fit /= 100
 	}
 	if c.IsDerived {
-		st.fit /= 8.0
+		st.fit /= 8
 	}
 	st.fit *= freedom
 	if s.masses.fit(c.class) < 0.003 && st.fit < 0.003 && st.expected == 0 && (c.Low > s.high || c.High < s.low) {

@@ -147,6 +147,9 @@ func normalise(weights []float64) {
 
 func (d *digits) isBound() bool { return d.Relation != printed.Equal }
 
+// isRepeated reports whether a number is of a sort that many results share, as a size or a bound is.
+func (d *digits) isRepeated() bool { return d.Kind == quantity.DF || d.Symbol == "n" || d.isBound() }
+
 // mostMatches is how many results can round to a number before it tells nothing of which is meant.
 const mostMatches = 1500
 

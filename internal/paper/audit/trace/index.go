@@ -62,7 +62,6 @@ type index struct {
 	rows       []row
 	cells      []cell
 	groups     int32
-	sizes      []int32 // of the groups
 	// largestSample is the largest number of observations.
 	largestSample float64
 	addresses     map[address]int32
@@ -126,11 +125,7 @@ func newIndex(blocks []output.Block) *index {
 		}
 	}
 	x.blockRows, x.groups = append(x.blockRows, int32(len(x.rows))), int32(len(x.shared))
-	x.sizes = make([]int32, x.groups)
 	for i := range x.cells {
-		for _, g := range x.cells[i].groups {
-			x.sizes[g]++
-		}
 		x.bySize[i] = sized{math.Abs(x.cells[i].X), int32(i)}
 	}
 	slices.SortFunc(x.bySize, func(a, b sized) int {
@@ -256,13 +251,13 @@ func fit(typed, result class) float64 {
 	f := quantity.Fit(typed.Kind, result.Kind)
 	switch isCount := result.Kind == quantity.Count || result.Kind == quantity.Unknown || result.Kind == quantity.DF; {
 	case !typed.isWhole && result.isWhole && isCount:
-		return f / 50.0
+		return f / 50
 	case typed.Kind == quantity.Count && result == class{quantity.Unknown, true}:
 		return 0.8
 	case typed.isWhole && !result.isWhole && (typed.Kind == quantity.Count || typed.Kind == quantity.DF):
-		return f / 20.0
+		return f / 20
 	case typed.isWhole && !result.isWhole && typed.Kind == quantity.Unknown:
-		return f / 6.0
+		return f / 6
 	}
 	return f
 }

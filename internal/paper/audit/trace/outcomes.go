@@ -41,7 +41,7 @@ func (p *passage) dropCopies() {
 	}
 	for _, n := range p.numbers {
 		b := &n.belief
-		if b.agrees && best[n.useOf(b.source)] != n && b.company < 0.7 && n.Kind != quantity.DF && n.Symbol != "n" && !n.isBound() && len(b.anchors) == 1 {
+		if b.agrees && best[n.useOf(b.source)] != n && b.company < surestCompany && !n.isRepeated() && len(b.anchors) == 1 {
 			b.source, b.agrees = -1, false
 		}
 	}
@@ -115,14 +115,14 @@ func (p *phrase) isIdentified() bool {
 			return n.confirms()
 		}
 		// A lone round number is as likely a constant of the design.
-		isRound := n.isWhole && n.Cell == nil && len(p.numbers) == 1 && (math.Mod(n.x, 50) == 0 || n.Precision() < 3 && n.Kind != quantity.Count && n.Kind != quantity.Unknown)
+		isRound := n.isWhole && n.Cell == nil && len(p.numbers) == 1 && (math.Mod(n.x, 50) == 0 && n.x <= 2000 || n.Precision() < 3 && n.Kind != quantity.Count && n.Kind != quantity.Unknown)
 		return b.source >= 0 && !b.isTaken && (b.agrees || !isRound) || b.source < 0 && b.right.probability > sureOfError
 	})
 }
 
-// confirms reports whether a number agrees with a source of its own, and is no mere size or bound.
+// confirms reports whether a number agrees with a source that is its own.
 func (n *number) confirms() bool {
-	return n.belief.agrees && !n.belief.isTaken && n.Kind != quantity.DF && n.Symbol != "n" && !n.isBound()
+	return n.belief.agrees && !n.belief.isTaken && !n.isRepeated()
 }
 
 // isContradicted reports whether a number is called adjusted and its source crude, or the other way round.

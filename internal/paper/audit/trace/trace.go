@@ -10,8 +10,9 @@
 // That is a hidden Markov model, whose posterior chain.go computes exactly over a
 // few hundred candidates for each number (candidates.go). The manuscript is read
 // several times. Each reading learns from the last how much of the manuscript the
-// results cover, how much is stale, and where its tables lie (company.go). What
-// one number cannot show of another is checked at the end (outcomes.go).
+// results cover and how much is stale (lessons.go), where its tables lie (layout.go)
+// and which results are spoken for (company.go). What one number cannot show of
+// another is checked at the end (outcomes.go).
 package trace
 
 import (
@@ -253,7 +254,7 @@ func (w *worker) beliefOf(s *step) belief {
 	b.isStale = b.stale > 0.5
 	b.company = blindRight / blind
 	// A number that equals one result where its company points to another may be misplaced.
-	isMisplaced := rival > 0.7*blind && rival > 20.0*blindRight
+	isMisplaced := rival > 0.7*blind && rival > 20*blindRight
 	best, probability := likeliest(right)
 	b.right, b.exponentiated = option{best.cell, best.reading, probability}, best.probability > 0.5 && best.reading.Form == Exponentiated
 	if 1-probability <= (1-sureOfMatch)/doubt && !isMisplaced && b.company >= min(surestCompany, doubt*leastCompany, doubt*leastEvidence*s.chance) {

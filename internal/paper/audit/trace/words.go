@@ -204,10 +204,10 @@ func synonyms(word string) []string {
 // stands near the number. A rare term says more, and one in a title less.
 func (v *vocabulary) lift(t int32, nearness float64, cells int) float64 {
 	use := &v.terms[t]
-	strength := [...]float64{inLabel: 8.0, inHeading: 8.0, inTitle: 5.0}[use.position]
+	strength := [...]float64{inLabel: 8, inHeading: 8, inTitle: 5}[use.position]
 	if len(use.text) < shortestStem {
-		strength /= 4.0
+		strength /= 4
 	}
 	rarity := float64(cells) / float64(use.cells)
-	return 1 + nearness*min(1.0*(rarity-1), strength*max(1, nearness*rarity/100.0))
+	return 1 + nearness*min(rarity-1, strength*max(1, nearness*rarity/100))
 }
