@@ -29,6 +29,8 @@ type Entry struct {
 	Printed string `json:"printed"`
 
 	Computed result.Value `json:"computed"`
+	// IsRounded means that Computed is known to no more digits than were printed.
+	IsRounded bool `json:"-"`
 	// Low and High bound the value over its inputs' rounding, if they have any.
 	Low  result.Value `json:"low,omitzero"`
 	High result.Value `json:"high,omitzero"`
@@ -226,6 +228,9 @@ func (e *Entry) Recomputed() string {
 	like := printed.Default
 	if claimed, err := (printed.Notation{}).ParseReported(e.Printed); err == nil {
 		like = claimed.Beside
+		if e.IsRounded {
+			like = claimed.Like
+		}
 	}
 	show := func(v result.Value) string {
 		if x, ok := v.Number(); ok && v.Kind() == result.KindNumber {

@@ -6,6 +6,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"mkreport/internal/base/diag"
@@ -109,6 +110,10 @@ func judge(e *findings.Entry, o trace.Outcome) {
 	s := o.Source
 	computed := typedAs(o.Number, s.Reading, s.X)
 	e.Computed, e.Source, e.Working = result.Number(computed), s.Block.Where(s.Row, s.Value), working(s)
+	if o.Relation == printed.Equal && !s.IsBound {
+		low, high := o.Range()
+		e.IsRounded = math.Abs(typedAs(o.Number, s.Reading, s.High).Sub(typedAs(o.Number, s.Reading, s.Low)).Float()/high.Sub(low).Float()-1) < 0.01
+	}
 	if s.Row.IsDoubtful && o.Agrees {
 		e.Computed = result.Number(o.Value) // its further digits may be a record's
 	}

@@ -277,6 +277,13 @@ func TestLikeResultsAreNotTakenForEarlierOnes(t *testing.T) {
 	}
 }
 
+func TestRoundedOutputGainsNoDigit(t *testing.T) {
+	a := audited(t, map[string]string{"means.csv": "group,mean,sd\nold,7.28,1.93512\n", "paper.md": "The mean in the old group was 7.82 (SD 1.94)."})
+	if got := a.Entries[0].Recomputed() + " " + a.Entries[1].Recomputed(); got != "7.28 1.935" {
+		t.Errorf("the results are shown as %s", got)
+	}
+}
+
 func TestWordsAloneAccuseNoCount(t *testing.T) {
 	a := audited(t, map[string]string{
 		"columns.csv": "column,n,missing,mean,sd\nglucose,236,0,8.1342,0.9217\nweight,231,5,84.2173,14.3321\n",
