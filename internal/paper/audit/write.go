@@ -26,7 +26,7 @@ func (a *Audit) WriteText(w io.Writer) error {
 		if e := &report.Entries[i]; !needsAttention(e) {
 			e.Text, e.Source = e.Source, ""
 		} else if e.Table != "" {
-			e.Text, e.Row, e.Column = e.Directions(), "", ""
+			e.Text, e.Within = e.Directions(), findings.Within{}
 		}
 	}
 	return findings.WriteText(w, report)

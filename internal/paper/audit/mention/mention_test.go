@@ -32,6 +32,7 @@ func TestNumbersAreGroupedAndLabelsLeftOut(t *testing.T) {
 		"Most survived (81.0%; 95% CI, 75.6%–86.8%).":                                           "81.0% 75.6% 86.8%",
 		"It fell (HR 0.66, 0.46 to 0.94; P = 0.005 for interaction; p for trend 0.04).":         "0.66 0.46 0.94|0.005|0.04",
 		"Acuity fell below 5/200 more often, χ²(2, N = 90) = 6.1, p = .047; F_{1, 23.4} = 5.2.": "6.1 .047 2 90|5.2 1 23.4",
+		"It fitted (deviance = 6.76, df = 9), and more slopes did not improve it (χ² = 1.76, df = 1).": "6.76 9|1.76 1",
 		"By the end of 1977, 57 patients had died.":                                             "57",
 		"There were 357 347 participants and 2010 deaths.":                                      "357 347|2010",
 		"Their ages were alike (mean [SD], 22.9 [5.0] vs 23.4 [5.5]).":                          "22.9 5.0|23.4 5.5",

@@ -348,6 +348,8 @@ func (s *sentenceReader) link(i, others int) Link {
 		return Clause
 	case m.Kind == quantity.P && (forTest().MatchString(s.gaps[i+1]) || otherTest().MatchString(tail(gap, reach)) && !strings.Contains(gap, "adj")):
 		return Clause
+	case others >= 3 && strings.Contains(gap, ")") && strings.LastIndexByte(gap, '(') > strings.IndexByte(gap, ')') && previous.Kind.IsTest():
+		return Clause // the brackets of one test have closed, and those of another open
 	case previous.Standing == Background && (m.Kind.IsTest() || !m.Kind.Follows() && m.Kind != quantity.Share) && len(phrase) == 1:
 		return Clause
 	case m.IsWhole() && (strings.TrimSpace(gap) == "of" || gap == "/"):
