@@ -277,6 +277,16 @@ func TestLikeResultsAreNotTakenForEarlierOnes(t *testing.T) {
 	}
 }
 
+func TestATotalIsNoGroupMistyped(t *testing.T) {
+	a := audited(t, map[string]string{
+		"groups.csv": "group,n,age_mean,age_sd\nuntreated,2643,54.1372,12.9113\ntreated,339,62.5419,9.9275\n",
+		"paper.md":   "Of 2982 women, 339 were treated. Their mean age was 62.5 (SD 9.9), against 54.1 (SD 12.9) in the untreated.",
+	})
+	if e := a.Entries[0]; e.Verdict != verdict.Untraced {
+		t.Errorf("the total is %+v", e)
+	}
+}
+
 func TestRoundedOutputGainsNoDigit(t *testing.T) {
 	a := audited(t, map[string]string{"means.csv": "group,mean,sd\nold,7.28,1.93512\n", "paper.md": "The mean in the old group was 7.82 (SD 1.94)."})
 	if got := a.Entries[0].Recomputed() + " " + a.Entries[1].Recomputed(); got != "7.28 1.935" {

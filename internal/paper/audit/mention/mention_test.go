@@ -24,19 +24,19 @@ func mentionsIn(text string) (phrases []string, all []*Mention) {
 
 func TestNumbersAreGroupedAndLabelsLeftOut(t *testing.T) {
 	for text, want := range map[string]string{
-		"In 2019 (Table 2; Fig. 3) we assigned them 2:1, as before [4,5], for 12 weeks.":        "",
-		"Those aged 65 or older counted; P < .05 was considered significant.":                   "",
-		"It rose (OR 2.33; 95% CI, 1.05-5.19; P = .04) but not in men (0·96, 0·77–1·19).":       "2.33 1.05 5.19 .04|0·96 0·77 1·19",
-		"It differed, F(2,157) = 4.10, p < .001.":                                               "4.10 < .001 2 157",
-		"In a 2 × 3 design, drinking 120 g or more mattered (F₂,₅₇ = 4.10, p = .02).":           "4.10 .02 2 57",
-		"Most survived (81.0%; 95% CI, 75.6%–86.8%).":                                           "81.0% 75.6% 86.8%",
-		"It fell (HR 0.66, 0.46 to 0.94; P = 0.005 for interaction; p for trend 0.04).":         "0.66 0.46 0.94|0.005|0.04",
-		"Acuity fell below 5/200 more often, χ²(2, N = 90) = 6.1, p = .047; F_{1, 23.4} = 5.2.": "6.1 .047 2 90|5.2 1 23.4",
+		"In 2019 (Table 2; Fig. 3) we assigned them 2:1, as before [4,5], for 12 weeks.":               "",
+		"Those aged 65 or older counted; P < .05 was considered significant.":                          "",
+		"It rose (OR 2.33; 95% CI, 1.05-5.19; P = .04) but not in men (0·96, 0·77–1·19).":              "2.33 1.05 5.19 .04|0·96 0·77 1·19",
+		"It differed, F(2,157) = 4.10, p < .001.":                                                      "4.10 < .001 2 157",
+		"In a 2 × 3 design, drinking 120 g or more mattered (F₂,₅₇ = 4.10, p = .02).":                  "4.10 .02 2 57",
+		"Most survived (81.0%; 95% CI, 75.6%–86.8%).":                                                  "81.0% 75.6% 86.8%",
+		"It fell (HR 0.66, 0.46 to 0.94; P = 0.005 for interaction; p for trend 0.04).":                "0.66 0.46 0.94|0.005|0.04",
+		"Acuity fell below 5/200 more often, χ²(2, N = 90) = 6.1, p = .047; F_{1, 23.4} = 5.2.":        "6.1 .047 2 90|5.2 1 23.4",
 		"It fitted (deviance = 6.76, df = 9), and more slopes did not improve it (χ² = 1.76, df = 1).": "6.76 9|1.76 1",
-		"By the end of 1977, 57 patients had died.":                                             "57",
-		"There were 357 347 participants and 2010 deaths.":                                      "357 347|2010",
-		"Their ages were alike (mean [SD], 22.9 [5.0] vs 23.4 [5.5]).":                          "22.9 5.0|23.4 5.5",
-		"Glucose mattered (OR 1.035 per mg/dL, 95% CI 1.026–1.043), and it moved from 5 to 7.":  "1.035 1.026 1.043|5|7",
+		"By the end of 1977, 57 patients had died.":                                                    "57",
+		"There were 357 347 participants and 2010 deaths.":                                             "357 347|2010",
+		"Their ages were alike (mean [SD], 22.9 [5.0] vs 23.4 [5.5]).":                                 "22.9 5.0|23.4 5.5",
+		"Glucose mattered (OR 1.035 per mg/dL, 95% CI 1.026–1.043), and it moved from 5 to 7.":         "1.035 1.026 1.043|5|7",
 	} {
 		if phrases, _ := mentionsIn(text); strings.Join(phrases, "|") != want {
 			t.Errorf("%s gives %q, want %q", text, phrases, want)

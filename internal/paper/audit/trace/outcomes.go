@@ -91,7 +91,9 @@ func (t *tracer) mayAccuse(n *number) bool {
 	switch {
 	case n.isCopy:
 		return true
-	case !n.phrase.isIdentified(), t.isFarFetched(n), t.isContradicted(n):
+	case len(t.citations) < 3 && t.coverage < 0.3:
+		return false // too little fits to show that these are its results
+	case !n.phrase.isIdentified(), t.isFarFetched(n), t.isContradicted(n), t.isTotal(n):
 		return false
 	case n.Cell == nil && b.right.probability > 0.01 && b.right.cell != b.source && n.chance < 0.02 && !slices.ContainsFunc(n.phrase.numbers, (*number).confirms):
 		return false // it equals some result, and only words say that another is meant
@@ -137,6 +139,21 @@ func (t *tracer) isContradicted(n *number) bool {
 		found |= adjustmentOf(t.terms[term].text)
 	}
 	return typed != 0 && found != 0 && typed&found == 0
+}
+
+// isTotal reports whether a count is the sum of its source's column, which an author may have added up.
+func (t *tracer) isTotal(n *number) bool {
+	const mostGroups = 30
+	block, sum := t.rowOf(n.belief.source).block, 0.0
+	rows := t.rows[t.blockRows[block]:t.blockRows[block+1]]
+	for _, r := range rows[:min(len(rows), mostGroups)] {
+		for _, c := range t.cells[r.from:r.to] {
+			if c.column == t.cells[n.belief.source].column {
+				sum += c.X
+			}
+		}
+	}
+	return n.isWhole && sum == n.x
 }
 
 // isFarFetched reports whether a number in the text is nothing like its supposed source,
