@@ -101,9 +101,10 @@ func changeNumbers(t *testing.T, path, target string, numbers []auditedNumber, s
 			if point := strings.IndexByte(digits, '.'); point >= 0 {
 				other = other[:point] + "." + other[point:]
 			}
-			if len(other) == len(digits) && other[0] != '-' && (other[0] == '0') == (digits[0] == '0') && offsets[n.Place+" "+other] == nil {
+			key := n.Place + " " + strings.Replace(n.Printed, digits, other, 1)
+			if !changed[key] && len(other) == len(digits) && other[0] != '-' && (other[0] == '0') == (digits[0] == '0') && offsets[n.Place+" "+other] == nil {
 				copy(body[at[0]:], other)
-				changed[n.Place+" "+strings.Replace(n.Printed, digits, other, 1)] = true
+				changed[key] = true
 			}
 		}
 	})

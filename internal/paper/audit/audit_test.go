@@ -287,6 +287,16 @@ func TestATotalIsNoGroupMistyped(t *testing.T) {
 	}
 }
 
+func TestANumberFromTheNextRowDoesNotPass(t *testing.T) {
+	a := audited(t, map[string]string{
+		"use.csv":  "region,n,share\nnorth,530,0.250943\neast,356,0.460674\nsouth,305,0.481967\nwest,743,0.423956\n",
+		"paper.md": "Of the 743 women in the west, 42.4% used it. Use was highest in the south (46.1%).",
+	})
+	if got := a.Entries[2].Verdict; got == verdict.Matches || a.Entries[1].Verdict != verdict.Matches {
+		t.Errorf("46.1%% %s, and 42.4%% %s", got, a.Entries[1].Verdict)
+	}
+}
+
 func TestRoundedOutputGainsNoDigit(t *testing.T) {
 	a := audited(t, map[string]string{"means.csv": "group,mean,sd\nold,7.28,1.93512\n", "paper.md": "The mean in the old group was 7.82 (SD 1.94)."})
 	if got := a.Entries[0].Recomputed() + " " + a.Entries[1].Recomputed(); got != "7.28 1.935" {
@@ -306,6 +316,7 @@ func TestWordsAloneAccuseNoCount(t *testing.T) {
 
 func FuzzManuscript(f *testing.F) {
 	f.Add("Odds rose (OR 2.02, 95% CI 1.08 to 3.78; *F*(2,157) = 1 200, p < .028), by 5 ± 2 per 10 years.\n\n| A | B (n = 4) |\n|-|-|\n| x | 0.85 (1–2) |\n| | (0.41) |\n")
+	f.Add("It fell by 5%–9% (F~2,57~ = 4.1; t~1.5~ = 2; P = .2 for trend), in 3/4 of the 26 weeks.")
 	var results Results
 	file, err := output.Parse(f.Context(), "models.csv", []byte(models), Options{}.Options)
 	if err := errors.Join(err, results.add("models.csv", file.Blocks, nil)); err != nil {

@@ -50,6 +50,7 @@ func TestNumbersAreNamed(t *testing.T) {
 		"It fell (β = −2.38 ± 0.34, z = −6.91).":                                       {quantity.Estimate, quantity.Spread, quantity.Statistic},
 		"The gap was 0.016 (s.e. 0.005) or 0.2 in logs.":                               {quantity.Unknown, quantity.SE, quantity.Unknown},
 		"It raised pay by 7.2%, and cut the odds by 22% (χ² for trend = 5.4 on 1 df).": {quantity.Estimate, quantity.Ratio, quantity.Statistic, quantity.DF},
+		"In the multiple regression, stature rose by 1.59 cm.":                         {quantity.Estimate},
 		"They were large (mean ± s.e.: 34.6 ± 0.8 mm).":                                {quantity.Mean, quantity.Spread},
 		"In all, 74 women (39.2%) explained 25% of the variance.":                      {quantity.Count, quantity.Share, quantity.Index},
 	} {

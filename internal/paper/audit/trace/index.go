@@ -238,6 +238,12 @@ func (x *index) copiesOf(m *mention.Mention) []int32 {
 	return nil
 }
 
+// areNeighbours reports whether two cells share a row, a label or a column.
+func (x *index) areNeighbours(a, b int32) bool {
+	first, second := &x.cells[a].groups, &x.cells[b].groups
+	return first[sameRow] == second[sameRow] || first[sameLabel] == second[sameLabel] || first[sameColumn] == second[sameColumn]
+}
+
 // termsOfCell returns the terms of a cell's label, heading and title.
 func (x *index) termsOfCell(c int32) []int32 {
 	r := x.rowOf(c)

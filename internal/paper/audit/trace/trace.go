@@ -212,7 +212,7 @@ func (w *worker) beliefOf(s *step) belief {
 	doubt *= doubt
 	total := s.before * s.after
 	blind, blindRight := total, 0.0 // the same without the number's own digits
-	rival := 0.0                    // and that of the likeliest result that the number is not
+	var rival option                // and the likeliest result that the number is not
 	var right, wrong []option
 	for i := range s.states {
 		st := &s.states[i]
@@ -249,13 +249,16 @@ func (w *worker) beliefOf(s *step) belief {
 				wrong = appendOption(wrong, option{st.cell, reading, current*e.slipped + stale*e.moved})
 			}
 		}
-		rival = max(rival, rivalOfState)
+		if rivalOfState > rival.probability {
+			rival = option{cell: st.cell, probability: rivalOfState}
+		}
 	}
 	b.isStale = b.stale > 0.5
 	b.company = blindRight / blind
-	// A number that equals one result where its company points to another may be misplaced.
-	isMisplaced := rival > 0.7*blind && rival > 20*blindRight
 	best, probability := likeliest(right)
+	// A number that equals one result where its company points to another may be
+	// misplaced, above all if the two stand side by side.
+	isMisplaced := rival.probability > max(0.7*blind, 20*blindRight) || rival.probability > max(0.5*blind, 4*blindRight) && w.areNeighbours(best.cell, rival.cell)
 	b.right, b.exponentiated = option{best.cell, best.reading, probability}, best.probability > 0.5 && best.reading.Form == Exponentiated
 	if 1-probability <= (1-sureOfMatch)/doubt && !isMisplaced && b.company >= min(surestCompany, doubt*leastCompany, doubt*leastEvidence*s.chance) {
 		b.source, b.reading, b.agrees = best.cell, best.reading, true

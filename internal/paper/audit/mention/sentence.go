@@ -1,0 +1,239 @@
+package mention
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mkreport/internal/base/lazy"
+	"mkreport/internal/paper/audit/quantity"
+)
+
+// sentenceReader names the numbers of one sentence and groups them.
+type sentenceReader struct {
+	gaps     []string
+	mentions []*Mention
+	phrases  []*Phrase
+	firsts   []int         // the first number of each phrase
+	outer    quantity.Name // of the statistic whose degrees of freedom are being read
+}
+
+// isFiller reports whether a word says nothing of which result is meant.
+func isFiller(word string) bool {
+	switch word {
+	case "of", "was", "were", "is", "are", "a", "an", "the", "value", "values", "percent", "from", "between", "s", "only", "95", "90", "99":
+		return true
+	}
+	return false
+}
+
+// name gives a number its kind, and counts the other words before it.
+func (s *sentenceReader) name(i int) (others int) {
+	m, gap, after := s.mentions[i], s.gaps[i], s.gaps[i+1]
+	if m.Kind != quantity.Unknown {
+		return 0 // it ends a range
+	}
+	var previous *Mention
+	if i > 0 {
+		previous = s.mentions[i-1]
+	}
+	if m.End-m.Start > len(m.Text) && gap != "," {
+		gap += "(" // its digits are subscripts, and F₂,₅₇ is F(2, 57)
+		s.gaps[i] = gap
+	}
+	direct, nearby, others := namesBefore(gap)
+	sign := strings.TrimRight(gap, spaces+"$£€")
+	isBracketed := strings.HasSuffix(sign, "(") || strings.HasSuffix(sign, "[")
+	isFollowedByPercent := percent().MatchString(head(after, 24))
+	hasNext := i+1 < len(s.mentions)
+	switch {
+	case degrees().MatchString(tail(gap, 16)):
+		m.Kind, s.outer = quantity.DF, direct
+	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces) == ",":
+		m.Kind = quantity.DF
+	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces+")]}=") == "":
+		m.Name, s.outer = s.outer, quantity.Name{}
+	case hasNext && (rangeSign().MatchString(after) || pairSign().MatchString(after) && (direct.Kind.IsPair() || nearby.Kind.IsPair() || strings.HasSuffix(sign, "between") ||
+		isBracketed && i > 0 && strings.IndexAny(s.gaps[i+2], ")]") == 0 && after != " and ")) && (!strings.HasSuffix(sign, "from") || direct.Kind.IsPair() || nearby.Kind.IsPair()):
+		m.Kind, s.mentions[i+1].Kind = s.pairName(i, direct, nearby).Ends()
+		if direct.Kind.IsPair() || nearby.Kind.IsPair() {
+			return min(others, 2)
+		}
+	case explained().MatchString(head(after, reach)), strings.Contains(tail(gap, reach), "variance explained"):
+		m.Kind = quantity.Index
+	case otherTest().MatchString(tail(gap, reach)):
+		m.Kind = quantity.P
+	case m.IsWhole() && degreesAfter().MatchString(head(after, 24)):
+		m.Kind, others = quantity.DF, 0
+	case direct.Kind.IsSpread() && strings.HasPrefix(strings.TrimLeft(after, spaces+"%"), "±"):
+		m.Kind = quantity.Mean
+	case direct.Kind != quantity.Unknown && !direct.Kind.IsPair():
+		m.Name = direct
+	case strings.HasSuffix(sign, "±"), strings.HasSuffix(sign, "+/-"):
+		m.Kind = quantity.Spread
+	case m.IsWhole() && (gap == "/" || after == "/" || !isBracketed && s.counts(i, people(), withShare())):
+		m.Kind = quantity.Count
+	case multiple().MatchString(head(after, 12)), strings.HasSuffix(sign, "factor of"), strings.HasSuffix(sign, " by") && slices.ContainsFunc(s.gaps[max(0, i-4):i+1], multiplies):
+		m.Kind = quantity.Ratio
+	case !isBracketed && (strings.HasSuffix(sign, " by") && !strings.HasPrefix(after, " of ") || change().MatchString(head(after, reach))):
+		m.Kind = quantity.Estimate
+		if (m.IsPercent() || isFollowedByPercent) && ofRatio().MatchString(tail(gap, reach)+ownPart(head(after, reach))) && !strings.Contains(head(after, 24), "point") {
+			m.Kind = quantity.Ratio
+		}
+	case m.IsPercent() && (isBracketed || nearby.Kind != quantity.Mean && nearby.Kind != quantity.Median) || isFollowedByPercent && nearby.Kind == quantity.Unknown:
+		m.Kind = quantity.Share
+	case isBracketed && previous != nil && others <= 1 && !previous.Kind.Follows() && strings.IndexAny(after, ")]") == 0 && !strings.Contains(gap, ")"):
+		m.Kind = quantity.Spread
+	case m.IsWhole() && nearby.Kind == quantity.Unknown && s.counts(i, counted()) && !units().MatchString(head(after, reach)):
+		m.Kind = quantity.Count
+	case previous != nil && (others <= 2 && (strings.Contains(gap, "vs") || strings.Contains(gap, "versus")) || (gap == " and " || gap == " to ") && !m.IsWhole()):
+		m.Name = s.phrases[len(s.phrases)-1].Mentions[0].Name
+	case !nearby.Kind.IsPair() && (!m.IsWhole() || nearby.Kind == quantity.Mean || nearby.Kind == quantity.Median):
+		m.Name = nearby
+	}
+	return others
+}
+
+func multiplies(text string) bool { return multiplying().MatchString(tail(text, 2*reach)) }
+
+// counts reports whether one of some cues follows a number, and shows that it counts something.
+func (s *sentenceReader) counts(i int, cues ...*regexp.Regexp) bool {
+	after := head(s.gaps[i+1], reach)
+	if i+1 < len(s.mentions) && len(after) < reach {
+		after += head(s.mentions[i+1].Text, reach)
+	}
+	isMoney := strings.ContainsAny(tail(s.gaps[i], 3), "$£€")
+	return !isMoney && !preposition().MatchString(after) && slices.ContainsFunc(cues, func(cue *regexp.Regexp) bool { return cue.MatchString(after) })
+}
+
+// pairName tells whether a range is an interval, quartiles or extremes. One with
+// no name is like the last that had one.
+func (s *sentenceReader) pairName(i int, names ...quantity.Name) quantity.Kind {
+	for _, name := range names {
+		if name.Kind.IsPair() {
+			return name.Kind
+		}
+	}
+	for j := i - 1; j >= 0; j-- {
+		if kind := s.mentions[j].Kind; kind.IsEnd() {
+			return kind
+		}
+	}
+	return quantity.From
+}
+
+// namesBefore returns the name that ends a gap, the last name of an estimate a
+// little further back, and how many words are no part of a name.
+func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
+	const farthest = 9
+	text := tail(gap, 4*reach)
+	words := slices.DeleteFunc(quantity.Words(withoutSubscripts(text)), isFiller)
+	others = len(words)
+	for _, f := range quantity.Find(words) {
+		// A letter is a name only before a sign, and "or" only in capitals.
+		isSymbol := f.To == len(words) && !strings.HasSuffix(strings.TrimRight(text, spaces), ")") &&
+			(strings.ContainsAny(tail(text, 4), "=") || f.Kind == quantity.P || strings.Contains(tail(text, 12), "OR") && f.Kind == quantity.Ratio || f.Kind == quantity.Statistic && strings.ContainsAny(tail(text, 1), "({[") ||
+				f.Kind == quantity.Correlation && strings.HasSuffix(text, "("))
+		switch {
+		case f.IsAmbiguous && !isSymbol:
+			continue
+		case f.To == len(words) && (!f.Kind.IsSpread() || !strings.ContainsAny(tail(text, 3), ")]")):
+			direct = f.Name
+		case len(words)-f.To < 4 && (f.Kind == quantity.Statistic && strings.Contains(tail(text, 3), "=") || f.Kind == quantity.SD && f.To-f.From > 1 && !strings.ContainsAny(text, ")]")):
+			nearby = f.Name
+		case len(words)-f.To < farthest && (!f.Kind.Follows() || f.Kind.IsPair() && len(words)-f.To < 4) && f.Kind != quantity.Count && f.Kind != quantity.Share:
+			nearby = f.Name
+		}
+		others -= f.To - f.From
+	}
+	if strings.HasSuffix(strings.TrimRight(text, spaces+"="), "p") && strings.Contains(tail(text, 12), "η") {
+		direct = quantity.Name{Kind: quantity.Index, Symbol: "eta2"}
+	}
+	return direct, nearby, others
+}
+
+var subscript = lazy.Regexp(`_\{[^}]+\}|~\w+~`)
+
+// withoutSubscripts drops the "age" of M_{age}, so that the name comes last.
+func withoutSubscripts(text string) string {
+	if !strings.ContainsAny(text, "_~") {
+		return text
+	}
+	return subscript().ReplaceAllString(text, "")
+}
+
+// link says how a number follows the one before it, given the other words between them.
+func (s *sentenceReader) link(i, others int) Link {
+	if i == 0 {
+		return Apart
+	}
+	m, previous, gap := s.mentions[i], s.mentions[i-1], s.gaps[i]
+	phrase := s.phrases[len(s.phrases)-1].Mentions
+	low, _ := previous.Kind.Ends()
+	isRepeat := m.Kind != quantity.DF && slices.ContainsFunc(phrase, func(other *Mention) bool { return other.Name == m.Name || other.Kind.IsEnd() && m.Kind.IsEnd() })
+	switch {
+	case previous.Kind == low && m.Kind == low.Mirrored(), previous.Kind == quantity.DF && others == 0:
+		return Tight
+	case m.Kind == quantity.DF && strings.ContainsAny(tail(gap, 1), "({[") && slices.ContainsFunc(phrase, func(other *Mention) bool { return other.Kind == quantity.Statistic }):
+		return Clause
+	case m.Kind == quantity.P && (forTest().MatchString(s.gaps[i+1]) || otherTest().MatchString(tail(gap, reach)) && !strings.Contains(gap, "adj")):
+		return Clause
+	case others >= 3 && strings.Contains(gap, ")") && strings.LastIndexByte(gap, '(') > strings.IndexByte(gap, ')') && previous.Kind.IsTest():
+		return Clause // the brackets of one test have closed, and those of another open
+	case previous.Standing == Background && (m.Kind.IsTest() || !m.Kind.Follows() && m.Kind != quantity.Share) && len(phrase) == 1:
+		return Clause
+	case m.IsWhole() && (strings.TrimSpace(gap) == "of" || gap == "/"):
+		return Close
+	case m.Kind == quantity.Share && (previous.Kind == quantity.Unknown && !previous.IsWhole() || strings.HasSuffix(s.gaps[i-1], " of the ")):
+		return Clause // it is no share of the number before
+	case isRepeat, m.Kind == quantity.Unknown, strings.Contains(gap, " vs") || strings.Contains(gap, "versus"):
+		return Clause
+	case others <= 1 && ((m.Kind == quantity.Statistic || m.Kind == quantity.DF) && strings.HasPrefix(gap, ")") || m.Kind == quantity.Index && !previous.Kind.IsTest()):
+		return Close // it is often from another part of the output
+	case others == 0, others == 1 && m.Kind.IsTest() && strings.ContainsAny(tail(gap, 6), ";,"), others <= 2 && !m.Kind.IsTest() && (m.Kind.Follows() || m.Kind == quantity.Share && strings.ContainsAny(tail(gap, 1), "([")):
+		return Tight
+	case others <= 8 && (m.Kind.Follows() || m.Kind == quantity.Share && strings.ContainsAny(tail(gap, 1), "([")) && (m.Kind != quantity.From || strings.ContainsAny(tail(gap, 2), "([,")):
+		return Close
+	case m.Kind.IsSpread() && m.Kind != quantity.Spread && others <= 20:
+		return Close
+	}
+	return Clause
+}
+
+// ownPart returns the words after a number up to the end of its clause.
+func ownPart(after string) string {
+	if strings.HasPrefix(after, ")") && strings.ContainsAny(head(after, 2), ",;") {
+		return ""
+	}
+	for _, stop := range [...]string{",", ";", " and ", " but ", " than ", " whereas ", " while ", " nor ", " compared ", " versus ", " vs"} {
+		after, _, _ = strings.Cut(after, stop)
+	}
+	return after
+}
+
+// addWords gives a phrase the words of its sentence, of which those of its own clause count most.
+func (s *sentenceReader) addWords(index int) {
+	const own, around = 1, 6
+	const rest, before, after = 0.05, 0.15, 0.05
+	phrase, from, to := s.phrases[index], s.firsts[index], s.firsts[index+1]
+	for i := max(0, from-around); i < min(len(s.gaps), to+around); i++ {
+		gap := s.gaps[i]
+		former := ""
+		if i > 0 && !strings.ContainsAny(head(gap, 1), ")]") {
+			former = ownPart(gap)
+		}
+		switch {
+		case i == from:
+			phrase.Words = appendWords(appendWords(phrase.Words, former, before), gap[len(former):], own)
+		case i == to:
+			phrase.Words = appendWords(appendWords(phrase.Words, former, own), gap[len(former):], after)
+		case from < i && i < to:
+			phrase.Words = appendWords(phrase.Words, gap, own)
+		default:
+			phrase.Words = appendWords(phrase.Words, gap, rest)
+		}
+	}
+	if from > around {
+		phrase.Words = appendWords(phrase.Words, s.gaps[0], rest)
+	}
+}
