@@ -148,6 +148,18 @@ func TestOutputIsReadByItsLayout(t *testing.T) {
 	}
 }
 
+func TestMeasuresThatSoundLikeStatisticsAreRecords(t *testing.T) {
+	for _, heading := range []string{"heart_rate", "accuracy", "heart_rate,accuracy"} {
+		text := "name," + heading + "\n"
+		for i := range 26 {
+			text += fmt.Sprintf("%cname%s\n", 'A'+i, strings.Repeat(fmt.Sprintf(",%d.5", 60+i), 1+strings.Count(heading, ",")))
+		}
+		if file, err := Parse(t.Context(), "people.csv", []byte(text), read.Options{}); err != nil || len(file.Blocks) > 0 {
+			t.Errorf("records of %s give %d blocks, and the error %v", heading, len(file.Blocks), err)
+		}
+	}
+}
+
 func FuzzConsole(f *testing.F) {
 	for _, c := range layouts {
 		f.Add(c.text)

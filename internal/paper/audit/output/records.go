@@ -109,7 +109,7 @@ func censusOf(names []string) (c census) {
 	for _, name := range names {
 		c.all++
 		c.hasWord = c.hasWord || len(name) > 1 && quantity.OfHeading(name).Kind != quantity.Unknown
-		if kind := quantity.OfHeading(name).Kind; kind != quantity.Unknown {
+		if kind := quantity.OfHeading(name).Kind; kind != quantity.Unknown && !isMeasure(name) {
 			c.isSure = c.isSure || len(name) > 2 || name == "n" || len(names) > 3
 			c.named++
 			if !c.has[kind] {
@@ -119,6 +119,12 @@ func censusOf(names []string) (c census) {
 		}
 	}
 	return c
+}
+
+// isMeasure reports whether a name is that of a statistic only by a common word in it, as "heart_rate" is.
+func isMeasure(name string) bool {
+	words := quantity.Words(name)
+	return len(words) > 1 && quantity.OfHeading(name).Kind == quantity.Share && !slices.ContainsFunc(quantity.Find(words), func(f quantity.Found) bool { return !f.IsAmbiguous })
 }
 
 // isSummary reports whether most names are those of statistics, and not all of one.
