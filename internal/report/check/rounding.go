@@ -11,6 +11,7 @@ import (
 	"mkreport/internal/base/lists"
 	"mkreport/internal/judge/verdict"
 	"mkreport/internal/report/engine"
+	"mkreport/internal/report/study"
 	"mkreport/stats/printed"
 	"mkreport/stats/wide"
 	"mkreport/stats/work"
@@ -55,10 +56,22 @@ func (r rounding) inputs(c *Check) (in inputs, err error) {
 		return in, nil
 	}
 	in.position = map[engine.Input]int{}
-	sources := map[engine.Source]int{}
+	type key struct {
+		engine.Source
+		value wide.Number
+	}
+	sources, keys, swept := map[engine.Source]int{}, map[key]int{}, sweptColumns(r.base.Behind(c.expr.Names()))
 	_, err = r.quantity(r.base.Moving(r.ctx, func(input engine.Input, number *printed.Number) wide.Number {
 		if _, seen := in.position[input]; seen {
 			return number.Value
+		}
+		// Equal cells are one key of a sweep, which would gain rows if they moved apart.
+		if k := (key{input.Source, number.Value}); swept[input.Column] {
+			if first, seen := keys[k]; seen {
+				in.position[input] = first
+				return number.Value
+			}
+			keys[k] = len(in.ranges)
 		}
 		source, seen := sources[input.Source]
 		if !seen {
@@ -70,6 +83,20 @@ func (r rounding) inputs(c *Check) (in inputs, err error) {
 		return number.Value
 	}))
 	return in, fatalOnly(err)
+}
+
+// sweptColumns returns the names of the columns that the sweeps among some entries run over.
+func sweptColumns(entries []*study.Entry) map[string]bool {
+	swept := map[string]bool{}
+	for _, entry := range entries {
+		for i := 0; entry.Analysis != nil && i < len(entry.Analysis.Sweep); i++ {
+			if f := entry.Analysis.Sweep[i].Column; f != nil {
+				_, column, isPath := f.ColumnPath()
+				swept[column] = isPath
+			}
+		}
+	}
+	return swept
 }
 
 // at returns the quantity as a function of its inputs.

@@ -121,6 +121,25 @@ func TestInsideRoundingNeverDiffers(t *testing.T) {
 	}
 }
 
+// The sweep has four rows, and sum(g.y) is 30 (r₁ + r₂), which is from 33 to 39.
+func TestRoundingAddsNoRowsToASweep(t *testing.T) {
+	checks := checksOf(t, `data:
+  paper: {csv: "n,r\n10,0.5\n20,0.5\n10,0.7\n20,0.7", rounded: r}
+  back: {from: paper, derive: {y: 'g[n][r].y'}}
+analyses:
+  g: {method: formula, define: {y: n * r}, sweep: {n: paper.n, r: paper.r}}
+claims:
+  - {value: sum(g.y), printed: 38.5}
+  - {value: sum(g.y), printed: 60.0}
+  - {value: count(g), printed: 6}
+  - {value: 'back[20][0.5].y', printed: 10.9}
+  - {value: 'paper[10][0.5].r - paper[20][0.5].r', printed: 0.08}
+`)
+	if got := letters(checks); got != "cDDcc" {
+		t.Errorf("the verdicts are %s, want cDDcc", got)
+	}
+}
+
 // Each cell is pushed most of the way to an end of its rounding: all up, away
 // from the centre, or as a column that is not rounded says.
 func TestLongRoundedColumn(t *testing.T) {
