@@ -28,7 +28,8 @@ type DrawSummary struct {
 //
 // Event says that they are 0 or 1, for whether something happened. An event
 // that never or always did has a chance that is uncertain all the same, so each
-// batch then estimates it by Laplace's rule, (hits + 1)/(draws + 2).
+// batch then estimates it by Laplace's rule, (hits + 1)/(draws + 2). An amount that
+// was 0 in every draw may be rare and of any size, so its batches have no mean.
 func SummariseDraws(ctx context.Context, draws []float64, event bool) (DrawSummary, error) {
 	const stepsPerDraw = 30
 	summary, err := describeBatches(ctx, draws, stepsPerDraw, describeDraws)
@@ -42,7 +43,13 @@ func SummariseDraws(ctx context.Context, draws []float64, event bool) (DrawSumma
 			summary.Batches[i][0] = wide.New((mean*size + 1) / (size + 2))
 		}
 	}
-	return summary.withErrors(len(draws), func(i int) wide.Number { return wide.New(draws[i]) }), err
+	summary = summary.withErrors(len(draws), func(i int) wide.Number { return wide.New(draws[i]) })
+	if !event && summary.All[0].IsZero() && summary.All[1].IsZero() {
+		for i := range summary.Batches {
+			summary.Batches[i][0] = wide.New(math.NaN())
+		}
+	}
+	return summary, err
 }
 
 // SummariseWideDraws is [SummariseDraws] for draws of any size.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mkreport/internal/base/lists"
 	"mkreport/internal/report/formula/syntax"
 	"mkreport/stats/result"
@@ -77,6 +79,7 @@ func (j *judge) moveShares(formula *syntax.Expr, n *syntax.Node) (moved *syntax.
 			return &syntax.Node{Kind: syntax.LiteralNode, Value: result.Float(share), From: n.From, To: n.To, At: n.At}, false, nil
 		}
 		mean, spread := sample.Dominated(draws)
+		mean = mean || floats.Norm(draws, 1) == 0 // an amount that was never drawn may be of any size
 		return n, column.Kind() != result.KindBool && (mean || spread && n.Text != "mean"), nil
 	}
 	copied := *n

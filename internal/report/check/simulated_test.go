@@ -16,12 +16,13 @@ func TestASimulatedValueIsARange(t *testing.T) {
 	const mean, sd = `s.summary["x"].mean`, `s.summary["x"].sd`
 	const fisher = "analyses: {f: {method: fisher_test, table: [[900, 0, 0], [0, 800, 1], [1, 0, 700]]}}\n"
 	for name, c := range map[string]struct{ study, want string }{
-		"p below what draws can show": {fisher + claimsOn("f.p", "0.00001", "f.p", "< 2.2e-16", "f.p > 1e-6", "", "f.p < 1e-6", ""), "DmDm"},
-		"no shuffle as extreme":       {"data: {d: {csv: \"x,y\\n1,1\\n2,2\\n3,3\\n4,4\\n5,5\\n6,6\\n7,7\\n8,8\\n9,9\"}}\nanalyses: {t: {method: permutation, data: d, shuffle: y, statistic: sum(d.x * d.y)}}\n" + claimsOn("t.p > 0.0001", "", "t.p", "< .01", "t.p", "0.0002", "t.p", "0.05"), "umuD"}, // p is 2/9!
-		"no hits":                     {simulating(200, "normal_random(0, 1) > 9") + claimsOn(mean, "< .001", mean, "< .5", mean+" < 0.001", "", mean, "0.5"), "umuD"},
-		"no hits in the draws":        {simulating(200, "normal_random(0, 1)") + claimsOn("mean(s.draws.x > 9)", "< .001", "mean(s.draws.x > 9) < 0.001", ""), "uu"},
-		"no hits, as a percentage":    {simulating(200, "normal_random(0, 1)") + "values: {share: mean(s.draws.x > 9), each: 1000 * mean(s.draws.x > 9)}\n" + claimsOn("100 * mean(s.draws.x > 9)", "< 0.1", "100 * share", "0.3", "each", "< 1", "100 * share < 0.1", "", "100 * share", "50", "100 * share", "< 10"), "uuuuDm"},
-		"no hits, as an equation":     {simulating(200, "normal_random(0, 1) > 9") + claimsOn(mean+" == 0", ""), "u"},
+		"p below what draws can show":    {fisher + claimsOn("f.p", "0.00001", "f.p", "< 2.2e-16", "f.p > 1e-6", "", "f.p < 1e-6", ""), "DmDm"},
+		"no shuffle as extreme":          {"data: {d: {csv: \"x,y\\n1,1\\n2,2\\n3,3\\n4,4\\n5,5\\n6,6\\n7,7\\n8,8\\n9,9\"}}\nanalyses: {t: {method: permutation, data: d, shuffle: y, statistic: sum(d.x * d.y)}}\n" + claimsOn("t.p > 0.0001", "", "t.p", "< .01", "t.p", "0.0002", "t.p", "0.05"), "umuD"}, // p is 2/9!
+		"no hits":                        {simulating(200, "normal_random(0, 1) > 9") + claimsOn(mean, "< .001", mean, "< .5", mean+" < 0.001", "", mean, "0.5"), "umuD"},
+		"no hits in the draws":           {simulating(200, "normal_random(0, 1)") + claimsOn("mean(s.draws.x > 9)", "< .001", "mean(s.draws.x > 9) < 0.001", ""), "uu"},
+		"no hits, as a percentage":       {simulating(200, "normal_random(0, 1)") + "values: {share: mean(s.draws.x > 9), each: 1000 * mean(s.draws.x > 9)}\n" + claimsOn("100 * mean(s.draws.x > 9)", "< 0.1", "100 * share", "0.3", "each", "< 1", "100 * share < 0.1", "", "100 * share", "50", "100 * share", "< 10"), "uuuuDm"},
+		"an amount that was never drawn": {simulating(1000, "normal_random(0, 1) > 4 ? 1000 : 0") + claimsOn(mean, "0.03", "mean(s.draws.x)", "0.03"), "uu"}, // which is its mean
+		"no hits, as an equation":        {simulating(200, "normal_random(0, 1) > 9") + claimsOn(mean+" == 0", ""), "u"},
 		// The mean is 11.
 		"a heavy tail in the draws":      {simulating(100000, "uniform_random(0, 1)") + claimsOn("mean(s.draws.x^(-1/1.1))", "11", "mean(s.draws.x)", "0.6"), "uD"},
 		"a bound within the error":       {simulating(10000, "uniform_random(0, 1)") + claimsOn(mean, "< 0.505", mean, "< 0.52", mean, "> 0.495", mean, "> 0.52"), "umuD"},

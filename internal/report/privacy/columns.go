@@ -87,8 +87,9 @@ func countLabels(column *result.Column) map[result.Value]int {
 
 // AreHarmless reports for each column of a table whether mkreport may describe it
 // unasked. It may not if the column [Identifies] records or only numbers them,
-// if it has more than mostLabels labels, or if its labels pair one to one with the
-// values of a column that identifies, as names do with addresses.
+// if it has more than mostLabels labels, if its labels pair one to one with the
+// values of a column that identifies, as names do with addresses, or if they may
+// be the subjects of repeated measures.
 func AreHarmless(columns []*result.Column, mostLabels int) []bool {
 	identifies := make([]func() bool, len(columns))
 	for i, column := range columns {
@@ -102,8 +103,26 @@ func AreHarmless(columns []*result.Column, mostLabels int) []bool {
 				harmless[i] = false
 			}
 		}
+		harmless[i] = harmless[i] && (column.Kind() != result.KindText || !areSubjects(column, columns[i+1:]))
 	}
 	return harmless
+}
+
+// areSubjects reports whether four or more labels each have one row for most
+// values of a later column, as people have for their visits. Fewer are likelier arms.
+func areSubjects(labels *result.Column, later []*result.Column) bool {
+	subjects := len(labels.FirstRows())
+	return subjects > 3 && slices.ContainsFunc(later, func(occasions *result.Column) bool {
+		seen, cells := map[result.Value]bool{}, map[[2]result.Value]bool{}
+		for row := range labels.Len() {
+			cell := [2]result.Value{labels.At(row), occasions.At(row)}
+			if cells[cell] || len(seen)*subjects > 2*labels.Len() {
+				return false
+			}
+			cells[cell], seen[cell[1]] = true, true
+		}
+		return true
+	})
 }
 
 // HasFewLabels reports whether a column holds no more than most different texts.

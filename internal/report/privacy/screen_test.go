@@ -77,3 +77,16 @@ func TestDigitsInGroupsIdentify(t *testing.T) {
 		}
 	}
 }
+
+func TestSubjectsOfRepeatedMeasuresAreNotDescribed(t *testing.T) {
+	var names, sites []string
+	var weeks, scores []float64
+	for row := range 35 { // six people at six visits, less one
+		names, sites = append(names, string(rune('A'+row/6))), append(sites, []string{"north", "south", "west"}[row/12])
+		weeks, scores = append(weeks, float64(row%6)), append(scores, float64(row*row)/7)
+	}
+	got := AreHarmless([]*result.Column{result.Texts("site", sites), result.Texts("name", names), result.Floats("week", weeks), result.Floats("score", scores)}, 10)
+	if want := []bool{true, false, true, true}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
