@@ -98,7 +98,7 @@ func (g GLM) Fit(ctx context.Context) (*Fit, error) {
 		return nil, err
 	}
 	if g.Family == Ordinal {
-		f.Thresholds = f.likelihood.ladder.thresholds(f.Fit)
+		f.Thresholds = f.likelihood.cumulative.thresholds(f.Fit)
 	}
 	f.Notes = f.notes()
 	return f, nil

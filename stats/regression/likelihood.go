@@ -17,7 +17,7 @@ import (
 type likelihood struct {
 	design *linear.Design
 	response
-	ladder *ladder // only for the ordinal family
+	cumulative *cumulative // only for the ordinal family
 }
 
 // weigh fills in a block, whose η does not yet include the offset.
@@ -30,7 +30,7 @@ func (l likelihood) weigh(block linear.Block) float64 {
 
 func (l likelihood) Expand(ctx context.Context, beta []float64) (linear.Expansion, error) {
 	expand := l.design.ExpandSparse
-	if l.ladder != nil { // gaps tie the levels of its thresholds together
+	if l.cumulative != nil { // the gaps link neighbouring thresholds, so their block is not diagonal
 		expand = l.design.Expand
 	}
 	if beta == nil {
@@ -42,7 +42,7 @@ func (l likelihood) Expand(ctx context.Context, beta []float64) (linear.Expansio
 	if err != nil {
 		return e, err
 	}
-	l.ladder.addGaps(&e, beta)
+	l.cumulative.addGaps(&e, beta)
 	if l.isConcave() || l.expected {
 		return e, nil
 	}
@@ -57,7 +57,7 @@ func (l likelihood) Expand(ctx context.Context, beta []float64) (linear.Expansio
 
 // starter returns the weighing whose parabola has a fair start as its maximum.
 func (l likelihood) starter() func(linear.Block) float64 {
-	if l.ladder == nil && l.link == l.family.Links()[0] {
+	if l.cumulative == nil && l.link == l.family.Links()[0] {
 		// Each row is expanded about an η of its own, and that parabola followed back to β = 0.
 		return func(block linear.Block) float64 {
 			y := l.y[block.From:]
@@ -80,8 +80,8 @@ func (l likelihood) starter() func(linear.Block) float64 {
 		for i := range block.Eta {
 			row, eta := block.From+i, common
 			switch {
-			case l.ladder != nil:
-				eta = l.ladder.starts[l.ladder.threshold.Codes[row]]
+			case l.cumulative != nil:
+				eta = l.cumulative.starts[l.cumulative.threshold.Codes[row]]
 			case l.offset != nil && !l.isBounded():
 				eta -= l.offset[row]
 			}
@@ -130,13 +130,13 @@ func (l likelihood) Limit(move []float64) linear.Likelihood {
 	for _, row := range separated {
 		l.prior[row] = 0
 	}
-	l.ladder = l.ladder.limit(move)
+	l.cumulative = l.cumulative.limit(move)
 	return l
 }
 
 // maximise fits the model; near, if not nil, is as in [linear.Search].
 func (l likelihood) maximise(ctx context.Context, near []float64) (*linear.Maximum, error) {
-	search := linear.Search{Near: near, Wary: l.ladder != nil || l.isBounded() || !l.isConcave()}
+	search := linear.Search{Near: near, Wary: l.cumulative != nil || l.isBounded() || !l.isConcave()}
 	if l.link == model.Identity {
 		search.Unit = floats.Norm(l.y, math.Inf(1)) + floats.Norm(l.offset, math.Inf(1))
 	}

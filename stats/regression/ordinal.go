@@ -14,7 +14,7 @@ import (
 	"mkreport/stats/result"
 )
 
-// ladder turns an ordinal model into a logistic one. With σ the logistic
+// cumulative turns an ordinal model into a logistic one. With σ the logistic
 // function, a record between the thresholds a and b has the chance
 //
 //	σ(η − a) − σ(η − b) = σ(η − a) · (1 − σ(η − b)) · (1 − e^(a − b)).
@@ -23,8 +23,8 @@ import (
 // the threshold above, and a factor that depends only on the gap between them.
 // The thresholds are the levels of a factor, which is the design's first term.
 //
-// The nil ladder belongs to the other families, and changes nothing.
-type ladder struct {
+// The other families have a nil one, whose methods change nothing.
+type cumulative struct {
 	threshold *linear.Variable // of each row
 	starts    []float64        // for each threshold, the η that fits the totals
 	// Record i has the rows from firsts[i] to firsts[i+1], and is in categories[i].
@@ -45,8 +45,8 @@ const thresholdName = "\x00threshold"
 // newOrdinal returns the likelihood of an ordinal model of the records.
 func newOrdinal(ctx context.Context, records response, terms [][]*linear.Variable) (likelihood, error) {
 	levels, last := records.scale.Levels, int32(len(records.scale.Levels)-1)
-	d := &ladder{categories: records.scale.Codes, gaps: make([]gap, len(levels))}
-	l := likelihood{response: response{distribution: records.distribution}, ladder: d}
+	d := &cumulative{categories: records.scale.Codes, gaps: make([]gap, len(levels))}
+	l := likelihood{response: response{distribution: records.distribution}, cumulative: d}
 	var rows []int
 	var thresholds []int32
 	for record, category := range d.categories {
@@ -86,7 +86,7 @@ func newOrdinal(ctx context.Context, records response, terms [][]*linear.Variabl
 }
 
 // weights returns the sum of the coefficients that is one threshold.
-func (d *ladder) weights(design *linear.Design, threshold int) []float64 {
+func (d *cumulative) weights(design *linear.Design, threshold int) []float64 {
 	weights := make([]float64, len(design.Columns))
 	_, end := design.Span(1) // the first threshold has a column only if it is the only one
 	weights[0], weights[end-len(d.threshold.Levels)+threshold] = -1, -1
@@ -111,7 +111,7 @@ func (g gap) within(beta []float64) []linear.Entry {
 }
 
 // addGaps adds the gaps' factors to the expansion of the rows.
-func (d *ladder) addGaps(e *linear.Expansion, beta []float64) {
+func (d *cumulative) addGaps(e *linear.Expansion, beta []float64) {
 	if d == nil {
 		return
 	}
@@ -131,7 +131,7 @@ func (d *ladder) addGaps(e *linear.Expansion, beta []float64) {
 }
 
 // limit drops the gaps that grow without end along a move.
-func (d *ladder) limit(move []float64) *ladder {
+func (d *cumulative) limit(move []float64) *cumulative {
 	if d == nil {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (d *ladder) limit(move []float64) *ladder {
 }
 
 // scores returns the scores of the records, given those of the rows.
-func (d *ladder) scores(rows model.Scores, beta, prior []float64) model.Scores {
+func (d *cumulative) scores(rows model.Scores, beta, prior []float64) model.Scores {
 	if d == nil {
 		return rows
 	}
@@ -165,7 +165,7 @@ func (d *ladder) scores(rows model.Scores, beta, prior []float64) model.Scores {
 }
 
 // thresholds estimates each θ.
-func (d *ladder) thresholds(fit *model.Fit) []model.Coefficient {
+func (d *cumulative) thresholds(fit *model.Fit) []model.Coefficient {
 	thresholds := make([]model.Coefficient, len(d.threshold.Levels))
 	for j, name := range d.threshold.Levels {
 		thresholds[j] = fit.Combine(d.weights(fit.Design, j))

@@ -81,7 +81,7 @@ func (f *Fit) makeRobust(ctx context.Context, g GLM, clusters *result.Groups) er
 	rows := func(entries []linear.Entry, row int) []linear.Entry {
 		return l.design.AppendRow(entries, row, residuals[row])
 	}
-	s.Scores = l.ladder.scores(rows, f.Beta, f.records.prior)
+	s.Scores = l.cumulative.scores(rows, f.Beta, f.records.prior)
 	return f.UseSandwich(ctx, s)
 }
 

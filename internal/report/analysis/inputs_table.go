@@ -81,7 +81,7 @@ func (r *run) filtered(table *result.Table, where *study.Formula) (result.Value,
 
 // tableNamed serves a sweep over the names of datasets.
 func (p *Plan) tableNamed(name string) (result.Value, error) {
-	// A variant could not know to recompute what an entry does not itself name.
+	// Pages and rounded inputs recompute an analysis only for the datasets that it names, so it may use no other.
 	if entry := p.Spec.Find(name); entry != nil && !slices.Contains(p.entry.Uses, entry) {
 		return result.Value{}, fmt.Errorf("the dataset %s is named by a computed text; list the names in the sweep itself", name)
 	}

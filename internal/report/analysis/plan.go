@@ -56,8 +56,9 @@ type compiledKeep struct {
 // run is the state of one goroutine's runs of a plan.
 type run struct {
 	*calc.Calculator // its locals are the swept values
-	// typed gives the column and row that a swept value came from.
-	typed   func(slot int) (*result.Column, int)
+	// In a sweep, axes and row lead back to the cells that the swept values came from.
+	axes    []calc.Axis
+	row     int
 	args    method.Args
 	notes   []result.Note                   // on the rows that `where` left out
 	visible []result.Field                  // the inputs that keep may name

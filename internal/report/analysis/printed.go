@@ -13,8 +13,7 @@ import (
 func (p *Plan) printedInput(f *study.Formula, program *formula.Program, r *run) (printed.Number, error) {
 	name, bare := f.Name()
 	if slot := slices.Index(p.Locals, name); bare && slot >= 0 {
-		column, row := r.typed(slot)
-		return calc.PrintedCell(f, column, row)
+		return calc.PrintedCell(f, r.axes[slot].Column, place(r.axes, slot, r.row))
 	}
 	return r.PrintedAt(f, program)
 }

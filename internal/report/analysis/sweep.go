@@ -69,7 +69,6 @@ func (p *Plan) Sweep(axes []calc.Axis) (*Sweep, error) {
 // for that row's place on each axis.
 func (p *Plan) Row(earlier *Sweep, row int, valueAt func(slot, place int) (result.Value, error)) (*result.Table, error) {
 	r, keys := p.newRun(), new(result.Result)
-	r.typed = typedAt(earlier.Axes, &row)
 	for slot, name := range p.Locals {
 		value, err := valueAt(slot, place(earlier.Axes, slot, row))
 		if err != nil {
@@ -78,7 +77,7 @@ func (p *Plan) Row(earlier *Sweep, row int, valueAt func(slot, place int) (resul
 		r.Frame().Locals[slot] = value
 		keys.Add(name, value)
 	}
-	outputs, err := p.point(r, row)
+	outputs, err := p.point(r, earlier.Axes, row)
 	if err != nil {
 		return nil, err
 	}
@@ -90,8 +89,8 @@ func (p *Plan) Row(earlier *Sweep, row int, valueAt func(slot, place int) (resul
 
 // point runs one row. Its seed depends on the row alone, and not on any values
 // that a "what if" has moved.
-func (p *Plan) point(r *run, row int) (*result.Result, error) {
-	r.args.Seed = p.seed.Numbered(row)
+func (p *Plan) point(r *run, axes []calc.Axis, row int) (*result.Result, error) {
+	r.axes, r.row, r.args.Seed = axes, row, p.seed.Numbered(row)
 	if p.Point != nil {
 		return p.Point(row, func() (*result.Result, error) { return p.run(r) })
 	}
@@ -116,9 +115,8 @@ func (s *sweeping) foresee() error {
 	if s.rows < long || s.Passing { // a variant may share its budget with others that run beside it
 		return nil
 	}
-	r, row, cheapest := s.newRun(), 0, math.Inf(1)
-	r.typed = typedAt(s.axes, &row)
-	for _, row = range [...]int{s.rows / 2, s.rows - 1} {
+	r, cheapest := s.newRun(), math.Inf(1)
+	for _, row := range [...]int{s.rows / 2, s.rows - 1} {
 		before := r.Frame().Left()
 		if _, err := s.row(r, row); err != nil {
 			return nil //nolint:nilerr // the sweep meets the first row that fails
@@ -141,9 +139,7 @@ func place(axes []calc.Axis, slot, row int) int {
 
 func (s *sweeping) fill(r *run, index int) error {
 	from, to := max(0, 1+(index-1)*s.size), min(s.rows, 1+index*s.size)
-	row := from
-	r.typed = typedAt(s.axes, &row)
-	for ; row < to; row++ {
+	for row := from; row < to; row++ {
 		if err := s.Context.Err(); err != nil {
 			return err
 		}
@@ -159,20 +155,16 @@ func (s *sweeping) fill(r *run, index int) error {
 		}
 		s.chunks[index].add(outputs, func() string { return s.noted(r) })
 	}
-	// The cells were counted beforehand, but not that some take more memory.
+	// The first count took every cell for a number, and a column of mixed kinds takes more memory.
 	cells := s.chunks[index].finish()
 	return s.Limits.Check(limits.Cells, float64(s.filled.Add(int64(cells))))
-}
-
-func typedAt(axes []calc.Axis, row *int) func(int) (*result.Column, int) {
-	return func(slot int) (*result.Column, int) { return axes[slot].Column, place(axes, slot, *row) }
 }
 
 func (s *sweeping) row(r *run, row int) (*result.Result, error) {
 	for slot, axis := range s.axes {
 		r.Frame().Locals[slot] = axis.At(place(s.axes, slot, row))
 	}
-	return s.point(r, row)
+	return s.point(r, s.axes, row)
 }
 
 // noted says in which row a note arose, unless that would quote a record.
@@ -198,9 +190,7 @@ func (s *sweeping) atPoint(r *run, row int, err error) error {
 		return err
 	}
 	if row == 0 {
-		last, other := s.rows-1, s.newRun()
-		other.typed = typedAt(s.axes, &last)
-		if _, again := s.row(other, last); again != nil && again.Error() == err.Error() {
+		if _, again := s.row(s.newRun(), s.rows-1); again != nil && again.Error() == err.Error() {
 			return err
 		}
 	}

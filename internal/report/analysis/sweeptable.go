@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/base/lists"
 	"mkreport/internal/report/calc"
 	"mkreport/stats/result"
 )
@@ -86,20 +87,14 @@ func (s *sweeping) table() *result.Table {
 		table.Columns, table.Private = append(table.Columns, keys), table.Private || axis.PerRecord
 	}
 	var notes []sweptNote
-	joined := map[string]bool{}
-	for _, name := range table.Names() {
-		joined[name] = true
-	}
+	names := table.Names()
 	for _, c := range s.chunks {
-		for _, name := range c.Names {
-			if !joined[name] {
-				joined[name], table.Columns = true, append(table.Columns, s.join(name))
-			}
-		}
+		names = append(names, c.Names...)
 		for _, note := range c.notes {
 			notes = keepNote(notes, note, func() string { return note.row })
 		}
 	}
+	table.Columns = append(table.Columns, lists.Map(lists.Distinct(names)[table.Keys:], s.join)...)
 	markIntervals(table)
 	for _, note := range notes {
 		table.Notes = append(table.Notes, note.worded())

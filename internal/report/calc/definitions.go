@@ -51,7 +51,7 @@ func Ordered(definitions []study.Definition, wanted []string, exists func(string
 }
 
 // PayForNames charges for new names, each of which is looked up among the others.
-// It is thus what refuses tens of thousands in one entry.
+// The charge is quadratic, so an entry with tens of thousands of names is refused.
 func (c *Calculator) PayForNames(added, existing int) error {
 	const stepsPerPair = 20
 	return work.Spend(c.Context, stepsPerPair*float64(added)*float64(added+existing))

@@ -86,7 +86,7 @@ func (s *Spacing) At(i int) float64 {
 		x = math.Exp(float64(math.Log(s.from)*(1-share)) + float64(math.Log(s.to)*share))
 		size = x
 	}
-	// This makes the 14th digit the units digit, if the power of ten is exact.
+	// Round to 14 digits by scaling, which is exact only for powers of ten up to 1e22.
 	if unit := math.Pow10(13 - int(math.Floor(math.Log10(size)))); 1 <= unit && unit <= 1e22 {
 		return math.Round(x*unit)/unit + 0 // never −0
 	}

@@ -33,7 +33,7 @@ func (c *Calculator) Series(s *study.Series) (*result.Column, error) {
 type Axis struct {
 	*result.Column
 	Rows []int // where each is in the series; nil if they all are
-	// PerRecord says that the values are close to being a private column itself.
+	// PerRecord says that most cells of a private column are distinct, so that listing them would publish it.
 	PerRecord bool
 }
 

@@ -127,7 +127,8 @@ func (j *judge) marginError(statement *syntax.Expr, x wide.Number, margin quanti
 			return own, err
 		}
 		ofSides = ofSides.Add(own)
-		// A side that is the same in every batch of a simulation is its error, for which the statement thus allows.
+		// A simulated side that no batch changes is taken for a standard error, as in
+		// abs(x - 0.5) < 4 * se. The statement then allows for the error itself.
 		if first, _ := recompute(j.inBatches()[0]); own.IsZero() && j.base.MayBeSimulated(side) && first == value && value.Kind() == result.KindNumber {
 			return wide.Number{}, nil
 		}
@@ -174,7 +175,7 @@ func (j *judge) compare(c *Check, claimed printed.Number, x, standardError wide.
 	case finding.Verdict == verdict.Undecided:
 		return finding, nil
 	case finding.Verdict == verdict.Consistent:
-		furthest := finding.High // into a bound
+		furthest := finding.High // the value that satisfies a printed bound best
 		if claimed.Side(x) > 0 {
 			furthest = finding.Low
 		}

@@ -193,8 +193,8 @@ func (in inputs) slack(bands [][]int, f verdict.Func, x wide.Number) (slack wide
 		return y
 	}
 	for _, band := range bands {
-		// Where half a band does just what all of it does, as to a maximum or a
-		// median, nothing more is to be had.
+		// If moving half of a band gives a value that moving all of it gave, as it does
+		// for a maximum or a median, moving its inputs apart cannot go further.
 		known := []wide.Number{x, probe(band, nil), probe(nil, band)}
 		var largest wide.Number
 		for range probes {

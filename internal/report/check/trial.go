@@ -16,7 +16,7 @@ import (
 type suspect struct {
 	name    string
 	typed   printed.Number
-	rounded bool // whether with leaves its rounding out
+	rounded bool // whether it is a rounded input, which with replaces by an exact number
 	private bool // whether it is a record's value, which a hint must not quote
 	with    func(wide.Number) *engine.Evaluator
 }
@@ -53,7 +53,7 @@ func (t *trial) screen(ctx context.Context, differing []*Check, near map[*Check]
 }
 
 // confirm tries the slip on every number that rests on the value. It must spoil
-// none, and explain half of the differences or more, unless they stand alone.
+// none that agrees, and explain at least half of those that do not.
 func (t *trial) confirm(ctx context.Context, resting []*Check) (bool, error) {
 	unexplained := 0
 	for _, c := range resting {

@@ -62,8 +62,8 @@ func (e *Evaluator) source(entry *study.Entry) (*result.Table, error) {
 	return e.read(entry)
 }
 
-// bytesPerBudget is the size of data that earns a study its limit of work once
-// more. Only its largest file counts, so that naming one many times earns nothing.
+// Each bytesPerBudget of data add the limit of work to a study's budget again.
+// Only its largest file counts, so that naming one many times adds nothing.
 const bytesPerBudget = 100e6
 
 // file is a file or inline text that was read. All variants share it.
@@ -81,7 +81,7 @@ func (f *file) tell(column string, notes []result.Note) {
 	f.lateNotes[column] = notes
 }
 
-// addLateNotes gives a dataset the notes on those of its file's columns that were put off, and then used.
+// addLateNotes gives a dataset the notes on columns that were not parsed until their first use.
 func (f *file) addLateNotes(dataset *result.Table) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()

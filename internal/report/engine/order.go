@@ -58,8 +58,8 @@ func (e *Evaluator) begin(entry *study.Entry) {
 	e.outcomes[entry], e.running = new(outcome), append(e.running, entry)
 }
 
-// nextValue returns a value that a value uses, and that is still to be begun.
-// Other entries may list more than they use, so they are left to ask.
+// nextValue returns the next entry of `values` that this one needs and that has not
+// been begun. Datasets and analyses get nil, since a column may hide a name that they list.
 func (e *Evaluator) nextValue(entry *study.Entry, o *outcome) *study.Entry {
 	for ; entry.Value != nil && o.next < len(entry.Uses); o.next++ {
 		used := entry.Uses[o.next]

@@ -25,8 +25,8 @@ type variant struct {
 	retyped  TypedTable // a table that is read as if it had been typed otherwise
 	inBatch  bool
 	batch    int
-	// named is set where a dataset has other rows, so that none can be found in the
-	// parent. It has the words of the formulas, and only outputs among them are wanted.
+	// named is set only in a resampled variant, whose rows are not the parent's. It holds
+	// every word of the formulas that are recomputed, so that a draw skips the other outputs.
 	named map[string]bool
 }
 

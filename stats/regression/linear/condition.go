@@ -90,12 +90,12 @@ func (d *Design) centre() {
 		centres[p.term], peaks[p.term] = p.centre, peak
 	}
 	for j, column := range d.Columns {
-		var recipe []float64
+		var combination []float64
 		if centre := centres[column.Term]; centre != 0 {
-			recipe = make([]float64, j+1)
-			recipe[bases[j]], recipe[j] = -centre, 1
+			combination = make([]float64, j+1)
+			combination[bases[j]], combination[j] = -centre, 1
 		}
-		d.coordinates = append(d.coordinates, coordinate{j, j + 1, recipe, peaks[column.Term]})
+		d.coordinates = append(d.coordinates, coordinate{j, j + 1, combination, peaks[column.Term]})
 	}
 }
 
@@ -120,7 +120,7 @@ func (d *Design) measure(squares []float64) error {
 		}
 		column.size = math.Sqrt(squares[j])
 		column.length = column.size
-		for base, centre := range c.recipe[:max(len(c.recipe)-1, 0)] {
+		for base, centre := range c.combination[:max(len(c.combination)-1, 0)] {
 			column.length += math.Abs(centre) * d.Columns[base].length
 		}
 		noise := aliasShare * column.length
@@ -141,8 +141,8 @@ func (d *Design) mend(ctx context.Context, root *Cholesky) (replaced bool, err e
 			continue
 		}
 		null := root.null(j)
-		recipe, cancelled := d.InColumns(null), 0.0
-		for k, weight := range recipe {
+		combination, cancelled := d.InColumns(null), 0.0
+		for k, weight := range combination {
 			cancelled += math.Abs(weight) * d.Columns[k].length
 		}
 		clear(remainder)
@@ -152,18 +152,18 @@ func (d *Design) mend(ctx context.Context, root *Cholesky) (replaced bool, err e
 			}
 		}
 		if math.Sqrt(floats.Dot(remainder, remainder)) <= aliasShare*cancelled {
-			d.Columns[c.column].Gap = d.describeAlias(c.column, recipe)
-			d.Aliases = append(d.Aliases, recipe)
+			d.Columns[c.column].Gap = d.describeAlias(c.column, combination)
+			d.Aliases = append(d.Aliases, combination)
 			for _, later := range d.coordinates[j+1:] { // none may lean on a column that is left out
-				if later.recipe != nil && later.recipe[c.column] != 0 {
-					floats.AddScaled(later.recipe, -later.recipe[c.column], recipe[:len(later.recipe)])
+				if later.combination != nil && later.combination[c.column] != 0 {
+					floats.AddScaled(later.combination, -later.combination[c.column], combination[:len(later.combination)])
 				}
 			}
 			continue
 		}
 		slot := d.slots + len(added)
 		added = append(added, part{term: d.Columns[c.column].Term, values: slices.Clone(remainder), slot: slot})
-		mended = append(mended, coordinate{c.column, slot, recipe[:c.column+1], floats.Norm(remainder, math.Inf(1))})
+		mended = append(mended, coordinate{c.column, slot, combination[:c.column+1], floats.Norm(remainder, math.Inf(1))})
 	}
 	for _, p := range added {
 		d.addPart(p)

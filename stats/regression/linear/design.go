@@ -69,18 +69,18 @@ type part struct {
 // coordinate is one free parameter of a likelihood.
 type coordinate struct {
 	column, slot int
-	recipe       []float64 // its weight on each column up to its own; nil if it is just that column
+	combination  []float64 // its weight on each column up to its own; nil if it is just that column
 	peak         float64   // bounds its absolute value in any row
 }
 
-// addTo adds a multiple of the coordinate's recipe to weights on the columns.
+// addTo adds a multiple of the coordinate's combination to weights on the columns.
 func (c coordinate) addTo(weights []float64, factor float64) {
 	switch {
 	case factor == 0:
-	case c.recipe == nil:
+	case c.combination == nil:
 		weights[c.column] += factor
 	default:
-		floats.AddScaled(weights[:len(c.recipe)], factor, c.recipe)
+		floats.AddScaled(weights[:len(c.combination)], factor, c.combination)
 	}
 }
 

@@ -51,10 +51,10 @@ func (d *Design) InCoordinates(weights []float64) []float64 {
 	inCoordinates := make([]float64, d.Rank())
 	for j := range d.coordinates {
 		c := &d.coordinates[j]
-		if c.recipe == nil {
+		if c.combination == nil {
 			inCoordinates[j] = weights[c.column]
-		} else if end := min(last, len(c.recipe)); first < end {
-			inCoordinates[j] = floats.Dot(weights[first:end], c.recipe[first:end])
+		} else if end := min(last, len(c.combination)); first < end {
+			inCoordinates[j] = floats.Dot(weights[first:end], c.combination[first:end])
 		}
 	}
 	return inCoordinates

@@ -211,8 +211,8 @@ func (c *climber) escape(ctx context.Context, step []float64) (bool, error) {
 	if c.search.Near != nil {
 		return false, nil
 	}
-	// The way so far is scaled up until the narrowest gap between the rows counts as
-	// a move, and so does any row that it moves the wrong way.
+	// The present coefficients are tried as a direction too. They are scaled up, so that
+	// even a row that is barely on the right or the wrong side counts as moving.
 	const magnified = 1e8
 	directions := [][]float64{step, floats.ScaleTo(slices.Clone(step), magnified/c.reach(c.Beta), c.Beta)}
 	for _, j := range c.Root.Aside {
@@ -235,7 +235,8 @@ func (c *climber) escape(ctx context.Context, step []float64) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		// A true limit cannot determine its own direction. A far outlier only looks like one.
+		// Under true separation the rows that remain say nothing of this direction, so the
+		// rank falls. A far outlier looks like separation, but leaves the rank as it was.
 		if len(root.Aside) > len(c.freeRoot.Aside) {
 			c.Likelihood, c.start, c.freeRoot = limit, start, root
 			return true, nil

@@ -79,7 +79,7 @@ func inParallel(count int, large bool, do func(int)) {
 		}
 		return
 	}
-	_ = work.Each(count, func(i int) error { do(i); return nil }) // nothing fails
+	work.Do(count, do)
 }
 
 // shares returns how many shares the rows are cut into, if each needs that many
