@@ -83,7 +83,7 @@ func settleCommas(run []*term) {
 	}
 }
 
-// tests reports whether t, which may be nil, is the kind of statistic that tests a rival.
+// tests reports whether t, which may be nil, is the statistic that goes with the other term, as Q does with I².
 func (t *term) tests(other *term) bool {
 	return t != nil && (t.family == other.family || t.family == reported.Lettered && other.family == reported.ChiSquared)
 }

@@ -48,7 +48,7 @@ func (p *parser) statistic(t *term, c *cursor) bool {
 	if t.degrees != nil || signed {
 		read = c.measure
 	}
-	isRankSum := t.name == "T" && t.degrees == nil // Wilcoxon's, as often as Student's
+	isRankSum := t.name == "T" && t.degrees == nil // a capital T is Wilcoxon's as often as Student's
 	value, ok := read(by)
 	if !ok || value.IsPercent() {
 		return false

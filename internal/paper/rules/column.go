@@ -72,7 +72,7 @@ const (
 	nearGap = 0.3
 	// Beyond farGap, missing values or a test of ranks seldom would.
 	farGap = 1.0
-	// Beyond farTail, tests that agree in the middle part widely, so that no gap counts.
+	// Beyond farTail, tests that agree on moderate p-values differ widely, so no gap counts.
 	farTail = 2.5
 )
 

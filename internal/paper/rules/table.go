@@ -62,14 +62,14 @@ func (t *tally) count(fits bool) {
 
 func (t tally) mostlyFits() bool { return t.fits >= t.misfits }
 
-// isOfOtherKind reports whether so few results fit, as of one row, that they are something else.
+// isOfOtherKind reports whether most of some results misfit, so that they were probably misread.
 func (t tally) isOfOtherKind() bool { return t.misfits > 1 && !t.mostlyFits() }
 
 // hasOtherMethod reports whether several results misfit, and too few fit to judge them.
 func (t tally) hasOtherMethod() bool { return t.misfits > 1 && !t.teaches() }
 
 // teaches reports whether the reading explains enough results to judge the rest.
-// Of the others, each misfit must see at least three in four fit.
+// Leaving out any one misfit, at least three in four of the other results must fit.
 func (t tally) teaches() bool { return t.fits > 0 && t.fits >= 3*(t.misfits-1) }
 
 // checkByPeers applies a rule that has one reading to each column of some term. A

@@ -136,7 +136,7 @@ const throughout = "throughout"
 type pattern struct {
 	remark   reported.Remarks
 	concerns func(*reported.Result, *check) bool
-	hint     verdict.Hint // with a verb for the number of results
+	hint     verdict.Hint // its text has a %d for the number of results
 }
 
 var patterns = [...]pattern{

@@ -76,7 +76,7 @@ func normal(text string) string {
 	return strings.TrimRight(out.String(), " ") + " "
 }
 
-// has reports whether a normal text holds one of the phrases, which | parts.
+// has reports whether a text, as [normal] spells it, holds one of the phrases. They are separated by |.
 func has(text, phrases string) bool {
 	for phrase := range strings.SplitSeq(phrases, "|") {
 		for rest := text; ; {

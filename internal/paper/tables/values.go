@@ -77,7 +77,7 @@ func asPercent(n printed.Number) *printed.Number {
 	return &n
 }
 
-// bare returns a shape without its units.
+// bare returns a shape without its words, which are mostly units.
 func bare(shape string) string { return strings.ReplaceAll(shape, "w", "") }
 
 // valueAt reads a cell in every way that its shape allows. "51 (10)" is both a

@@ -18,7 +18,7 @@ import (
 type consoleReader struct {
 	*reader
 	block   Block
-	remarks []Row           // and those in its sentences
+	remarks []Row           // the numbers in the block's sentences
 	single  Row             // the block's numbers that are in no table
 	seen    map[string]bool // its lines of words
 	labels  map[string]int  // its last row of each label

@@ -37,7 +37,7 @@ type Row struct {
 	// IsDoubtful means that nothing shows it to be a result and not a record, so
 	// that its names are never quoted.
 	IsDoubtful bool
-	// IsShown marks a row that someone asked a console to show, and not as a numbered line of a dataset.
+	// IsShown marks a row that a console printed, unless it is a numbered line of a dataset.
 	IsShown bool
 }
 

@@ -192,7 +192,7 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 			names[c] = quantity.Name{Kind: quantity.Correlation}
 		}
 	}
-	// The heading of a lone column may stand above the labels.
+	// If the first column of values has no heading, the one above the labels is probably meant for it.
 	if first := l.values[0]; s.headings[first] == "" && len(l.keys) == 1 {
 		s.headings[first] = s.headings[l.keys[0]]
 	}

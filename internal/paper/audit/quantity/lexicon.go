@@ -193,7 +193,7 @@ var percentiles = [...]struct {
 }
 
 // OfHeading returns the one quantity that a column with this heading holds.
-// Of a heading in several lines, the last has the say.
+// In a heading of several lines, the last line decides if it names one.
 func OfHeading(heading string) Name {
 	if at := strings.LastIndexByte(heading, '\n'); at >= 0 {
 		return cmp.Or(OfHeading(heading[at+1:]), OfHeading(strings.ReplaceAll(heading, "\n", " ")))

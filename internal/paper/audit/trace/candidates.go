@@ -255,7 +255,7 @@ func (w *worker) allowMisplacing(s *step) {
 	}
 }
 
-// liftOf multiplies the lifts of some terms. One that is not spoken of counts a little against.
+// liftOf multiplies the lifts of some terms. A label that the phrase does not mention lowers the product a little.
 func (w *worker) liftOf(terms []int32) float64 {
 	product, unspoken := 1.0, 0
 	for _, t := range terms {
@@ -294,7 +294,7 @@ func (w *worker) addState(s *step, number int32, lift, freedom float64, expected
 		}
 	}
 	// Reversing the signs of an interval turns its lower limit into the upper. That
-	// is rare, so the other limit weighs little, and makes up for it in that form.
+	// is rare, so the other limit gets a small weight, which inForm restores for the negated form.
 	inForm := [forms]float64{1, 1, 1}
 	if s.IsEnd() && c.Kind.IsEnd() && st.expected == 0 {
 		own, mirrored := st.fit, s.masses.fit(class{c.Kind.Mirrored(), c.class.isWhole})

@@ -140,7 +140,7 @@ func (c *company) isTaken(cell int32, n *number) bool {
 	return (count > 1 || count == 1 && (n.earlier.source != cell || !n.earlier.agrees && c.isBody())) && !c.index.cells[cell].class.isWhole
 }
 
-// freedom is how much less likely a cell is for being the source of another number.
+// freedom is the factor that lowers a cell's weight if another number already has it as its source.
 func (c *company) freedom(cell int32, n *number) float64 {
 	others := c.own[n.useOf(cell)]
 	if n.earlier.source == cell && n.earlier.agrees {
@@ -173,7 +173,7 @@ func (w *worker) companyLift(c *company, n *number, favours []favour, cell int32
 			lift *= 3
 		}
 	}
-	// An account often starts with the size of the whole sample.
+	// The first number of a passage is often the size of the whole sample.
 	if n == c.numbers[0] && w.cells[cell].X == w.largestSample {
 		lift *= 5
 	}

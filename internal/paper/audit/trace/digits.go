@@ -154,8 +154,8 @@ func (d *digits) isRepeated() bool { return d.Kind == quantity.DF || d.Symbol ==
 const mostMatches = 1500
 
 // survey finds the results that round to d, and how often that happens by chance:
-// as often as for numbers spread over a few powers of ten, or more if the
-// results crowd around it, since other numbers of the field then do so in part.
+// as often as for numbers spread over a few powers of ten, or more often if many
+// results lie near it, since unrelated numbers are then likely to lie there too.
 func (d *digits) survey(x *index, m *masses) {
 	const spread, window, sampled = 0.22, 0.35, 64
 	if d.isBound() || d.x == 0 {

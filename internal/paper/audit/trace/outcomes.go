@@ -30,8 +30,8 @@ func (t *tracer) outcomes() (outcomes []Outcome) {
 	return outcomes
 }
 
-// dropCopies deals with two numbers that equal one result. One that its company
-// does not lead to may be a copy of the other.
+// dropCopies deals with two numbers that equal one result. The one whose neighbours
+// point there less may have been pasted from the other, so it loses its source.
 func (p *passage) dropCopies() {
 	best := map[use]*number{}
 	for _, n := range p.numbers {
@@ -171,8 +171,8 @@ func (t *tracer) sourceOf(c int32, reading Reading) *Source {
 	return &Source{t.blocks[r.block], r.Row, t.cells[c].Value, reading}
 }
 
-// quotable returns the test of whether a cell's value may be told. One that might
-// be a record may, if the manuscript prints a good part of its fellows.
+// quotable returns the test of whether a cell's value may be shown. One that might
+// be a private record may be, if the manuscript prints a third of such cells in its block.
 func (t *tracer) quotable() func(c int32) bool {
 	doubtful, typed := map[int32]int{}, map[int32]int{}
 	cited := map[int32]bool{}
