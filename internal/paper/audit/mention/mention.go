@@ -38,6 +38,9 @@ type Phrase struct {
 	Line int
 }
 
+// longestPhrase is more numbers than one result has.
+const longestPhrase = 32
+
 // Word is a word near a phrase.
 type Word struct {
 	Text   string
@@ -154,9 +157,12 @@ const (
 	references
 )
 
+// longestTitle is how many bytes of a title or caption describe the numbers under it.
+const longestTitle = 400
+
 func partOf(titles []string) part {
 	for i, title := range titles {
-		words := strings.Fields(strings.ToLower(strings.TrimLeft(title, "0123456789. ")))
+		words := strings.Fields(strings.ToLower(strings.TrimLeft(head(title, longestTitle), "0123456789. ")))
 		if len(words) == 0 || len(words) > 4 && i == 0 {
 			continue // the paper's own title
 		}

@@ -71,7 +71,8 @@ var loweredDegrees = lazy.Regexp(`(?:\b[FtH]|χ²)(?:([₀-₉]{1,7})(?:,([₀-�
 
 // isGroupOf reports whether three digits go on from a whole number.
 func isGroupOf(n prose.Typed, digits string) bool {
-	return n.IsWhole() && len(digits) == 3 && strings.Trim(digits, "0123456789") == "" && (len(n.Digits()) <= 3 || n.End-n.Start > len(n.Digits()))
+	const longest = 24
+	return n.End-n.Start < longest && n.IsWhole() && len(digits) == 3 && strings.Trim(digits, "0123456789") == "" && (len(n.Digits()) <= 3 || n.End-n.Start > len(n.Digits()))
 }
 
 var (

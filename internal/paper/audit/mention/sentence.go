@@ -172,6 +172,8 @@ func (s *sentenceReader) link(i, others int) Link {
 	low, _ := previous.Kind.Ends()
 	isRepeat := m.Kind != quantity.DF && slices.ContainsFunc(phrase, func(other *Mention) bool { return other.Name == m.Name || other.Kind.IsEnd() && m.Kind.IsEnd() })
 	switch {
+	case len(phrase) >= longestPhrase:
+		return Clause
 	case previous.Kind == low && m.Kind == low.Mirrored(), previous.Kind == quantity.DF && others == 0:
 		return Tight
 	case m.Kind == quantity.DF && strings.ContainsAny(tail(gap, 1), "({[") && slices.ContainsFunc(phrase, func(other *Mention) bool { return other.Kind == quantity.Statistic }):

@@ -17,19 +17,21 @@ import (
 type tableReader struct {
 	Passage
 	within  findings.Within
-	caption string
-	wording uint64          // of the caption, without its number
+	caption string          // without its number
+	wording uint64          // of the caption
 	keys    int             // leading columns that name the rows
 	above   map[int]*Phrase // in the row before, by column
+	cell    *grid.Cell      // that is being read
+	content *flow.Flow      // of that cell
 }
 
 func inTable(text *flow.Flow, table *flow.Table) *Passage {
 	r := tableReader{
 		Passage: Passage{Table: table, Grid: grid.Of(table.Table)},
 		within:  findings.Within{Section: text.SectionName(table.Start), Table: table.Name},
-		caption: flow.Line(table.Caption),
+		caption: head(tableLabel().ReplaceAllString(flow.Line(table.Caption), ""), longestTitle),
 	}
-	r.keys, r.wording = r.Grid.Keys, wordingOf(tableLabel().ReplaceAllString(r.caption, ""))
+	r.keys, r.wording = r.Grid.Keys, wordingOf(r.caption)
 	if hasNumberedKey(r.Grid) {
 		r.keys++
 	}
@@ -64,13 +66,13 @@ func (r *tableReader) readHead() {
 	for c, cells := range r.Grid.Head {
 		for _, cell := range cells {
 			for _, n := range cell.Numbers {
-				before := strings.ToLower(strings.TrimRight(cell.Text[:n.Start], " \u00a0"))
+				before := strings.ToLower(strings.TrimRight(tail(cell.Text[:n.Start], reach), " \u00a0"))
 				if cell.Column != c || !n.IsWhole() || !strings.HasSuffix(strings.TrimRight(strings.TrimSuffix(before, "="), " \u00a0"), "n") || !strings.HasSuffix(before, "=") {
 					continue
 				}
-				m := r.mention(cell, n, "", cell.Text)
+				m := r.mention(cell, n, "", cell.Start())
 				m.Kind, m.Link = quantity.Count, min(Across, Link(len(r.Phrases))*Across)
-				r.Phrases = append(r.Phrases, &Phrase{Mentions: []*Mention{m}, Words: appendWords(nil, cell.Text[:n.Start], 1), Line: -1})
+				r.Phrases = append(r.Phrases, &Phrase{Mentions: []*Mention{m}, Words: appendWords(nil, tail(cell.Text[:n.Start], longestTitle), 1), Line: -1})
 			}
 		}
 	}
@@ -101,11 +103,12 @@ func (r *tableReader) readRow(line int) {
 			m.Units = units
 		}
 		mentions[0].Link, link = link, Across
-		phrase := &Phrase{Mentions: mentions, Line: line}
-		phrase.Words = appendWords(appendWords(phrase.Words, row.Label, 1), heading, 1)
-		phrase.Words = appendWords(phrase.Words, row.Group, 0.5)
-		phrase.Words = appendWords(phrase.Words, r.caption, 0.05)
-		r.Phrases, r.above[c] = append(r.Phrases, phrase), phrase
+		words := appendWords(appendWords(nil, row.Label, 1), heading, 1)
+		words = appendWords(appendWords(words, row.Group, 0.5), r.caption, 0.05)
+		for part := range slices.Chunk(mentions, longestPhrase) {
+			phrase := &Phrase{Mentions: part, Words: words, Line: line}
+			r.Phrases, r.above[c] = append(r.Phrases, phrase), phrase
+		}
 	}
 }
 
@@ -129,7 +132,7 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 	}
 	own := heading
 	if cells := row.Headings[cell.Column]; len(cells) > 0 {
-		own = cells[len(cells)-1].Text
+		own = cells[len(cells)-1].Start()
 	}
 	names := quantity.InCell(cell.Shape, withoutSize(own), withoutSize(heading), row.Label, row.Group)
 	for i, n := range cell.Numbers[:min(len(names), len(cell.Numbers))] {
@@ -179,9 +182,12 @@ func (r *tableReader) mention(cell *grid.Cell, n grid.Number, row, column string
 	index, _ := slices.BinarySearchFunc(cell.Numbers, n.End, func(other grid.Number, end int) int { return other.End - end })
 	m.Wording = Wording{r.wording ^ wordingOf(row, withoutSize(column), strconv.Itoa(len(cell.Numbers))), index}
 	m.Within.Row, m.Within.Column = english.Shorten(row, flow.LongestName), english.Shorten(column, flow.LongestName)
-	m.Place.IsTyped = r.Table.IsTyped && flow.Within(cell.Node()).Place(n.Start).IsTyped
+	if r.cell != cell {
+		r.cell, r.content = cell, flow.Within(cell.Node())
+	}
+	content := r.content
+	m.Place.IsTyped = r.Table.IsTyped && content.Place(n.Start).IsTyped
 	if cell.Content != nil && cell.Line == 0 {
-		content := flow.Within(cell.Content)
 		skip := min(n.Start, len(content.Text))
 		at := strings.Index(content.Text[skip:], m.Text)
 		from, to := skip+at, skip+at+len(m.Text)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"mkreport/internal/base/english"
 	"mkreport/internal/base/lazy"
 	"mkreport/internal/paper/audit/mention"
 	"mkreport/internal/paper/audit/quantity"
@@ -392,10 +391,7 @@ func (c *consoleReader) takeWords() {
 }
 
 func (c *consoleReader) describe(line string) {
-	const longestPart, longestTitle = 200, 1500
-	if len(c.block.Title) < longestTitle {
-		c.block.Title += "\n" + english.Shorten(line, longestPart)
-	}
+	c.block.Title = withWords(c.block.Title, line)
 }
 
 func (c *consoleReader) endBlock() {

@@ -203,7 +203,7 @@ func (r *reader) readGrid(g *grid.Grid) {
 		isAfterGap = g.GapAfter(row)
 		switch {
 		case s.headings == nil && len(filled) == 1 && cells[0] != "" && (len(cells) > 1 || strings.Contains(cells[0], " ")):
-			title += " " + cells[0]
+			title = withWords(title, cells[0])
 		case s.headings == nil:
 			s.headings = cells
 		case len(s.lines) == 0 && len(filled) > 1 && (cells[0] == "" || slices.Contains(s.headings[1:], "")) && !slices.ContainsFunc(cells, s.isNumeric):

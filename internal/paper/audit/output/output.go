@@ -96,6 +96,15 @@ func (b *Block) Where(row *Row, v *Value) string {
 	return strings.TrimSuffix(place+": "+strings.Join(names, ", "), ": ")
 }
 
+// withWords adds a line to a description, as far as that stays short.
+func withWords(description, line string) string {
+	const longestLine, longest = 200, 1500
+	if len(description) >= longest {
+		return description
+	}
+	return description + "\n" + english.Shorten(line, longestLine)
+}
+
 // exact returns a value that was not rounded.
 func exact(x float64) Value { return Value{X: x, Low: x, High: x} }
 
@@ -218,9 +227,10 @@ func (r *Row) settle() {
 		case v.Kind == quantity.Count:
 			v.Low, v.High = v.X, v.X
 		case v.Kind == quantity.Upper && has[quantity.Ratio] && i > 0 && r.Values[i-1].Kind == quantity.Lower:
+			const farthest = 16 // that an estimate stands from its limits
 			lower := &r.Values[i-1]
 			holds := func(kind quantity.Kind) bool {
-				return slices.ContainsFunc(r.Values, func(e Value) bool { return e.Kind == kind && lower.X < e.X && e.X < v.X })
+				return slices.ContainsFunc(r.Values[max(0, i-farthest):min(len(r.Values), i+farthest)], func(e Value) bool { return e.Kind == kind && lower.X < e.X && e.X < v.X })
 			}
 			v.IsOfRatio = lower.X > 0 && holds(quantity.Ratio) && !holds(quantity.Estimate)
 			lower.IsOfRatio = v.IsOfRatio

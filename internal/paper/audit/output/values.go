@@ -107,7 +107,7 @@ func (w *walker) fields(fields []result.Field, keys []string, path string) {
 			row.Values = w.appendNumber(row.Values, column.At(0), field.Name+"[1]", name)
 			row.Values = w.appendNumber(row.Values, column.At(1), field.Name+"[2]", name)
 		case field.Value.Kind() == result.KindText:
-			row.Words += " " + field.Value.String()
+			row.Words = withWords(row.Words, field.Value.String())
 			// A script may have formatted a statistic, as "<0.001" or "1.2 (0.9, 1.6)".
 			if s := (sheet{headings: []string{field.Name}}); name.Kind != quantity.Unknown && !w.isStudy {
 				row.Values = s.appendCell(row.Values, sheetLine{cells: []string{field.Value.String()}}, 0, name, "")

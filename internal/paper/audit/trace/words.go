@@ -68,7 +68,9 @@ func isCommon(word string) bool {
 const shortestStem, shortestEnding, longestWord = 3, 4, 24
 
 func (v *vocabulary) termsOf(text string, at position) (terms []int32) {
-	for _, word := range pieces(quantity.Words(text)) {
+	const mostWords = 300
+	words := pieces(quantity.Words(text))
+	for _, word := range words[:min(len(words), mostWords)] {
 		number := v.numbers.of(term{word, at})
 		if int(number) == len(v.terms) {
 			v.terms = append(v.terms, termUse{term: term{word, at}, isParticular: at != inTitle && quantity.Find([]string{word}) == nil})
