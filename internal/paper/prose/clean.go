@@ -150,8 +150,8 @@ func respell(text string, last byte) (string, int) {
 			return "×", 1
 		}
 		return "", 1
-	case '~': // TeX's space and Pandoc's subscript, unless it stands alone or between digits
-		if len(text) > 1 && (last == ' ' && text[1] == ' ' || isDigit(last) && isDigit(text[1])) {
+	case '~': // TeX's space and Pandoc's subscript, unless it stands alone, between digits or before a rough number
+		if len(text) > 1 && (last == ' ' && text[1] == ' ' || (isDigit(last) || last == ' ' || last == '(') && isDigit(text[1])) {
 			return "≈", 1
 		}
 		return " ", 1
@@ -187,6 +187,8 @@ func character(r rune) string {
 		return "'"
 	case '¼': // what some publishers' PDFs give for an equals sign
 		return "="
+	case '∼':
+		return "≈"
 	case '⁻':
 		return "^-"
 	case 'Δ', '∆': // as in ΔF, which is an F

@@ -76,7 +76,7 @@ func headcountsIn(text string, s sentence) (counts []headcount) {
 // followsSign reports whether the number at the cursor is a measure, a bound or the end of a range.
 func (c cursor) followsSign() bool {
 	sign, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(c.text[:c.at], " "))
-	return strings.IndexByte(".-/", c.ahead(-1)) >= 0 || strings.ContainsRune("<>≤≥=~±", sign) && isDigit(c.ahead(0))
+	return strings.IndexByte(".-/", c.ahead(-1)) >= 0 || strings.ContainsRune("<>≤≥=≈±", sign) && isDigit(c.ahead(0))
 }
 
 // whoAreCounted consumes the words after a count, if they say who it counts.

@@ -47,7 +47,7 @@ func (p *parser) counted(f figure, after cursor) bool {
 
 // isHedged reports whether the word before the cursor makes a number a rough one.
 func (p *parser) isHedged() bool {
-	return p.ahead(-1) == '~' || slices.Contains([]string{"about", "approximately", "nearly", "almost", "roughly", "around", "but"}, strings.ToLower(p.previous))
+	return strings.HasSuffix(strings.TrimSuffix(p.text[:p.at], " "), "≈") || slices.Contains([]string{"about", "approximately", "nearly", "almost", "roughly", "around", "but"}, strings.ToLower(p.previous))
 }
 
 // isBound reports whether the number at the cursor is a bound, or the end of a range.
@@ -149,7 +149,7 @@ func (c *cursor) comparisons() bool {
 
 func (c *cursor) percentage(t *term) bool {
 	after := *c
-	after.phrase("approximately", "about")
+	isRough := after.phrase("approximately", "about", "≈")
 	relation, _ := after.relation()
 	f, ok := after.number()
 	f.Relation = relation
@@ -159,7 +159,7 @@ func (c *cursor) percentage(t *term) bool {
 	if !ok || !f.IsPercent() || f.Value.Sign() < 0 {
 		return false
 	}
-	*c, t.value = after, f.decimal()
+	*c, t.value, t.doubtful = after, f.decimal(), t.doubtful || isRough
 	return true
 }
 
