@@ -292,6 +292,9 @@ func (c cursor) damaged(f figure) bool {
 	if rest := strings.TrimLeft(c.text[c.at:], " eE"); strings.HasPrefix(rest, "^-") || f.float() > 1 && strings.HasSuffix(f.Digits(), "10") && strings.HasPrefix(rest, "-") {
 		return true
 	}
+	if c.ahead(0) == '.' && isDigit(c.ahead(1)) { // as in 3.8e-0.5
+		return true
+	}
 	listed := c.take(",-")
 	if !c.phrase("and", "&", "to") && !listed {
 		return false

@@ -15,6 +15,7 @@ type headcount struct {
 	figure
 	start, end int // the end is that of the words that say who they are
 	of         subjects
+	isRough    bool
 }
 
 // subjects is who a headcount counts.
@@ -66,7 +67,7 @@ func headcountsIn(text string, s sentence) (counts []headcount) {
 			h.of = of
 		}
 		if h.of != 0 && !start.endsLargerNumber() {
-			h.end = c.at
+			h.end, h.isRough = c.at, start.isHedged()
 			counts = append(counts, h)
 		}
 	}
@@ -112,7 +113,7 @@ func (c *cursor) whoAreCounted() (of subjects) {
 			return someSubjects
 		case after.phrase("in", "to", "from"):
 			isPlaced = true
-		case after.phrase("and", "or", "of", "years", "months", "weeks", "days", "hours", "minutes", "times", "groups", "arms"):
+		case after.phrase("and", "or", "of", "year", "years", "month", "months", "week", "weeks", "day", "days", "hours", "minutes", "times", "groups", "arms"):
 			return of
 		default:
 			word := after.symbol()
@@ -147,6 +148,7 @@ func totalsIn(text string, s sentence) (passages []*Passage) {
 	}
 	report := func(whole headcount, parts []headcount, total *reported.Total) {
 		total.Sum = whole.Number
+		total.Doubtful = total.Doubtful || whole.isRough || slices.ContainsFunc(parts, func(h headcount) bool { return h.isRough })
 		passages = append(passages, &Passage{Result: reported.Result{Total: total}, Start: min(whole.start, parts[0].start), End: max(whole.end, parts[len(parts)-1].end)})
 	}
 	for i := 0; i < len(counts); i++ {

@@ -46,8 +46,10 @@ func (p *parser) counted(f figure, after cursor) bool {
 }
 
 // isHedged reports whether the word before the cursor makes a number a rough one.
-func (p *parser) isHedged() bool {
-	return strings.HasSuffix(strings.TrimSuffix(p.text[:p.at], " "), "≈") || slices.Contains([]string{"about", "approximately", "nearly", "almost", "roughly", "around", "but"}, strings.ToLower(p.previous))
+func (c cursor) isHedged() bool {
+	before := strings.TrimSuffix(c.text[max(0, c.at-len("(approximately ")):c.at], " ")
+	word := before[strings.LastIndexAny(before, " ([\n")+1:]
+	return slices.ContainsFunc([]string{"≈", "about", "approximately", "nearly", "almost", "roughly", "around", "but"}, func(hedge string) bool { return strings.EqualFold(word, hedge) })
 }
 
 // isBound reports whether the number at the cursor is a bound, or the end of a range.

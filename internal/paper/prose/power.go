@@ -29,7 +29,7 @@ var (
 	statedDeviation  = lazy.Regexp(`(?:[Ss]tandard deviation|SD)` + ofWhatPattern + sizePattern + `|± ?` + sizePattern)
 	statedChange     = lazy.Regexp(sizePattern + ` ?(%|± ?[\d.]+)(?:(?:[^.,;]|\.\d){0,90}? (?:to|vs\.?|versus|compared with)|(?:[^.,;]){0,30}? and) (?:a mean of )?` + sizePattern + `( ?%)?`)
 	// otherDesign finds the words of a design that may need fewer subjects than two plain groups do.
-	otherDesign = lazy.Regexp(`(?i)paired|cross-?over|repeated|correlation|ancova|covari|baseline|within|inferior|equivalen|factorial|regression|surviv|hazard|interaction|mixed|anova|log|size f|relative|odds|% confidence`)
+	otherDesign = lazy.Regexp(`(?i)paired|cross-?over|repeated|correlation|ancova|covari|baseline|within|inferior|equivalen|factorial|regression|surviv|hazard|interaction|mixed|anova|log|size f|relative|odds|cluster|facilit|% confidence`)
 )
 
 // numbersIn returns the number of each match, which is in whichever group matched.
@@ -68,6 +68,8 @@ func planIn(text string, paragraph sentence) *Passage {
 	}
 	plan := &reported.Plan{Power: powers[0], IsOfBoth: isOfBoth, Effects: effectsIn(statedPower().ReplaceAllString(words, "power")), IsTwoTailed: RemarksIn(words)&(reported.OneTailed|reported.TwoTailed) == reported.TwoTailed,
 		Doubtful: len(powers) > 1 || strings.Count(words, "%") > 5 || lenientAlpha().MatchString(words) || otherDesign().MatchString(words)}
+	// With many readings, the right one may not be among them.
+	plan.Doubtful = plan.Doubtful || len(plan.Effects) > 2
 	if len(sizes) == 0 || len(plan.Effects) == 0 || plan.Power <= 0.5 {
 		return nil
 	}

@@ -283,6 +283,7 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 	case !comparesGroups && r.Stated&reported.OtherMethod != 0, r.P.Doubtful, e == fromStatistic && r.Statistic.Doubtful, comparesGroups && areOccasions(groups[0], groups[1]), e == fromCounts && r.Between.MayBeOfOtherRows,
 		e == fromStatistic && r.Allowed&reported.Resampled != 0 && r.Statistic.Family == reported.Fisher,
 		!comparesGroups && e != fromStatistic && r.Stated&reported.OfSeveral != 0,
+		e == fromInterval && r.Allowed&reported.Resampled != 0 && !isTight,
 		e > fromCounts && r.Stated&(reported.RankTest|reported.TTest) == reported.RankTest,
 		e > fromCounts && r.P.Value.Less(c.Low) && isSkewed(groups, 2) && groups[0].Mean.Value.Sign() > 0 && !isTight,
 		e == fromStatistic && own.values == 0 && r.P.Relation == printed.Equal && fitsIf(r, reported.OneTailed), // no other row shows the tails

@@ -154,7 +154,7 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 	}
 	c := percentOf(s, total)
 	stated := max(total, s.Wholes[reported.OfGroup])
-	isSettled := usual == reported.OfOwn || s.Wholes[reported.OfLevels] == stated && !hasMissing // nothing can be missing
+	isSettled := usual == reported.OfOwn || s.Wholes[reported.OfLevels] == stated && !hasMissing && stated >= 30 // nothing can be missing; small counts add up by chance
 	if present := smallerWhole(s, stated, 0.5); !isSettled && present >= fewestPresent*stated {
 		c = percentOf(s, present)
 		c.Verdict, c.isWeak = verdict.Consistent, true
@@ -174,6 +174,9 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 		return c.withheldIf(true)
 	case usual == reported.OfOwn:
 		return c.withheldIf(row.misfits > 1 && row.fits == 0 || !column.teaches() && (column.misfits > 1 || s.Doubtful))
+	}
+	if s.Doubtful && s.Percent.Decimals() == 0 && column.fits < 5 { // it may be a mean with its deviation
+		return c.withheldIf(true)
 	}
 	isOdd := row.misfits <= 1 && (row.fits > 0 || !s.Doubtful) || row.fits >= 2*row.misfits
 	if s.IsInferred { // the rows may be of groups that differ in size

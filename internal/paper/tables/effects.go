@@ -391,6 +391,9 @@ func (t *table) addP(effects []*reported.Result, p *reported.Term, r, c int) []*
 		if (below == nil || below.Text == "") && next != nil && next.IsNumeric() && next.Shape == t.Rows[r].Cells[estimate.Column].Shape && next.Numbers[0].Value.Float() != 1 {
 			e.Stated |= reported.OfSeveral
 		}
+		if cell.RowSpan > 2 { // it stands beside three levels or more
+			e.Stated |= reported.OfSeveral
+		}
 	}
 	return effects
 }
