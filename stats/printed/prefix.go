@@ -43,7 +43,7 @@ func (r *reader) number() (Number, bool) {
 		n.fraction = r.fractionPart(n.whole != "")
 		r.power(&n)
 	}
-	if after := *r; after.spaces().take("%", `\%`, "％") {
+	if after := *r; !r.seesWord() && after.spaces().take("%", `\%`, "％") {
 		*r, n.percent = after, true
 	}
 	if n.whole == "" && n.fraction == "" {
@@ -73,6 +73,11 @@ func (r *reader) spaces() *reader {
 			return r
 		}
 	}
+}
+
+// seesWord reports whether a space and a letter come next that cannot stand for "times".
+func (r *reader) seesWord() bool {
+	return len(r.rest) > 1 && r.rest[0] == ' ' && (r.rest[1]|0x20)-'a' < 26 && r.rest[1]|0x20 != 'x'
 }
 
 // sign consumes any sign, and reports whether it is a minus.
@@ -140,7 +145,7 @@ func (r *reader) fractionPart(afterDigits bool) string {
 
 // power reads a power of ten that multiplies n, if one follows.
 func (r *reader) power(n *Number) bool {
-	if r.rest == "" || r.rest[0] == '.' || r.rest[0] == ',' || r.rest[0] == ')' {
+	if r.rest == "" || r.rest[0] == '.' || r.rest[0] == ',' || r.rest[0] == ')' || r.seesWord() {
 		return false // the usual cases, settled quickly
 	}
 	after := *r

@@ -166,6 +166,9 @@ func (f figure) decimal() figure {
 
 // number consumes a number with a decimal point or a decimal comma.
 func (c *cursor) number() (figure, bool) {
+	if isASCIILetter(c.spaced().ahead(0)) {
+		return figure{}, false // the usual case, settled quickly
+	}
 	start := c.spaced().at
 	text := c.text[start:]
 	n, size := printed.Notation{}.Prefix(text)

@@ -142,6 +142,9 @@ func (c *cursor) namesGroup() bool { return c.phrase("group", "arm", "condition"
 // totalsIn returns the numbers of subjects in a sentence that others should add up to.
 func totalsIn(text string, s sentence) (passages []*Passage) {
 	const most = 24 // beyond which the sentence is a table that has lost its layout
+	if !mayHaveParts(text[s.start:s.end]) {
+		return nil
+	}
 	counts := headcountsIn(text, s)
 	if len(counts) > most {
 		return nil
@@ -164,6 +167,36 @@ func totalsIn(text string, s sentence) (passages []*Passage) {
 		}
 	}
 	return passages
+}
+
+// mayHaveParts is a quick test that spares most sentences a search for headcounts.
+// Parts need a sign, a word for females or for each group, or two groups that subjects are in.
+func mayHaveParts(sentence string) bool {
+	if strings.Contains(sentence, "/") || strings.Contains(sentence, "×") {
+		return true
+	}
+	groups, isPlaced := 0, false
+	for c := (cursor{text: sentence}); c.at < len(sentence); c.at++ {
+		start := c.at
+		for isASCIILetter(c.ahead(0)) {
+			c.at++
+		}
+		var buffer [len("condition")]byte
+		if c.at-start > len(buffer) {
+			continue
+		}
+		switch string(lower(buffer[:0], sentence[start:c.at])) {
+		case "females", "female", "women", "girls", "f", "per", "each", "n":
+			return true
+		case "in", "to", "from":
+			isPlaced = true
+		case "group", "arm", "condition":
+			if isPlaced {
+				groups, isPlaced = groups+1, false
+			}
+		}
+	}
+	return groups > 1
 }
 
 // partsFrom returns the counts from one on that no subject can be in two of: the

@@ -96,9 +96,12 @@ var numberWords = [...]string{"none", "one", "two", "three", "four", "five", "si
 // spelled consumes a number below a thousand that is written in words.
 func (c *cursor) spelled() (figure, bool) {
 	value, ok := c.belowHundred()
+	if !ok {
+		return figure{}, false
+	}
 	after := *c
 	after.take("-")
-	if ok && value < 10 && after.phrase("hundred") {
+	if value < 10 && after.phrase("hundred") {
 		*c = after
 		after.phrase("and")
 		rest, hasRest := after.belowHundred()
@@ -107,7 +110,7 @@ func (c *cursor) spelled() (figure, bool) {
 		}
 		value = 100*value + rest
 	}
-	return figure{Number: printed.Integer(wide.New(float64(value)))}, ok
+	return figure{Number: printed.Integer(wide.New(float64(value)))}, true
 }
 
 func (c *cursor) belowHundred() (int, bool) {
