@@ -285,7 +285,9 @@ func (c *cursor) measure(by link) (figure, bool) {
 // damaged reports whether the number just read goes on in a way that cannot be
 // read, as when extraction has lost a sign or a list of values follows.
 func (c cursor) damaged(f figure) bool {
-	if f.IsWhole() && c.ahead(0) == '.' && c.ahead(1) == ' ' && isDigit(c.ahead(2)) || (c.ahead(0) == '/' || c.ahead(0) == ':') && isDigit(c.ahead(1)) || c.ahead(0) == '/' && (cursor{c.text, c.at + 1}).letter() > 1 {
+	isSplit := f.IsWhole() && c.ahead(0) == '.' && c.ahead(1) == ' ' && isDigit(c.ahead(2))
+	isRatio := (c.ahead(0) == '/' || c.ahead(0) == ':') && isDigit(c.ahead(1)) || c.ahead(0) == '/' && (cursor{c.text, c.at + 1}).letter() > 1
+	if isSplit || isRatio {
 		return true
 	}
 	if after := c; after.phrase("×", "x 10", "·") || after.ahead(0) == ' ' && after.phrase("10") || after.phrase("e") && after.sees("-0123456789") {

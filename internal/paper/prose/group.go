@@ -64,7 +64,8 @@ func divide(run []*term) []*group {
 	// With two statistics to one p, or two p-values to one statistic, the pairs are unknown.
 	for i, g := range groups[1:] {
 		before := groups[i]
-		g.pIsRival = g.pIsRival || before.statistic != nil && before.p == nil && g.statistic != nil && before.statistic.family != g.statistic.family && !before.statistic.family.IsCorrelation() && !pFirst
+		followsOtherTest := before.statistic != nil && g.statistic != nil && before.statistic.family != g.statistic.family && !before.statistic.family.IsCorrelation()
+		g.pIsRival = g.pIsRival || followsOtherTest && before.p == nil && !pFirst
 		before.pIsRival = before.pIsRival || g.p != nil && g.p.start == g.start && g.p.end == g.end && before.p != nil && g.p.name == before.p.name && g.p.remarks == 0
 	}
 	return groups

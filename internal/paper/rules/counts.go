@@ -240,7 +240,8 @@ func checkTotals(results []*reported.Result, add func(*reported.Result, *check))
 				isRounded := (r.Total.MayBeRounded || sum > 1e4) && 2*math.Abs(sum-printedSum) <= float64(len(r.Total.Parts))
 				isUnion := r.Total.MayOverlap && slices.Max(r.Total.Parts) <= printedSum && printedSum < min(sum, max(1.15*slices.Max(r.Total.Parts), 0.7*sum*float64(btoi(r.Total.IsBelow))))
 				isAverage := r.Total.IsBelow && slices.Min(r.Total.Parts) <= printedSum && printedSum <= slices.Max(r.Total.Parts) && r.Share == nil
-				add(r, c.withheldIf(explained < 20 || all.misfits > 2 && (short == 0 || short == all.misfits) || r.Total.Doubtful || isRounded || isUnion || isAverage || r.Total.IsBelow && all.misfits > 1))
+				hasOtherParts := all.misfits > 2 && (short == 0 || short == all.misfits) || r.Total.IsBelow && all.misfits > 1
+				add(r, c.withheldIf(explained < 20 || r.Total.Doubtful || hasOtherParts || isRounded || isUnion || isAverage))
 			}
 		}
 	}

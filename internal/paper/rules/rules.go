@@ -130,8 +130,10 @@ func checkPossible(r *reported.Result) *check {
 		hasDegrees := len(r.Degrees) > 0
 		low, high := s.Range()
 		beyondOne := wide.One.Less(low) || high.Less(wide.One.Neg())
+		isSurelyCorrelation := s.Family.IsCorrelation() && (p != nil && (hasDegrees || s.Name[0] != 'R') || r.Allowed&reported.Correlational != 0 ||
+			hasDegrees && r.Degrees[0][0].Value.Float() >= 10 && s.Value.Abs().Float() < 2)
 		switch {
-		case s.Family.IsCorrelation() && beyondOne && s.Decimals() > 0 && s.Relation == printed.Equal && (p != nil && (hasDegrees || s.Name[0] != 'R') || r.Allowed&reported.Correlational != 0 || hasDegrees && r.Degrees[0][0].Value.Float() >= 10 && s.Value.Abs().Float() < 2):
+		case isSurelyCorrelation && beyondOne && s.Decimals() > 0 && s.Relation == printed.Equal:
 			return impossible(s.Name, s.Number, "a correlation lies between −1 and 1")
 		case s.Family.IsUpperTailed() && high.Sign() < 0 && hasDegrees && p != nil:
 			return impossible(s.Name, s.Number, "this statistic cannot be negative")

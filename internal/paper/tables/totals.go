@@ -95,7 +95,9 @@ func (t *table) partsOf(columns []int, i int) (best []int) {
 				continue
 			}
 			parts, fitting := columns[from:from+count], 0
-			if span := t.columns[0][total].span; span != nil && span.ColSpan > count && span.ColSpan < t.Width-t.Keys && slices.ContainsFunc(parts, func(c int) bool { return c < span.Column || c >= span.Column+span.ColSpan }) && t.columns[0][total].role == unnamed {
+			span := t.columns[0][total].span
+			spansParts := span != nil && span.ColSpan > count && span.ColSpan < t.Width-t.Keys && t.columns[0][total].role == unnamed
+			if spansParts && slices.ContainsFunc(parts, func(c int) bool { return c < span.Column || c >= span.Column+span.ColSpan }) {
 				continue // they are under another heading than their total
 			}
 			for r, row := range t.values {
