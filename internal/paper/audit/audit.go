@@ -19,6 +19,7 @@ import (
 	"mkreport/internal/paper/audit/trace"
 	"mkreport/internal/paper/flow"
 	"mkreport/internal/paper/read"
+	"mkreport/internal/paper/reported"
 	"mkreport/stats/printed"
 	"mkreport/stats/result"
 	"mkreport/stats/wide"
@@ -154,7 +155,7 @@ func severity(o trace.Outcome, computed wide.Number) findings.Severity {
 	case o.Source.Kind == quantity.P && (typed < alpha || typed == alpha && o.Relation == printed.Less) != (x < alpha),
 		isLimit && (typed-null)*(x-null) < 0:
 		return findings.ChangesConclusion
-	case o.Relation == printed.Equal && !wide.Pow10(float64(o.Number.Place())).Scale(1.5).Less(computed.Sub(o.Value).Abs()):
+	case o.Relation == printed.Equal && !wide.Pow10(float64(o.Number.Place())).Scale(reported.LastDigit).Less(computed.Sub(o.Value).Abs()):
 		return findings.LastDigit
 	}
 	return findings.Substantive

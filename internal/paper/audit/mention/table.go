@@ -176,7 +176,7 @@ var tableLabel = lazy.Regexp(`(?i)^table.?\w?\d+`)
 func (r *tableReader) mention(cell *grid.Cell, n grid.Number, row, column string) *Mention {
 	m := &Mention{
 		Number: n.Number, Link: Tight, Slot: Slot{Column: cell.Column},
-		Text: cell.Text[n.Start:n.End], Context: english.Shorten(cell.Text, flow.LongestName), Start: n.Start, End: n.End, Cell: cell,
+		Text: cell.Text[n.Start:n.End], Context: english.Shorten(cell.Start(), flow.LongestName), Start: n.Start, End: n.End, Cell: cell,
 		Place: flow.Place{Place: cell.Place}, Within: r.within,
 	}
 	index, _ := slices.BinarySearchFunc(cell.Numbers, n.End, func(other grid.Number, end int) int { return other.End - end })
