@@ -91,7 +91,7 @@ var routes = []string{
 	"analyses: {a: {method: cox, data: d, time: time, event: event, model: site + arm, cluster: who, one_at_a_time: true}}",
 	"  m: {from: d, where: count > 2, group: [who], summarise: {top: max(code)}}\n  j: {from: d, join: {table: m, on: who, unmatched: drop}}\nanalyses: {a: {method: summary, data: j, by: arm}}",
 	"  u: {from: d, select: [code, y]}\n  k: {from: g, derive: {cell: 'u[max(u.code)].y'}}\nanalyses: {g: {method: formula, define: {one: 1}, sweep: {i: [1, 2]}}}",
-	"values: {a: max(d.code), b: last(d.who), c: 'count(d.who == \"PERSON\")'}",
+	"values: {a: max(d.code), b: last(d.who), c: 'sum(d.who == \"PERSON\")'}",
 	"  a: {from: d, group: [who], summarise: {top: max(y)}}",
 	"  a: {from: d, where: who != \"PERSON\", select: [y]}\nvalues: {m: mean(a.y)}",
 	"  m: {from: d, group: [who, arm], summarise: {y: mean(y)}}\n  w: {from: m, wider: {names: who, values: y}}\nanalyses: {a: {method: summary, data: w}}",
@@ -220,7 +220,7 @@ func TestEachFileHoldsTheShownMarkersAndNoOthers(t *testing.T) {
 analyses:
   a: {method: glm, data: d, model: y ~ x + who + site}
   b: {method: t_test, data: d, value: y, by: arm}
-  c: {method: rank_test, data: d, value: code, by: born}`, "{{inline \"a\" \"x\"}}, {{inline \"c\"}}, {{calc `count(d.arm == \""+arm+"\")`}} in "+arm+".\n\n{{figure \"b\"}}", p.csv)
+  c: {method: rank_test, data: d, value: code, by: born}`, "{{inline \"a\" \"x\"}}, {{inline \"c\"}}, {{calc `sum(d.arm == \""+arm+"\")`}} in "+arm+".\n\n{{figure \"b\"}}", p.csv)
 	for _, format := range []Format{HTML, Markdown, Word, PDF} {
 		t.Run(string(format), func(t *testing.T) {
 			if format == PDF {
