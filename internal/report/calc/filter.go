@@ -61,7 +61,7 @@ func (c *Calculator) indexed(table *result.Table, where *study.Formula, program 
 	if !ok {
 		return nil, 0
 	}
-	index, known := c.indexes.Of(where.Expr.Root, column)
+	index, known := c.indexes.Of(where.Root, column)
 	if !known {
 		return nil, 0
 	}

@@ -218,7 +218,7 @@ func (w *worker) completeness(ph *phrase, r *row) float64 {
 	lift := 1.0
 	for _, n := range ph.numbers[1:min(len(ph.numbers), 6)] {
 		m := w.masses[n.class]
-		if n.Link == mention.Tight && n.Kind.Follows() && n.Kind != quantity.DF && m.groups[w.cells[r.from].groups[sameRow]] < 0.25 {
+		if n.Link == mention.Tight && n.Follows() && n.Kind != quantity.DF && m.groups[w.cells[r.from].groups[sameRow]] < 0.25 {
 			lift *= 0.4
 		}
 	}

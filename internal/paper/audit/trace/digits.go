@@ -111,11 +111,12 @@ func newDigits(m *mention.Mention) *digits {
 	} else if m.HasDirection && d.x > 0 && !m.IsRatio {
 		d.forms[Negated] = 0.2
 	}
-	if m.IsRatio {
+	switch {
+	case m.IsRatio:
 		d.forms[Exponentiated] = 1
-	} else if m.InPercent && d.Kind == quantity.Estimate {
+	case m.InPercent && d.Kind == quantity.Estimate:
 		d.forms[Exponentiated] = 0.3
-	} else if d.x < 0 || d.Kind == quantity.Estimate || d.Kind == quantity.Mean {
+	case d.x < 0 || d.Kind == quantity.Estimate || d.Kind == quantity.Mean:
 		d.forms[Exponentiated] = 0.01
 	}
 	normalise(d.forms[:])

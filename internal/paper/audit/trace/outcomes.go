@@ -99,7 +99,7 @@ func (t *tracer) mayAccuse(n *number) bool {
 		return false // it equals some result, and only words say that another is meant
 	case n.HasDirection && n.x > 0 && n.rounds(-b.reading.Apply(t.cells[b.source].X)):
 		return false // words may carry its sign
-	case n.Kind.IsSpread() && head.reading.Form == Exponentiated:
+	case n.IsSpread() && head.reading.Form == Exponentiated:
 		return false // the error of a ratio may be on either scale
 	case n.Kind == quantity.DF && n.isWhole && !t.cells[b.source].class.isWhole:
 		return false // one is corrected and the other not
