@@ -99,7 +99,7 @@ func (u usage) String() string {
 		text += fmt.Sprintf(", %.0f MB", float64(u.memory)/1e6)
 	}
 	if u.page > 0 {
-		text += fmt.Sprintf(", a %.0f KB page", float64(u.page)/1e3)
+		text += fmt.Sprintf(", a %.0f KB file", float64(u.page)/1e3)
 	}
 	return text
 }
