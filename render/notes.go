@@ -10,7 +10,10 @@ import (
 )
 
 // remark is a note on one of the study's names.
-type remark struct{ name, text string }
+type remark struct {
+	name, text string
+	isLegend   bool
+}
 
 func (r remark) paragraph(showsName bool) document.Node {
 	paragraph := document.Join(document.Paragraph)
@@ -32,7 +35,7 @@ func (c *composer) notesOf(at draft.Place, name string) (notes []remark) {
 	for _, note := range texts {
 		c.Spend(at, float64(draft.ActionSteps+len(note.Text)))
 		if note.Text != "" {
-			notes = append(notes, remark{name, note.Text})
+			notes = append(notes, remark{name, note.Text, note.IsLegend})
 		}
 	}
 	return lists.Distinct(notes)
@@ -48,6 +51,11 @@ func (c *composer) takeNotes(at draft.Place, names ...string) (notes []remark) {
 		}
 	}
 	return notes
+}
+
+// takeOtherNotes takes all notes that the page does not show yet, but for legends, which explain nothing on their own.
+func (c *composer) takeOtherNotes(at draft.Place) []remark {
+	return lists.Filter(c.takeNotes(at, c.material.Study.Names()...), func(note remark) bool { return !note.isLegend })
 }
 
 // addNotesOn puts under a table or figure the notes, not yet shown, on the name that it draws on, if any.
@@ -67,7 +75,7 @@ func (c call) notes() (*term, error) {
 	}
 	return blockTerm(func() document.Node {
 		if len(names) == 0 {
-			return document.Join(document.Blocks, notesBox(c.takeNotes(c.at, c.material.Study.Names()...), true))
+			return document.Join(document.Blocks, notesBox(c.takeOtherNotes(c.at), true))
 		}
 		var notes []remark
 		for _, name := range names {
@@ -103,7 +111,7 @@ func (c *composer) appendUnshown(body *document.Group) {
 		body.Add(c.Unnumbered("Unexpected verdicts"), call{composer: c, at: c.start}.claimTables(unshown, defaultPresentation()))
 	}
 	var onResults []remark
-	for _, note := range c.takeNotes(c.start, c.material.Study.Names()...) {
+	for _, note := range c.takeOtherNotes(c.start) {
 		if c.analyses[note.name] == nil {
 			c.Page.Provenance.Notes = append(c.Page.Provenance.Notes, note.paragraph(true))
 		} else {

@@ -15,6 +15,9 @@ type Note struct {
 	Advice string
 	// Form is the format of Text, if it had one. Notes of one form differ only in their details.
 	Form string
+	// IsLegend marks a note that says what a result's numbers are of. Like a heading, it
+	// stands only with a table or figure of them, and shows the labels that it names.
+	IsLegend bool
 }
 
 // Notef returns a note with no advice.

@@ -260,7 +260,7 @@ func (s *Screen) column(column *result.Column, isKey bool) (screened *result.Col
 }
 
 // Remarks lists the sentences that a page may print about a value without being
-// asked: its notes, and the reasons why parts of it are undefined.
+// asked: its notes other than legends, and the reasons why parts of it are undefined.
 func Remarks(v result.Value) (remarks []string) {
 	var notes []result.Note
 	switch {
@@ -280,7 +280,9 @@ func Remarks(v result.Value) (remarks []string) {
 		return []string{v.Reason()}
 	}
 	for _, note := range notes {
-		remarks = append(remarks, note.Text)
+		if !note.IsLegend {
+			remarks = append(remarks, note.Text)
+		}
 	}
 	return remarks
 }

@@ -259,3 +259,14 @@ func TestWhatThePageShowsIsPublished(t *testing.T) {
 		}
 	}
 }
+
+func TestATableOfALogisticModelSaysWhatItsEventIs(t *testing.T) {
+	csv := "x,fell\n" + strings.Repeat("1,never\n2,often\n3,never\n4,often\n5,often\n", 4)
+	spec := "data: {d: d.csv}\nanalyses: {a: {method: glm, data: d, model: fell ~ x, family: binomial}}"
+	if page, _ := publish(t, spec, `{{table "a"}}`, csv); !strings.Contains(page, "often") || strings.Contains(page, "withheld") {
+		t.Errorf("the table does not name its event:\n%s", page)
+	}
+	if page, everything := publish(t, spec, `{{.a.p}}`, csv); strings.Contains(everything, "often") || strings.Contains(page, "withheld") {
+		t.Errorf("a page with no table speaks of the event:\n%s", page)
+	}
+}

@@ -122,6 +122,8 @@ func covarianceTable(coefficients []model.Coefficient, covariances [][]float64) 
 func AddEvent(r *result.Result, response, event string) {
 	if event != "" {
 		r.Add("event", result.Text(event))
-		r.Notes = append(r.Notes, result.Notef("The model is for the chance that %s is %q.", response, event).Advise("Order its `levels` to change that."))
+		note := result.Notef("The model is for the chance that %s is %q.", response, event).Advise("Order its `levels` to change that.")
+		note.IsLegend = true
+		r.Notes = append(r.Notes, note)
 	}
 }
