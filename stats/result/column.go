@@ -295,6 +295,8 @@ func (c *Column) Number(row int) (wide.Number, error) {
 		advice = fmt.Sprintf("; `numbers: [%s]` reads such times as seconds", c.Name)
 	} else if c.Levels != nil && c.Origin != nil {
 		advice = fmt.Sprintf("; give its labels numbers with `recode`, or keep the codes of an SPSS or Stata file with `numbers: [%s]`", c.Name)
+	} else if c.Origin != nil && !c.IsMixed() {
+		advice = "; give its labels numbers with `recode`, or for a test of ranks an order with `levels`"
 	}
 	return wide.Number{}, c.Errorf(row, "%q in column %q is not a number%s", cell.text, c.Name, advice)
 }

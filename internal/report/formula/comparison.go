@@ -32,7 +32,11 @@ func (c *compiler) comparison(n *syntax.Node) (term, error) {
 			return nil, err
 		}
 	}
-	return &comparison{left, right, holds, c.labelCheck(left, right)}, nil
+	label := c.labelCheck(left, right)
+	if label != nil {
+		label.isOrdered = holds[0] != holds[2]
+	}
+	return &comparison{left, right, holds, label}, nil
 }
 
 // checkTwoColumns refuses operands that are one column.

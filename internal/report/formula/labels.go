@@ -18,6 +18,8 @@ type labelCheck struct {
 	// observed says that the value was itself taken from data, so that another
 	// table may well lack it. Only a difference in case or spaces is then refused.
 	observed bool
+	// isOrdered says that the comparison asks which is the greater.
+	isOrdered bool
 }
 
 // checkedLabel is the outcome of a labelCheck for one value.
@@ -39,7 +41,7 @@ func (c *compiler) labelCheck(left, right operand) *labelCheck {
 			named = len(t.steps) == 0 && t.value.IsScalar() && !isSingle(sides[0].term)
 		}
 		if named && hasLabels(sides[0].term) {
-			return &labelCheck{sides[0], sides[1], sides[1].node.IsName() && slices.Contains(c.Observed, sides[1].node.Text)}
+			return &labelCheck{column: sides[0], value: sides[1], observed: sides[1].node.IsName() && slices.Contains(c.Observed, sides[1].node.Text)}
 		}
 	}
 	return nil
@@ -206,6 +208,9 @@ func (l *labelCheck) check(column *result.Column, value result.Value) error {
 			return fmt.Errorf("holds labels, which cannot be compared with %s; name one, such as %q, or keep the codes of an SPSS or Stata file with `numbers`", text, labels[0])
 		}
 		return nil
+	}
+	if l.isOrdered && column.Ambiguity() == nil && !column.IsMixed() {
+		return fmt.Errorf("holds labels, and none is above or below %q; list those that you mean with among(…), or read times as seconds with `numbers`", text)
 	}
 	if (strings.TrimSpace(text) == "" || text == "NA") && !slices.Contains(column.Labels(), text) {
 		return fmt.Errorf("has no %q; test for a missing cell with missing(…)", text)

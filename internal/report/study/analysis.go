@@ -223,6 +223,7 @@ func (d *decoder) model(n *yaml.Node) *syntax.ModelExpr {
 	model, err := syntax.ParseModel(n.Value, d.bounds, d.placer(n))
 	d.errs.Add(d.placed(n, err))
 	if err == nil {
+		d.errs.Add(model.CheckArithmetic())
 		d.mention(model.Expr)
 	}
 	return model

@@ -38,6 +38,33 @@ type ModelExpr struct {
 	last atomic.Pointer[expansion] // since a sweep or a bootstrap asks for the same one again and again
 }
 
+// CheckArithmetic refuses x * x, and x - z where z is no other part of the model.
+// R reads both as x, though their author means arithmetic.
+func (m *ModelExpr) CheckArithmetic() error {
+	seen := map[string]bool{}
+	var check func(n *Node) error
+	check = func(n *Node) error {
+		if n.Kind != OperatorNode || len(n.Operands) != 2 {
+			seen[m.Text(n)] = true
+			return nil
+		}
+		left, right := n.Operands[0], n.Operands[1]
+		if n.Text == "~" {
+			return check(right)
+		}
+		if err := check(left); err != nil {
+			return err
+		}
+		isVariable := right.Kind == PathNode || right.Kind == CallNode
+		isSquare := (n.Text == "*" || n.Text == ":") && m.Text(left) == m.Text(right)
+		if isVariable && (isSquare || n.Text == "-" && !seen[m.Text(right)] && !seen["."]) {
+			return m.Failf(n, "in a model, %s %s changes nothing; put arithmetic in I(…), as in I(x^2) or I(a - b)", n.Text, m.Text(right))
+		}
+		return check(right)
+	}
+	return check(m.Root)
+}
+
 // Expand returns the terms, in R's order, and the variables in them. A dot
 // stands for the given columns, less the response. The name of a column is
 // taken whole even where it has dots, as R's columns often do. The caller must not change what it gets.

@@ -52,3 +52,19 @@ func TestModelErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestArithmeticInAModelIsRefused(t *testing.T) {
+	for source, isRefused := range map[string]bool{
+		"y ~ b + a*a": true, "y ~ a + log(a):log(a)": true, "y ~ g + post - pre": true, "post - pre": true,
+		"post - pre ~ g": false, "y ~ . - id": false, "y ~ a*b - b": false, "y ~ a - 1": false, "y ~ a*b - a:b": false, "y ~ I(a*a) + I(a - b)": false,
+		"y ~ a + (a - 1 | id)": false,
+	} {
+		model, err := ParseModel(source, nil, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := model.CheckArithmetic(); (err != nil) != isRefused {
+			t.Errorf("%s gives %v", source, err)
+		}
+	}
+}

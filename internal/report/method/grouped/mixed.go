@@ -72,6 +72,9 @@ func runMixed(args *method.Args) (*result.Result, error) {
 	case family != regression.Gaussian && args.Choice("estimation") == "reml":
 		return nil, args.Errorf("estimation", "a %s model is fitted by maximum likelihood; leave `estimation` out", family)
 	}
+	if err := fitted.CheckOffset(args, family.Links()[0]); err != nil {
+		return nil, err
+	}
 	r := new(result.Result)
 	variables, others, err := fitted.ModelColumns(r, variables, args.Column("trials"), args.Column("offset"))
 	if err != nil {

@@ -109,7 +109,7 @@ func runGLM(args *method.Args) (*result.Result, error) {
 	if glm.Errors == "robust" {
 		glm.Errors = regression.HC3
 	}
-	if err := cmp.Or(args.Wrap("link", glm.Family.CheckLink(glm.Link)), args.Wrap("errors", glm.CheckErrors())); err != nil {
+	if err := cmp.Or(args.Wrap("link", glm.Family.CheckLink(glm.Link)), args.Wrap("errors", glm.CheckErrors()), fitted.CheckOffset(args, cmp.Or(glm.Link, glm.Family.Links()[0]))); err != nil {
 		return nil, err
 	}
 	fit, err := glm.Fit(args.Context)

@@ -49,24 +49,27 @@ func TestScoredCategoriesNeedAnOrder(t *testing.T) {
 func TestModelsThatWouldMisleadAreRefused(t *testing.T) {
 	const cox, glm = "a: {method: cox, data: d, event: event, ", "a: {method: glm, data: d, model: event ~ x, "
 	for analysis, want := range map[string]string{
-		cox + "time: time, model: x + x:log(time)}":           "rests on the time",
-		cox + "time: time / 12, model: x + late}":             "rests on the time",
-		cox + "time: time, start: time, model: x}":            "must end after it starts",
-		glm + "family: binomial, weights: dose}":              "sampling_weights",
-		glm + "family: ordinal, weights: dose}":               "sampling_weights",
-		glm + "link: probit}":                                 "does not take the link",
-		glm + "errors: hc1, cluster: site}":                   "not both",
-		glm + "family: ordinal, errors: robust}":              "hc1",
-		"a: {method: means, fit: d, by: arm}":                 "must name an analysis",
-		"a: {method: means, fit: f, by: site}":                "no variable of the model",
-		"a: {method: means, fit: f, by: x}":                   "at: {x:",
-		"a: {method: means, fit: f, by: arm, at: {x: 1}}":     "cannot be computed",
-		"a: {method: subgroups, fit: f, term: arm, by: x}":    "cut(x",
-		"a: {method: subgroups, fit: f, term: arn, by: site}": "no variable of the model",
+		cox + "time: time, model: x + x:log(time)}":                   "rests on the time",
+		cox + "time: time / 12, model: x + late}":                     "rests on the time",
+		cox + "time: time, start: time, model: x}":                    "must end after it starts",
+		glm + "family: binomial, weights: dose}":                      "sampling_weights",
+		glm + "family: ordinal, weights: dose}":                       "sampling_weights",
+		glm + "family: poisson, offset: time}":                        "offset: log(time)",
+		"a: {method: glm, data: d, model: y ~ x, where: arm > \"a\"}": "among(",
+		glm + "link: probit}":                                         "does not take the link",
+		glm + "errors: hc1, cluster: site}":                           "not both",
+		glm + "family: ordinal, errors: robust}":                      "hc1",
+		"a: {method: means, fit: d, by: arm}":                         "must name an analysis",
+		"a: {method: means, fit: f, by: site}":                        "no variable of the model",
+		"a: {method: means, fit: f, by: x}":                           "at: {x:",
+		"a: {method: means, fit: f, by: arm, at: {x: 1}}":             "cannot be computed",
+		"a: {method: subgroups, fit: f, term: arm, by: x}":            "cut(x",
+		"a: {method: subgroups, fit: f, term: arn, by: site}":         "no variable of the model",
 	} {
 		studytest.Refused(t, study("derive: {late: x * (time > 5)}", trial(), analysis, "f: {method: glm, data: d, model: y ~ arm + I(x - mean(x))}"), want)
 	}
 	studytest.Holds(t, study("", trial(), cox+"time: time + dose, model: dose}"), "a.df == 1")
+	studytest.Holds(t, study("derive: {logged: log(time)}", trial(), glm+"family: poisson, offset: logged}"), "a.df == 1")
 }
 
 func TestAClustersOwnEffectHasNoError(t *testing.T) {
