@@ -254,7 +254,7 @@ func (c *compiler) badCall(n *syntax.Node) error {
 	}
 	for _, doc := range builtin.Functions() {
 		names = append(names, doc.Name)
-		if doc.Name == n.Text {
+		if doc.Name == n.Text || doc.Name == "row_"+n.Text {
 			forms = append(forms, doc.Signature())
 		}
 	}

@@ -41,7 +41,7 @@ func (c *valueCall) eval(f *Frame) (result.Value, error) {
 	for i, o := range c.operands {
 		value, err := o.eval(f)
 		switch {
-		case err != nil || value.Kind() == result.KindUndefined && !c.PassesOn:
+		case err != nil || value.Kind() == result.KindUndefined && !c.SkipsMissing:
 			return value, err
 		case i == 0 && c.OnTable && value.Table() == nil:
 			return value, o.expr.Failf(o.node, "%s needs a dataset, but %s is %v", c.Name, o.expr.Text(o.node), value.Kind())

@@ -59,6 +59,7 @@ func TestSteps(t *testing.T) {
 		"groups that are made":  {"from: visits, derive: {gap: y - mean(y), band: 'cut(y, 4, 10)'}, group: band", "sum(d.gap^2) == 4.5", `d["a"][0].band == "4 to <10"`, `d["b"][0].band == "≥10"`},
 		"series in groups":      {"from: visits, group: id, derive: {step: y - lag(y), next: 'lag(week, -1)', total: cumsum(y), place: rank(y)}", "sum(d.step) == 3", "sum(d.next) == 8", `d["a"][4].total == 11`, `missing(d["b"][4].total)`, "sum(d.place) == 5"},
 		"where in groups":       {"from: visits, group: id, where: count(y) == 2, derive: {m: mean(y)}", "count(d) == 2", "max(d.m) == 5.5"},
+		"a mean across a row":   {"from: wide, derive: {m: 'row_mean(pre, post)', none: 'row_mean(post, post)'}", `d["a"].m == 1.75`, `d["b"].m == 3`, `missing(d["b"].none)`},
 		"missing sorts last":    {"from: visits, sort: [-y]", "first(d.y) == 10", `last(d.id) == "b"`},
 		"a column left out":     {"from: people, select: [-id], where: id == \"b\"", `year(d["placebo"].born) == 1975`},
 		"sort is stable":        {"from: visits, sort: week", `first(d.id) == "b"`, `last(d.id) == "b"`},

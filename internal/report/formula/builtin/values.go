@@ -10,14 +10,16 @@ import (
 
 	"mkreport/internal/base/nearest"
 	"mkreport/stats/result"
+	"mkreport/stats/wide"
 )
 
 // ValueFunction declares a function whose arguments need not be numbers.
 type ValueFunction struct {
 	signature
-	Apply    func([]result.Value) (result.Value, error)
-	PassesOn bool // whether it gives one of its arguments, and so may be given missing ones
-	OnTable  bool // whether its first argument is a table
+	Apply        func([]result.Value) (result.Value, error)
+	PassesOn     bool // whether it gives one of its arguments
+	SkipsMissing bool // whether it may be given missing ones
+	OnTable      bool // whether its first argument is a table
 }
 
 var valueFunctions = sync.OnceValue(func() []ValueFunction {
@@ -44,7 +46,8 @@ var valueFunctions = sync.OnceValue(func() []ValueFunction {
 	}
 	return []ValueFunction{
 		{signature: signature{"among", []string{"x", "value"}, 0, true, "whether x equals one of the values, or one in a list or in another table's column"}},
-		{signature: signature{"coalesce", twoOperands, 0, true, "the first argument that is not missing"}, Apply: coalesce, PassesOn: true},
+		{signature: signature{"coalesce", twoOperands, 0, true, "the first argument that is not missing"}, Apply: coalesce, PassesOn: true, SkipsMissing: true},
+		{signature: signature{"row_mean", twoOperands, 0, true, "the mean of the arguments that are not missing, as for the items of a scale"}, Apply: rowMean, SkipsMissing: true},
 		{signature: signature{"concat", twoOperands, 0, true, "the arguments as one text"}, Apply: concatenate},
 		calendar("year", "the year of a date", time.Time.Year),
 		calendar("month", "the month of a date, from 1 to 12", func(t time.Time) int { return int(t.Month()) }),
@@ -60,6 +63,27 @@ func FindValueFunction(name string, count int) *ValueFunction {
 
 func coalesce(x []result.Value) (result.Value, error) {
 	return x[max(0, slices.IndexFunc(x, func(v result.Value) bool { return v.Kind() != result.KindUndefined }))], nil
+}
+
+func rowMean(x []result.Value) (result.Value, error) {
+	var total wide.Number
+	count := 0
+	for _, item := range x {
+		number, isNumber := item.Number()
+		switch {
+		case item.Reason() != "":
+			return item, nil
+		case item.Kind() == result.KindUndefined:
+		case !isNumber || item.Kind() == result.KindDate:
+			return item, fmt.Errorf("row_mean needs numbers, and not %s; give labels numbers with `recode`", item.Quoted())
+		default:
+			total, count = total.Add(number), count+1
+		}
+	}
+	if count == 0 {
+		return x[0], nil
+	}
+	return result.Number(total.Div(wide.New(float64(count)))), nil
 }
 
 func concatenate(x []result.Value) (result.Value, error) {
