@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/base/lazy"
 	"mkreport/internal/base/scripts"
 	"mkreport/render/document"
 )
@@ -198,6 +199,17 @@ func (w *writer) endParagraph() {
 	if len(w.text) > 0 && w.text[len(w.text)-1] != '\n' {
 		w.text = append(w.text, "\n\n"...)
 	}
+}
+
+var script = lazy.Regexp(`[_^]\{[(\[]?([^{}()[\]]*)[)\]]?\}`)
+
+// Readable spells a passage of a [Flow] for a person, with brackets for the scripts
+// that Unicode lacks, as in z(AB).
+func Readable(passage string) string {
+	if !strings.Contains(passage, "{") {
+		return passage
+	}
+	return script().ReplaceAllString(passage, "($1)")
 }
 
 // Script returns a sub- or superscript in Unicode, if it is a number.

@@ -45,6 +45,9 @@ func digitsAt(text string, at int) int {
 // longestShape is far beyond the shape of any cell that holds one result.
 const longestShape = 64
 
+// longestFraction bounds the bytes that follow a number's thousands, so that a long cell is not copied for each.
+const longestFraction = 32
+
 const dashes = "-−–—‐‑‒－"
 
 // Read returns the numbers in a cell's text, and its shape as [Cell] describes it.
@@ -137,7 +140,7 @@ func numberAt(text string, notation printed.Notation, afterNumber bool) (printed
 	for n.IsWhole() && (length <= 3 || rest[length-4] == ' ') && length < 12 && strings.HasPrefix(rest[length:], " ") && digitsAt(rest, length+1) == 3 {
 		digits := strings.ReplaceAll(rest[:length+4], " ", "")
 		var size int
-		n, size = notation.Prefix(digits + rest[length+4:])
+		n, size = notation.Prefix(digits + rest[length+4:min(len(rest), length+4+longestFraction)])
 		length += 4 + size - len(digits)
 	}
 	if negative {

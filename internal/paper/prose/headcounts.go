@@ -53,7 +53,7 @@ func headcountsIn(text string, s sentence) (counts []headcount) {
 		case c.at == s.start || c.at == s.start+1 && c.ahead(-1) == ' ':
 			h.of = someSubjects
 		}
-		isCount := !start.followsSign() && c.count(new(term), &h.figure) && c.ahead(0) != '/' && h.float() > 0
+		isCount := !start.followsSign() && c.count(new(term), &h.figure) && c.ahead(0) != '/' && h.float() > 0 && !new(c).phrase("percent", "per cent")
 		if !isCount {
 			c = start
 			if _, isNumber := c.number(); !isNumber {
@@ -264,7 +264,8 @@ func totalOfEqualGroups(text string, counts []headcount, each int) (headcount, *
 		isTotal := counts[i].of == allSubjects || isAttached && (counts[i].of == oneSample || i < each && counts[i].of != eachGroup && counts[i].of != oneGroup)
 		if isTotal && (total == nil || groups*size == counts[i].float()) {
 			whole, total = counts[i], &reported.Total{Parts: slices.Repeat([]float64{size}, int(groups)), IsHeadcount: true, IsOfEqualGroups: true,
-				Doubtful: !isOpening(gap) && (counts[i].of != allSubjects || strings.ContainsAny(gap, "0123456789") || len(gap) > len(", giving a sample of "))}
+				Doubtful: !isOpening(gap) && (counts[i].of != allSubjects || strings.ContainsAny(gap, "0123456789") || len(gap) > len(", giving a sample of ") ||
+					new(cursor{text, counts[i].end}).phrase("completed", "finished", "remained", "were analysed", "were analyzed", "were evaluable"))}
 		}
 	}
 	return whole, total

@@ -91,7 +91,8 @@ var vocabulary = []struct {
 	{sense{role: remark, remarks: reported.Stepwise}, "holm|hochberg|benjamini|FDR|false discovery rate|sidak|šidák|Šidák|Šídák"},
 	{sense{role: remark, remarks: reported.Corrected}, "tukey|scheffe|scheffé|dunnett|games howell|FWE|family wise|multiple comparisons|multiple testing|multiplicity"},
 	{sense{role: remark, remarks: reported.NonSpherical}, "greenhouse geisser|huynh feldt|GG|HF corrected|sphericity"},
-	{sense{role: remark, remarks: reported.OtherMethod}, "exact|pseudo|kolmogorov|smirnov"},
+	{sense{role: remark, remarks: reported.OtherMethod | reported.ExactTest}, "exact"},
+	{sense{role: remark, remarks: reported.OtherMethod}, "pseudo|kolmogorov|smirnov"},
 	{sense{role: remark, remarks: reported.OtherMethod | reported.Resampled}, "permutation|permutations|permanova|randomization test|randomisation test|monte carlo|simulated p|bootstrap|bootstrapped"},
 	{sense{role: remark, remarks: reported.OtherMethod | reported.Equivalence}, "noninferiority|non inferiority|equivalence|TOST"},
 

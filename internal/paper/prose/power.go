@@ -29,7 +29,7 @@ var (
 	statedDeviation  = lazy.Regexp(`(?:[Ss]tandard deviation|SD)` + ofWhatPattern + sizePattern + `|± ?` + sizePattern)
 	statedChange     = lazy.Regexp(sizePattern + ` ?(%|± ?[\d.]+)(?:(?:[^.,;]|\.\d){0,90}? (?:to|vs\.?|versus|compared with)|(?:[^.,;]){0,30}? and) (?:a mean of )?` + sizePattern + `( ?%)?`)
 	// otherDesign finds the words of a design that may need fewer subjects than two plain groups do.
-	otherDesign = lazy.Regexp(`(?i)paired|cross-?over|repeated|correlation|ancova|covari|baseline|within|inferior|equivalen|factorial|regression|surviv|hazard|interaction|mixed|anova|log|size f|relative|odds|cluster|facilit|% confidence`)
+	otherDesign = lazy.Regexp(`(?i)paired|cross-?over|repeated|correlation|ancova|covari|baseline|within|inferior|equivalen|factorial|regression|surviv|hazard|interaction|mixed|anova|log|size f|relative|odds|cluster|facilit|simon|fleming|two-stage|single-arm|phase (?:II|2)\b|% confidence`)
 )
 
 // numbersIn returns the number of each match, which is in whichever group matched.
@@ -67,7 +67,7 @@ func planIn(text string, paragraph sentence) *Passage {
 		sizes = lists.Filter(counts, func(h headcount) bool { return h.of == allSubjects })
 	}
 	plan := &reported.Plan{Power: powers[0], IsOfBoth: isOfBoth, Effects: effectsIn(statedPower().ReplaceAllString(words, "power")), IsTwoTailed: RemarksIn(words)&(reported.OneTailed|reported.TwoTailed) == reported.TwoTailed,
-		Doubtful: len(powers) > 1 || strings.Count(words, "%") > 5 || lenientAlpha().MatchString(words) || otherDesign().MatchString(words)}
+		Doubtful: len(powers) > 1 || strings.Count(words, "%") > 3 || lenientAlpha().MatchString(words) || otherDesign().MatchString(words)}
 	// With many readings, the right one may not be among them.
 	plan.Doubtful = plan.Doubtful || len(plan.Effects) > 2
 	if len(sizes) == 0 || len(plan.Effects) == 0 || plan.Power <= 0.5 {

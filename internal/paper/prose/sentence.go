@@ -55,10 +55,10 @@ func (p *parser) skipPlainSentences() {
 		b := c.text[c.at]
 		c.at++
 		switch {
-		case b > '9', b == ' ':
+		case b > '?', b == ' ':
 		case isDigit(b):
 			return
-		case b == '\n', b == '.' && c.endsSentence():
+		case b == '\n', (b == '.' || b == '?' || b == '!') && c.endsSentence():
 			p.cursor = c
 		}
 	}

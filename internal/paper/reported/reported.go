@@ -270,6 +270,7 @@ const (
 	Powered        // the sentence may plan a sample size
 	Aged           // the sentence may give ages
 	MayLackSigns   // its minus signs may have been lost, as they are from some PDFs
+	ExactTest      // p may be exact, whatever statistic is printed with it
 	Threshold      // a p that is a bound may be the level of significance
 
 	NamedTests  = TTest | CountsTest

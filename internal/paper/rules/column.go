@@ -68,6 +68,8 @@ func (e evidence) tails(r *reported.Result, choice int) []model {
 
 // Gaps between a printed p-value and its recomputation, in units of z.
 const (
+	// Up to slightGap, a statistic that was cut short and not rounded would explain it.
+	slightGap = 0.01
 	// Up to nearGap, another variant of the same test would explain it.
 	nearGap = 0.3
 	// Beyond farGap, missing values or a test of ranks seldom would.
@@ -84,10 +86,15 @@ type lesson struct {
 	near, off, far, total int
 	// values counts those that fit and are printed as values, not as bounds, where few values would fit.
 	values int
+	// raised counts those that misfit by being larger, but at most mostComparisons times, as corrected ones are.
+	raised int
 }
+
+const mostComparisons = 12
 
 func (l *lesson) count(c *check) {
 	l.total++
+	l.raised += btoi(isRaised(c))
 	switch {
 	case c.fits() && c.claimed.Relation == printed.Equal && !c.claimed.Value.IsZero():
 		l.exact++
@@ -103,11 +110,15 @@ func (l *lesson) count(c *check) {
 	}
 }
 
+func isRaised(c *check) bool {
+	return !c.fits() && c.claimed.Relation == printed.Equal && c.High.Less(c.claimed.Value) && c.claimed.Value.Less(c.High.Scale(mostComparisons))
+}
+
 // without returns the lesson of the other rows, given one that does not fit.
 func (l *lesson) without(c *check) lesson {
 	var one lesson
 	one.count(c)
-	return lesson{l.exact, max(0, l.near-one.near), max(0, l.off-one.off), max(0, l.far-one.far), l.total - 1, l.values}
+	return lesson{l.exact, max(0, l.near-one.near), max(0, l.off-one.off), max(0, l.far-one.far), l.total - 1, l.values, l.raised - one.raised}
 }
 
 func (l *lesson) explained() tally { return tally{l.total - l.off - l.far, l.off + l.far} }
@@ -261,7 +272,7 @@ func (e evidence) mayBeOtherTest(r *reported.Result) bool {
 	if e < fromCounts {
 		return e != fromStatistic && r.Stated&(reported.RankTest|reported.CountsTest) != 0
 	}
-	return r.Between.SizesAreUnsure || r.Stated&reported.Modelled != 0 || r.Allowed&reported.Weighted != 0 ||
+	return r.Between.SizesAreUnsure || r.Allowed&(reported.Modelled|reported.Weighted) != 0 ||
 		r.Stated&e.otherTests() != 0 && r.Stated&e.namedTest() == 0
 }
 
@@ -287,9 +298,11 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 		e > fromCounts && r.Stated&(reported.RankTest|reported.TTest) == reported.RankTest,
 		e > fromCounts && r.P.Value.Less(c.Low) && isSkewed(groups, 2) && groups[0].Mean.Value.Sign() > 0 && !isTight,
 		e == fromStatistic && own.values == 0 && r.P.Relation == printed.Equal && fitsIf(r, reported.OneTailed), // no other row shows the tails
-		e != fromStatistic && c.leastZ > farTail && c.gap > 4*farGap,                                            // both are significant, and the error may be of something else
-		e != fromStatistic && e != fromCounts && c.High.Less(wide.New(1e-30)),                                   // the spreads are on another scale, or the estimate is a mean
-		comparesGroups && c.High.Less(wide.New(1e-6)) && taught.values < 3,                                      // so gross a fault is more likely a misreading
+		e == fromStatistic && (isRaised(c) && own.raised > 1 || mayBeOfFourfoldTable(r, c)),
+		e == fromStatistic && own.values == 0 && rows > 1 && r.Statistic.Family == reported.ChiSquared && c.High.Less(wide.New(1e-10)), // p may compare two rows' models
+		e != fromStatistic && c.leastZ > farTail && c.gap > 4*farGap,                                                                   // both are significant, and the error may be of something else
+		e != fromStatistic && e != fromCounts && c.High.Less(wide.New(1e-30)),                                                          // the spreads are on another scale, or the estimate is a mean
+		comparesGroups && c.High.Less(wide.New(1e-6)) && taught.values < 3,                                                             // so gross a fault is more likely a misreading
 		e.mayBeOtherTest(r) && !isTight && (!isFirm || c.gap < 1.3*farGap || hasLevels),
 		e > fromCounts && r.Allowed&reported.RankTest != 0 && isSkewed(groups, 0.75) && (!isFirm || c.gap < 2*farGap):
 		return OtherTest
@@ -302,6 +315,9 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 		return NoReadingFits
 	// An interval far from 0 fits any small bound, so only values show that p tests it.
 	case e == fromInterval && !isStated && own.values < 2:
+		return NoReadingFits
+	// Bounds fit a paired or adjusted test too, so only values show that the groups give p.
+	case comparesGroups && !isStated && all.values < 2:
 		return NoReadingFits
 	// Nearly any pair of groups fits "NS", so only values show which pair was compared.
 	case comparesGroups && choice >= firstPair && len(r.Between.Groups) > 2 && 2*all.values < all.total-1:

@@ -45,6 +45,10 @@ func fittingWhole(s *reported.Share) float64 {
 	return cmp.Or(lists.Find(s.Wholes[:], isFitting), lists.Find(s.Others, isFitting))
 }
 
+func offBy(s *reported.Share, total float64) float64 {
+	return math.Abs(s.Part.Value.Float()/total - s.Percent.Value.Float())
+}
+
 // isOtherRate reports whether what was read as a percentage is a rate per thousand,
 // a proportion, or the percentage of the rest.
 func isOtherRate(s *reported.Share, total float64) bool {
@@ -64,9 +68,9 @@ func checkPercentage(r *reported.Result) *check {
 		return nil
 	}
 	if total < s.Part.Value.Float() {
-		return impossible("count", s.Part, "it exceeds its total, "+whole(total)).withheldIf(doubtful)
+		return impossible("count", s.Part, "it exceeds its total, "+whole(total)).withheldIf(doubtful || total < 10) // or a score, as in "8 (42%) of 1"
 	}
-	return percentOf(s, cmp.Or(fittingWhole(s), total)).withheldIf(doubtful)
+	return percentOf(s, cmp.Or(fittingWhole(s), total)).withheldIf(doubtful || !s.IsCloseTo(total) && slices.ContainsFunc(s.Others, s.IsCloseTo))
 }
 
 // smallerWhole returns the largest total, up to most, that gives the percentage, or
@@ -94,7 +98,7 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 		if rows[r.Row] == nil {
 			rows[r.Row] = &tally{}
 		}
-		if r.Share.Part.Value.Sign() > 0 {
+		if r.Share.Part.Value.Sign() > 0 || r.Share.Percent.Value.Sign() > 0 {
 			rows[r.Row].count(slices.ContainsFunc(r.Share.Wholes[:], func(total float64) bool { return fits(r.Share, total) || total > 0 && r.Share.IsCloseTo(total) }) ||
 				r.Share.Percent.Decimals() > 0 && r.Share.States(reported.OfGroup) && fitsNearlyAll(r.Share, r.Share.Wholes[reported.OfGroup]))
 		}
@@ -118,7 +122,7 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 				all.count(isComplete || isIncomplete)
 			}
 		}
-		for _, r := range column {
+		for i, r := range column {
 			usual := reported.OfOwn
 			for kind, total := range r.Share.Wholes {
 				// A stated total gives way only to one that explains far more.
@@ -128,9 +132,23 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 			}
 			// A total that is not stated accuses only if most of the column has confirmed it.
 			isConfirmed := r.Share.States(usual) || fitting[usual] >= 2 && 5*fitting[usual] >= 3*(telling-1)
-			add(r, checkShare(r.Share, usual, all, *rows[r.Row], fitting[usual], incomplete > 1).withheldIf(!isConfirmed))
+			add(r, checkShare(r.Share, usual, all, *rows[r.Row], fitting[usual], incomplete > 1).withheldIf(!isConfirmed || hasWholeOfNeighbour(column, i)))
 		}
 	}
+}
+
+// hasWholeOfNeighbour reports whether a percentage and one in the next row are both of
+// some total that the table does not give, as those of lesions are among those of patients.
+func hasWholeOfNeighbour(column []*reported.Result, i int) bool {
+	own := column[i]
+	return own.Share.Wholes[reported.OfOwn] == 0 && slices.ContainsFunc(column[max(0, i-1):min(len(column), i+2)], func(next *reported.Result) bool {
+		if max(own.Row-next.Row, next.Row-own.Row) != 1 || next.Share.Part.Value == own.Share.Part.Value || fittingWhole(next.Share) > 0 {
+			return false
+		}
+		total := min(smallerWhole(own.Share, math.Inf(1), 0.5), smallerWhole(next.Share, math.Inf(1), 0.5))
+		return fits(own.Share, total) && fits(next.Share, total) ||
+			own.Share.Part.Value.Less(next.Share.Part.Value.Scale(0.1)) && next.Share.Percent.Decimals() > 0 && own.Share.IsCloseTo(smallerWhole(next.Share, math.Inf(1), 0.5))
+	})
 }
 
 // checkShare judges one percentage of a column, of which so many fit the usual kind of total.
@@ -151,8 +169,11 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 	}
 	if i := slices.IndexFunc(s.Wholes[:], s.IsCloseTo); i >= 0 && !s.IsCloseTo(total) {
 		total = s.Wholes[i]
+	} else if usual == reported.OfOwn && !s.IsCloseTo(total) { // its parts may be cases and controls
+		total = cmp.Or(lists.Find(s.Others, s.IsCloseTo), total)
 	}
 	c := percentOf(s, total)
+	isImplied := total == s.Wholes[reported.OfColumn] && !s.States(usual) && total != s.Wholes[reported.OfLevels]
 	stated := max(total, s.Wholes[reported.OfGroup])
 	isSettled := usual == reported.OfOwn || s.Wholes[reported.OfLevels] == stated && !hasMissing && stated >= 30 // nothing can be missing; small counts add up by chance
 	if present := smallerWhole(s, stated, 0.5); !isSettled && present >= fewestPresent*stated {
@@ -166,6 +187,14 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 		return nil
 	case s.IsCloseTo(total):
 		return c
+	case s.Wholes[reported.OfLevels] > 0 && offBy(s, s.Wholes[reported.OfLevels]) < offBy(s, total)/4: // its variable has another total
+		return c.withheldIf(true)
+	case s.Doubtful && fitting == 0: // zeros fit whatever the brackets hold
+		return c.withheldIf(true)
+	case usual != reported.OfOwn && (s.Percent.Value == wide.One || fits(s, 2*total)): // it is a total itself, or is of eyes or alleles
+		return c.withheldIf(true)
+	case isImplied && s.Percent.Decimals() == 0 && (fitting < 5 || column.misfits > 1): // whole percentages imply a total by chance
+		return c.withheldIf(true)
 	case s.Wholes[reported.OfLevels] == total && fitting > 1 && !row.isOfOtherKind() && s.Percent.Value.Float() != 1: // its count is in the total that gives the other levels' percentages
 		return c
 	case usual == reported.OfBeside && fitting >= 4 && column.misfits == 1 && !row.isOfOtherKind(): // its total is printed in its row
@@ -175,11 +204,11 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 	case usual == reported.OfOwn:
 		return c.withheldIf(row.misfits > 1 && row.fits == 0 || !column.teaches() && (column.misfits > 1 || s.Doubtful))
 	}
-	if s.Doubtful && s.Percent.Decimals() == 0 && column.fits < 5 { // it may be a mean with its deviation
+	if s.Doubtful && s.Percent.Decimals() == 0 && (column.fits < 5 || s.IsInferred && s.Wholes[reported.OfLevels] == 0) { // it may be a mean with its deviation
 		return c.withheldIf(true)
 	}
 	isOdd := row.misfits <= 1 && (row.fits > 0 || !s.Doubtful) || row.fits >= 2*row.misfits
-	if s.IsInferred { // the rows may be of groups that differ in size
+	if s.IsInferred || isImplied { // the rows may be of groups that differ in size
 		stated *= 1.3
 	}
 	slack := 0.6
@@ -187,7 +216,9 @@ func checkShare(s *reported.Share, usual reported.Whole, column, row tally, fitt
 		slack = reported.LastDigit
 	}
 	other := smallerWhole(s, math.Floor(stated), slack)
-	hasOtherWhole := other > 0 && (!isSettled || other < fewestPresent*stated)
+	// A row about a subgroup is so in every column.
+	isOfAll := row.fits > 0 && row.misfits == 1 && other < 0.6*stated && column.misfits == 1 && column.fits >= 4 && !slices.ContainsFunc(s.Others, s.IsCloseTo)
+	hasOtherWhole := other > 0 && !isOfAll && (!isSettled || other < fewestPresent*stated)
 	return c.withheldIf(!isOdd || hasOtherWhole || s.Part.Value.Float() >= total && usual != reported.OfLevels)
 }
 
@@ -240,7 +271,9 @@ func checkTotals(results []*reported.Result, add func(*reported.Result, *check))
 				isRounded := (r.Total.MayBeRounded || sum > 1e4) && 2*math.Abs(sum-printedSum) <= float64(len(r.Total.Parts))
 				isUnion := r.Total.MayOverlap && slices.Max(r.Total.Parts) <= printedSum && printedSum < min(sum, max(1.15*slices.Max(r.Total.Parts), 0.7*sum*float64(btoi(r.Total.IsBelow))))
 				isAverage := r.Total.IsBelow && slices.Min(r.Total.Parts) <= printedSum && printedSum <= slices.Max(r.Total.Parts) && r.Share == nil
-				hasOtherParts := all.misfits > 2 && (short == 0 || short == all.misfits) || r.Total.IsBelow && all.misfits > 1
+				// A first or last part that is mostly 0 may be none.
+				hasStrayPart := len(r.Total.Parts) > 2 && !r.Total.IsBelow && (sum-printedSum == r.Total.Parts[0] || sum-printedSum == r.Total.Parts[len(r.Total.Parts)-1])
+				hasOtherParts := hasStrayPart || all.misfits > 2 && (short == 0 || short == all.misfits) || r.Total.IsBelow && all.misfits > 1
 				add(r, c.withheldIf(explained < 20 || r.Total.Doubtful || hasOtherParts || isRounded || isUnion || isAverage))
 			}
 		}

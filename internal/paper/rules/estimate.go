@@ -182,11 +182,13 @@ func checkEstimate(r *reported.Result) *check {
 	}
 	s := spans[0]
 	holds := func(x float64) bool { return s.low.Value.Float() <= x && x <= s.high.Value.Float() }
-	x := s.value.Value.Float()
+	x, width := s.value.Value.Float(), s.high.Value.Sub(s.low.Value)
 	doubtful := s.doubtful || r.Interval.Doubtful || lacksSigns ||
 		s.estimate.Scale == reported.EffectSize && (r.Statistic != nil || r.P != nil) || // the interval may be of the raw effect
-		(s.estimate.Scale == reported.UnknownScale || s.estimate.Scale == reported.Difference && x > 0 && r.Cell == (reported.Cell{})) && holds(-x) || // "fell by 2.3 (95% CI −3.5 to −1.1)"
+		(s.estimate.Scale == reported.UnknownScale || s.estimate.Scale == reported.EffectSize || s.estimate.Scale == reported.Difference && x > 0 && r.Cell == (reported.Cell{})) && holds(-x) || // "fell by 2.3 (95% CI −3.5 to −1.1)"
 		s.value.Decimals() == 0 && holds(x/1000) || s.high.Decimals() == 0 && holds(x*1000) || // the comma of 1,266 is a decimal one
+		s.value.Decimals() == 0 && s.high.Decimals() == 3 && s.low.Value.Float() <= x && x <= 1000*s.high.Value.Float() || // the point of 31.114 parts thousands
+		r.Interval.IsRange && (s.value.Admits(width) || s.value.IsWhole() && s.value.Admits(width.Add(wide.One))) || // it is the range's width, or counts its members
 		s.estimate.Scale == reported.Ratio && x < 0 && holds(-x) || // the dash of "OR-3.15" is no sign
 		s.estimate.Scale == reported.Coefficient && (holds(math.Exp(x)) || r.Allowed&reported.Standardised != 0) // or of the odds ratio
 	return s.check().withheldIf(doubtful)

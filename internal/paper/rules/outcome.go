@@ -104,7 +104,8 @@ func (c *check) severity(alpha wide.Number) findings.Severity {
 		return findings.ChangesConclusion
 	case c.isP && c.claimed.Value.IsZero() && c.Computed.IsNaN(), // p < .000
 		!c.isP && !c.isCount && (c.claimed.IsPercent() || c.claimed.Decimals() == 0 && c.claimed.Value.Float() >= 1000) && isRound(c.claimed, off),
-		c.isQuotient && off <= c.High.Sub(c.Low).Float(), // the last digit of the estimate or its error is off
+		c.isP && !c.isStars && !c.Computed.IsNaN() && c.gap <= slightGap && c.leastZ < zOf(wide.Number{}), // the last digit of its statistic is off
+		c.isQuotient && off <= c.High.Sub(c.Low).Float(),                                                  // the last digit of the estimate or its error is off
 		!c.isCount && !c.isStars && off <= reported.LastDigit*math.Pow(10, float64(c.claimed.Place())):
 		return findings.LastDigit
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"mkreport/internal/judge/findings"
 	"mkreport/internal/judge/verdict"
 	"mkreport/internal/paper/reported"
 	"mkreport/stats/dist"
@@ -40,17 +41,58 @@ func checkP(r *reported.Result) *check {
 		return nil
 	}
 	// An interval or a bound is a rough guide to p, so a near miss of it is no finding.
-	isRough := c.isWeak || r.Statistic == nil && r.Error == nil || r.Statistic != nil && (r.Statistic.Family == reported.RankSum ||
-		r.Statistic.Family == reported.Normal && r.Allowed&reported.RankTest != 0) // whose p may be exact
+	isRough := c.isWeak || r.Statistic == nil && r.Error == nil || mayBeExact(r)
 	leastGap := nearGap
-	if r.Statistic == nil && r.Error == nil && r.Interval != nil { // p may be from another test than its interval
+	if r.Statistic == nil && r.Error == nil && r.Interval != nil || mayBeExact(r) && r.Statistic.Family != reported.Normal && r.Statistic.Family != reported.RankSum { // p may be from another test
 		leastGap = 2 * nearGap
 	}
 	// A χ² far below its degrees of freedom has the sample's size in their place.
 	if s := r.Statistic; s != nil && (s.Family == reported.ChiSquared || s.Family == reported.Lettered) && len(r.Degrees) > 0 {
 		doubtful = doubtful || r.Degrees[0][0].Value.Float() >= 20 && c.Low.Float() > 0.999
 	}
-	return c.withheldIf(doubtful || !c.fits() && mayBeNonSpherical(r) || isRough && (c.gap < leastGap || c.leastZ > farTail))
+	// Where p and the interval of a difference agree on the conclusion, p may be from ranks or logarithms.
+	if e := r.Estimate(); e != nil && e.Scale == reported.Difference && r.Statistic == nil && r.Error == nil {
+		doubtful = doubtful || c.High.Float() < 0.05 && r.P.Value.Less(c.Low)
+	}
+	return c.withheldIf(doubtful || !c.fits() && (mayBeNonSpherical(r) || isOfFarTail(r) || mayBeOfFourfoldTable(r, c)) || isRough && (c.gap < leastGap || c.leastZ > farTail))
+}
+
+// mayBeExact reports whether p may be from an exact test, which its statistic only approximates.
+func mayBeExact(r *reported.Result) bool {
+	const mostRanked = 10 // degrees of freedom, up to which programs count the orders of ranks
+	if r.Statistic == nil {
+		return false
+	}
+	switch family, isOfRanks := r.Statistic.Family, r.Allowed&reported.RankTest != 0; {
+	case family == reported.Normal:
+		return isOfRanks
+	case family == reported.ChiSquared:
+		return r.Allowed&reported.ExactTest != 0
+	case family.IsCorrelation():
+		return (isOfRanks || family == reported.Spearman) && len(r.Degrees) > 0 && r.Degrees[0][0].Value.Float() <= mostRanked
+	default:
+		return family == reported.RankSum
+	}
+}
+
+// mayBeOfFourfoldTable reports whether p may be another of those that programs print beside
+// a χ² on 1 df, and gives the same conclusion. Yates's and Fisher's are a little larger, and
+// Fisher's one-sided p is at least half as large.
+func mayBeOfFourfoldTable(r *reported.Result, c *check) bool {
+	isOnOneDegree := r.Statistic != nil && r.Statistic.Family == reported.ChiSquared && (r.Degrees == nil || r.Degrees[0][0].Value == wide.One)
+	if !isOnOneDegree || r.P.Relation != printed.Equal || c.severity(wide.New(0.05)) != findings.Substantive {
+		return false
+	}
+	if c.High.Less(r.P.Value) {
+		return c.gap < nearGap
+	}
+	return c.Computed.Scale(0.5).Less(r.P.Value)
+}
+
+// isOfFarTail reports whether p is that of a one-tailed test whose effect went against
+// the prediction. Unlike a halved p, it favours nobody, and is seldom a coincidence.
+func isOfFarTail(r *reported.Result) bool {
+	return r.Statistic != nil && !r.Statistic.Family.IsUpperTailed() && r.Degrees != nil && r.P.Relation == printed.Equal && r.P.Value.Float() > 0.5 && fitsIf(r, reported.OneTailed)
 }
 
 // mayBeNonSpherical reports whether p fits an F of repeated measures with a correction

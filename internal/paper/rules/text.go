@@ -28,8 +28,8 @@ func Text(results []*reported.Result, alpha float64) []Outcome {
 		p.apply(results, checks, outcomes, alpha)
 	}
 	withoutVariants(results, checks, outcomes, alpha)
-	// A p-value that misfits is seldom a misreading, however many do.
-	withoutClusters(lists.Filter(slices.Concat(checks...), func(c *check) bool { return !c.isP || c.Computed.IsNaN() }), alpha)
+	// A p-value that misfits a statistic and its degrees of freedom is seldom a misreading, however many do.
+	withoutClusters(lists.Filter(slices.Concat(checks...), func(c *check) bool { return !c.isP || c.isWeak || c.Computed.IsNaN() }), alpha)
 	for i, r := range results {
 		if slices.ContainsFunc(checks[i], func(c *check) bool { return c.isWithheld }) {
 			checks[i], outcomes[i] = sumUp(r, checks[i], alpha)
@@ -115,7 +115,7 @@ func withoutVariants(results []*reported.Result, checks [][]*check, outcomes []O
 		total[r.Statistic.Family]++
 		// One that stands for a pattern is explained by its hint.
 		isPattern := slices.ContainsFunc(outcomes[i].Entry.Hints, func(h verdict.Hint) bool { return h.Kind == throughout })
-		if c := checks[i][0]; !c.fits() && !c.Computed.IsNaN() && c.gap <= nearGap && !isPattern && outcomes[i].Entry.Severity == findings.Substantive {
+		if c := checks[i][0]; !c.fits() && !c.Computed.IsNaN() && c.gap <= nearGap && !isPattern && outcomes[i].Entry.Severity != findings.ChangesConclusion {
 			near[r.Statistic.Family] = append(near[r.Statistic.Family], i)
 		}
 	}
@@ -124,7 +124,9 @@ func withoutVariants(results []*reported.Result, checks [][]*check, outcomes []O
 			continue
 		}
 		for _, i := range misses {
-			checks[i], outcomes[i] = nil, outcomeOf(results[i], nil, MayBeVariant, alpha)
+			if outcomes[i].Entry.Severity == findings.Substantive {
+				checks[i], outcomes[i] = nil, outcomeOf(results[i], nil, MayBeVariant, alpha)
+			}
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (s *scanner) scanText(ctx context.Context, text *flow.Flow) reported.Remark
 		if outcome.Withheld != nil {
 			outcome.Reason = cmp.Or(outcome.Reason, rules.Doubtful)
 		}
-		s.add(outcome, f, text.Place(p.Start), findings.Within{Section: text.SectionName(p.Start)}, strings.Join(strings.Fields(text.Text[p.Start:p.End]), " "))
+		s.add(outcome, f, text.Place(p.Start), findings.Within{Section: text.SectionName(p.Start)}, flow.Readable(strings.Join(strings.Fields(text.Text[p.Start:p.End]), " ")))
 	}
 	return general
 }
@@ -195,5 +195,5 @@ func surroundings(text string, start, end int) (before, after string) {
 	} else if end+len(after) < len(text) {
 		after = after[:strings.LastIndexByte(after, ' ')+1] + "…"
 	}
-	return strings.Clone(before), strings.Clone(after)
+	return strings.Clone(flow.Readable(before)), strings.Clone(flow.Readable(after))
 }

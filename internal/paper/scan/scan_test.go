@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"mkreport/internal/judge/findings"
 	"mkreport/internal/judge/verdict"
 	"mkreport/internal/paper/prose"
 )
@@ -121,5 +122,16 @@ func BenchmarkText(b *testing.B) {
 	b.SetBytes(int64(text.Len()))
 	for b.Loop() {
 		Text(text.String(), DefaultAlpha)
+	}
+}
+
+func TestStatisticCutShortIsALastDigit(t *testing.T) {
+	for text, want := range map[string]findings.Severity{
+		"t(10) = 0.75, p = .4651": findings.LastDigit,
+		"t(10) = 0.75, p = .4251": findings.Substantive,
+	} {
+		if found, _ := Text(text, DefaultAlpha); len(found) != 1 || found[0].Severity != want {
+			t.Errorf("%s: got %+v, want the severity %v", text, found, want)
+		}
 	}
 }

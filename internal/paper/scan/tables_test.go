@@ -3,8 +3,10 @@ package scan
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/paper/read"
@@ -180,5 +182,29 @@ func TestPaddedPercentageIsOffInItsLastDigit(t *testing.T) {
 	found, _ := Text("It helped 7 of 12 (58.30%). It harmed 4 of 12 (33.20%).", DefaultAlpha)
 	if len(found) != 2 || found[0].Severity != findings.LastDigit || found[1].Severity != findings.Substantive {
 		t.Errorf("%+v", found)
+	}
+}
+
+func TestScriptsAreShownWithoutMarkup(t *testing.T) {
+	file := scanned(t, "As in H~a~, z~AB~ = 1.20, p = .03, and F~(2,57)~ = 1.84, p = .017.")
+	var got []string
+	for _, f := range file.Results {
+		got = append(got, f.Text)
+	}
+	if want := []string{"z(AB) = 1.20, p = .03", "F(2,57) = 1.84, p = .017"}; !slices.Equal(got, want) || file.Results[0].Before != "As in H(a), " {
+		t.Errorf("got %q after %q, want %q", got, file.Results[0].Before, want)
+	}
+}
+
+// Each of these once took time that grew with the square of its length.
+func TestLongInputsTakeLinearTime(t *testing.T) {
+	for name, text := range map[string]string{
+		"questions":        "Take 5. " + strings.Repeat("Is this so? Yes it is! ", 100_000) + "Take 6.",
+		"spaced thousands": "| a | b |\n|---|---|\n| x | " + strings.Repeat("1 234 ", 400_000) + "|\n",
+	} {
+		start := time.Now()
+		if file := scanned(t, text); file.Err != nil || time.Since(start) > 20*time.Second {
+			t.Errorf("%s: took %v, with the error %v", name, time.Since(start), file.Err)
+		}
 	}
 }

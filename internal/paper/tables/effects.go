@@ -255,7 +255,9 @@ func (t *table) intervalAt(r, c int, estimateOf map[int]pairing) (*reported.Inte
 	// A number that is headed as an error is no estimate.
 	estimate.Doubtful = estimate.Doubtful || named.words&(saysError|saysMean) == saysError && len(t.own(estimate.Row, estimate.Column).Numbers) == 3
 	// Two whole numbers that nothing names may be anything, such as ranks or citations.
-	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && t.notes.words&(saysInterval|saysMedian) == 0 && interval.Low.IsWhole() && interval.High.IsWhole()
+	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && t.notes.words&(saysInterval|saysMedian) == 0 && interval.Low.IsWhole() && interval.High.IsWhole() && !t.hasLikeBeside(r, c)
+	// A number with a letter, as chromosome 1B has, may be a name.
+	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && estimate.IsWhole() && strings.HasPrefix(t.own(estimate.Row, estimate.Column).Shape, "#w")
 	// In "12 (4.1 to 9.8)" the count may stand beside the interval of its percentage.
 	estimate.Doubtful = estimate.Doubtful || estimate.IsWhole() && len(t.own(estimate.Row, estimate.Column).Numbers) == 4 || estimate.IsWhole() && estimate.Scale == reported.UnknownScale && (interval.Low.Decimals() > 0 || interval.High.IsPercent()) && said&saysMedian == 0
 	// Two numbers that fall may be something else, such as an n and a deviation.
@@ -267,6 +269,17 @@ func (t *table) intervalAt(r, c int, estimateOf map[int]pairing) (*reported.Inte
 		estimate.Number, interval.Low, interval.High = estimate.AsPercent(), interval.Low.AsPercent(), interval.High.AsPercent()
 	}
 	return interval, estimate
+}
+
+// hasLikeBeside reports whether the next cell on either side is a number within its brackets.
+func (t *table) hasLikeBeside(r, c int) bool {
+	return slices.ContainsFunc([]int{c - 1, c + 1}, func(other int) bool {
+		if t.own(r, other) == nil {
+			return false
+		}
+		interval, x := t.limitsAt(r, other)
+		return x != nil && interval.Low.Value.Less(x.Value) && x.Value.Less(interval.High.Value)
+	})
 }
 
 // errorAt returns the standard error in a cell, with its estimate.
@@ -377,7 +390,9 @@ func (t *table) addP(effects []*reported.Result, p *reported.Term, r, c int) []*
 		ofGroup := e.Interval != nil && (e.Interval.IsRange || severalGroups && e.Estimates[0].Scale == reported.UnknownScale) && e.Statistic == nil
 		ofGroup = ofGroup || severalGroups && e.Error != nil && e.Coefficient.Scale == reported.UnknownScale && e.Statistic == nil
 		hasOtherP := slices.ContainsFunc(t.columns[r][e.Column:c], func(h *column) bool { return h.role == pValues }) && (e.Interval != nil || e.Error != nil) && t.inCell[cell] == nil
-		return e.P == nil && !ofGroup && !hasOtherP && !t.pComesFirst(r) && (heading.role == pValues || t.inCell[cell] != nil)
+		// A cell between them that was not read, as for want of a bracket, may be the one that it tests.
+		hasOtherEstimate := e.Interval != nil && c-1 > e.Column && len(t.Rows[r].Cells[c-1].Numbers) == 3 && t.Rows[r].Cells[c-1].Column > e.Column && e.Estimates[0].Column == e.Column && len(t.Rows[r].Cells[e.Column].Numbers) == 3
+		return e.P == nil && !ofGroup && !hasOtherP && !hasOtherEstimate && !t.pComesFirst(r) && (heading.role == pValues || t.inCell[cell] != nil)
 	})
 	e.P, e.Stated = p, heading.remarks|t.notes.calledBy(cell)|t.notes.calledBy(t.Rows[r].Cells[0])
 	if spelled := t.inCell[cell]; spelled != nil {

@@ -86,7 +86,7 @@ func (t *table) between(r, p int, with comparison) *reported.Between {
 		if sizeIn(t.Rows[r].Label) == 0 { // or else the row is of fewer subjects
 			g.Size = v.size
 		}
-		b.SizesAreUnsure = b.SizesAreUnsure || v.isRecalled
+		b.SizesAreUnsure = b.SizesAreUnsure || v.isRecalled || v.isShare() && v.parts == nil && v.whole == 0 && v.size == 0
 		g.Occasion = t.columns[r][c].occasion
 		switch {
 		case v.mean != nil && v.spread.Value.Sign() >= 0:
@@ -110,8 +110,8 @@ func (t *table) between(r, p int, with comparison) *reported.Between {
 		}
 	}
 	// A test often leaves out the level of those with no value.
-	for row := from; row < to && to-from > 2; row++ {
-		b.MayBeOfOtherRows = b.MayBeOfOtherRows || has(t.labels[row].text, "missing") && slices.ContainsFunc(t.values[row], func(v *value) bool { return v != nil && v.count != nil && v.number() > 0 })
+	for row := from; row < to; row++ {
+		b.MayBeOfOtherRows = b.MayBeOfOtherRows || (has(t.labels[row].text, "missing|unknown") && to-from != 2 || t.notes.leavesOutLevels && to-from > 2) && slices.ContainsFunc(t.values[row], func(v *value) bool { return v != nil && v.count != nil && v.number() > 0 })
 	}
 	if said&(saysMean|saysMedian|saysDeviation|saysError) == 0 {
 		said |= t.notes.words &^ saysMedian

@@ -19,6 +19,7 @@ type notes struct {
 	remarks                                                reported.Remarks
 	byMark                                                 map[string]reported.Remarks
 	isOfCorrelations, hasMeansWithQuartiles, namesBrackets bool
+	leavesOutLevels                                        bool      // from its tests
 	sizes                                                  []float64 // each n that they state
 }
 
@@ -49,6 +50,7 @@ func notesOf(source *document.Table, g *grid.Grid) notes {
 	n.words, n.namesBrackets = wordsIn(n.plain), has(n.plain, "parentheses|parenthesis|brackets")
 	n.hasMeansWithQuartiles = has(n.plain, "geometric|mean ( iqr|means ( iqr|mean ( interquartile")
 	n.isOfCorrelations = has(normal(lines[0]), "correlation|correlations|intercorrelations") && !has(n.plain, "partial|regression")
+	n.leavesOutLevels = has(n.plain, "excluded from|omitted from|not included in")
 	n.sizes = lists.Map(groupSize().FindAllString(text, 8), sizeIn)
 	matches := noteMark().FindAllStringSubmatchIndex(text, 100)
 	for i, m := range matches {

@@ -15,6 +15,7 @@ func (t *table) readShares() {
 	for c := range t.Width {
 		common[c], blocks[c], beside[c] = t.commonWhole(c), t.blockWholes(c), t.wholesBeside(c)
 	}
+	t.dropLoneBlocks(blocks)
 	for r, row := range t.values {
 		shares := make([]*reported.Share, t.Width)
 		for c, v := range row {
@@ -28,6 +29,9 @@ func (t *table) readShares() {
 			}
 		}
 		isCounts := t.holdsCounts(r, shares)
+		mayBeCounts := t.labels[r].words&(saysMean|saysDeviation|saysError) == 0 && slices.ContainsFunc(row, func(v *value) bool {
+			return v.isShare() && v.percent.Decimals() > 0 && v.fits(v.size)
+		})
 		for c, share := range shares {
 			switch v := row[c]; {
 			case share == nil:
@@ -38,8 +42,8 @@ func (t *table) readShares() {
 				t.Results = append(t.Results, &reported.Result{Cell: positionOf(v.cell), Share: share})
 			default:
 				v.count, v.percent = nil, nil
-				if (t.labels[r].words|t.columns[r][c].words|t.notes.words)&(saysMean|saysDeviation|saysError) == 0 {
-					row[c] = nil // nothing says what it is
+				if (t.labels[r].words|t.columns[r][c].words|t.notes.words)&(saysMean|saysDeviation|saysError) == 0 || mayBeCounts {
+					row[c] = nil // nothing settles what it is
 				}
 			}
 		}
@@ -169,6 +173,27 @@ func (t *table) blockWholes(c int) []float64 {
 		}
 	}
 	return wholes
+}
+
+// dropLoneBlocks forgets a sum of levels that misses a percentage, if the other groups'
+// counts in that row are no levels. Its rows then add up to the group by chance.
+func (t *table) dropLoneBlocks(blocks [][]float64) {
+	for r, row := range t.values {
+		groups, inBlocks := 0, 0
+		for c, v := range row {
+			if v.isShare() {
+				groups++
+			}
+			if blocks[c][r] > 0 {
+				inBlocks++
+			}
+		}
+		for c, v := range row {
+			if groups > 2 && inBlocks == 1 && blocks[c][r] > 0 && !v.fits(blocks[c][r]) {
+				blocks[c][r] = 0
+			}
+		}
+	}
 }
 
 // reach is how many rows or columns away the total of a percentage is sought.

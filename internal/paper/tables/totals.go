@@ -28,7 +28,7 @@ func (t *table) readTotals() {
 		isOfSubjects := v.isShare() || t.isSizeRow(v.cell.Row) && !total.IsBelow
 		total.MayBeRounded = !isOfSubjects && (said&saysNumber == 0 || (said|t.notes.words)&saysMean != 0)
 		total.MayOverlap = !isOfSubjects
-		total.Doubtful = len(v.cell.Marks) > 0 // its note may say why it is no sum
+		total.Doubtful = total.Doubtful || len(v.cell.Marks) > 0 // its note may say why it is no sum
 		if result := shares[positionOf(v.cell)]; result == nil {
 			shares[positionOf(v.cell)] = &reported.Result{Cell: positionOf(v.cell), Total: total}
 			t.Results = append(t.Results, shares[positionOf(v.cell)])
@@ -40,7 +40,7 @@ func (t *table) readTotals() {
 		parts := t.withLastPart(columns, i, t.partsOf(columns, i))
 		for r, row := range t.values {
 			if addends := t.addends(r, c, parts); addends != nil {
-				report(row[c], &reported.Total{Sum: *row[c].count, Parts: addends})
+				report(row[c], &reported.Total{Sum: *row[c].count, Parts: addends, Doubtful: t.hasUnreadPart(r, c, parts)})
 			}
 		}
 	}
@@ -75,6 +75,17 @@ func (t *table) addends(r, total int, parts []int) (addends []float64) {
 		return nil
 	}
 	return addends
+}
+
+// hasUnreadPart reports whether a count that was not read stands among the parts of a total.
+func (t *table) hasUnreadPart(r, total int, parts []int) bool {
+	for c := min(total, parts[0]) + 1; c < max(total, parts[len(parts)-1]); c++ {
+		n, ok := t.single(r, c)
+		if before := t.values[r][c-1]; ok && isCount(n) && n.Value.Sign() > 0 && t.values[r][c] == nil && (before == nil || before.percentCell.Column != c) && t.columns[r][c].role != percentages {
+			return true
+		}
+	}
+	return false
 }
 
 func addsUp(total printed.Number, parts []float64) bool {

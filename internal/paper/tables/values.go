@@ -91,6 +91,9 @@ func (t *table) valueAt(r, c int) *value {
 	if last := t.columns[r][min(c+max(cell.ColSpan, 1), t.Width)-1]; last.size > 0 && last.name != heading.name {
 		v.size = 0 // it spans several groups, and is of none alone
 	}
+	if strings.Contains(cell.Shape, "#w%") { // a letter stands for a digit, as in 8O%
+		return nil
+	}
 	n, shape := cell.Numbers, strings.TrimSuffix(strings.TrimSuffix(bare(cell.Shape), "(#~#)"), ",")
 	first := &n[0].Number
 	switch shape {
@@ -216,6 +219,9 @@ func namesSize(text string) bool {
 // isSizeRow reports whether a row gives the n of each group.
 func (t *table) isSizeRow(r int) bool {
 	text := t.labels[r].text
+	if is(text, "no") && slices.ContainsFunc(t.labels[max(0, r-1):min(len(t.labels), r+2)], func(l *label) bool { return is(l.text, "yes") }) {
+		return false
+	}
 	if t.Keys > 1 && is(normal(t.Rows[r].Cells[t.Keys-1].Start()), "n|no") {
 		text = " n "
 	}
