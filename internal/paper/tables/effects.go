@@ -262,6 +262,10 @@ func (t *table) intervalAt(r, c int, estimateOf map[int]pairing) (*reported.Inte
 	estimate.Doubtful = estimate.Doubtful || estimate.IsWhole() && len(t.own(estimate.Row, estimate.Column).Numbers) == 4 || estimate.IsWhole() && estimate.Scale == reported.UnknownScale && (interval.Low.Decimals() > 0 || interval.High.IsPercent()) && said&saysMedian == 0
 	// Two numbers that fall may be something else, such as an n and a deviation.
 	estimate.Doubtful = estimate.Doubtful || said&saysInterval == 0 && estimate.Scale == reported.UnknownScale && interval.High.Value.Less(interval.Low.Value)
+	// A note on an average may say that it is of other values than its range, such as those below a limit.
+	if cell := t.own(estimate.Row, estimate.Column); interval.IsRange && cell != t.own(r, c) {
+		estimate.Doubtful = estimate.Doubtful || len(cell.Marks) > 0 && starsOn(cell) == 0
+	}
 	// A mean need not lie between the quartiles.
 	estimate.Doubtful = estimate.Doubtful || interval.IsRange && (said|t.notes.words)&saysQuartiles != 0 && (said&saysMean != 0 || t.notes.hasMeansWithQuartiles)
 	// A percent sign that only some of the three have is meant for all.
