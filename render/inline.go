@@ -239,6 +239,10 @@ func (c call) estimates(args []*term) ([]*term, error) {
 			return nil, c.misuse("numbers", arg)
 		}
 	}
+	isAuthors := c.reasons == nil // and not part of a method's one-line form
+	if isAuthors && len(defined) == 3 && (defined[0].Less(defined[1]) || defined[2].Less(defined[0])) {
+		return nil, errors.New("this estimate lies outside its limits; give the estimate, the lower limit and the upper limit, in that order and on one scale")
+	}
 	shown, numbers := slices.Clone(args), c.material.Style.Estimates(defined...)
 	for i, arg := range args {
 		if _, ok := arg.value.Number(); ok {

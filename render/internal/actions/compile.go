@@ -173,6 +173,8 @@ func syntaxError(text string, err error) error {
 	switch {
 	case holds(`calc "[^"]*\["`):
 		message = "a formula that holds quotes goes in back quotes, as in {{calc `fit.expected[\"Brown\"].Black`}}"
+	case holds(inAction + `[“”„‘’]`):
+		message = `an action needs straight quotes, as in {{table "fit"}}, and not curly ones`
 	case holds(inAction + `\[`):
 		message = `an action cannot hold brackets; look up a key with calc, as in ` + "{{calc `fit.groups[\"drug\"].median`}}"
 	case holds(inAction+`=`) && !holds(`\$\w* *:?=`):

@@ -107,6 +107,15 @@ func TestMetaAnalysisKeepsEveryStudy(t *testing.T) {
 	studytest.Refused(t, meta(", events1: 3 * a, measure: risk_ratio"), "from 0 to its size")
 }
 
+func TestRatiosArePooledOnlyAsLogarithms(t *testing.T) {
+	pool := func(estimate string) string {
+		return `data: {d: {csv: "OR,log OR,s\n2,0.5,1\n8,1.5,1"}}` + "\nanalyses: {x: {method: meta_analysis, data: d, se: s, measure: odds_ratio, estimate: " + estimate + "}}"
+	}
+	studytest.Refused(t, pool("OR"), "estimate: log(OR)")
+	studytest.Holds(t, pool("log(OR)"), near("x.ratio", 4))
+	studytest.Holds(t, pool("log OR"), near("x.estimate", 1))
+}
+
 // With a common effect and errors of 1, each subgroup's estimate is its mean, with variance ½.
 func TestSubgroupsOfAPooledEffect(t *testing.T) {
 	studytest.Holds(t, `data: {d: {csv: "g,y,s\na,1,1\na,3,1\nb,4,1\nb,6,1"}}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"mkreport/internal/base/english"
 	"mkreport/internal/base/lists"
@@ -92,7 +93,25 @@ func chooseForm(args *method.Args) (form, meta.Measure, error) {
 	if f := forms[at]; f.measures != nil && !slices.Contains(f.measures, measure) {
 		return f, "", args.Errorf("measure", "with `%s`, give `measure` as %s", f.inputs[0], strings.Join(method.ChoicesOf(f.measures...), " or "))
 	}
-	return forms[at], measure, nil
+	return forms[at], measure, checkLogarithm(args, measure)
+}
+
+// checkLogarithm refuses ratios as they were printed, where their logarithms are needed.
+// Both may be all above 0, so only the column's name can tell them apart.
+func checkLogarithm(args *method.Args, measure meta.Measure) error {
+	column := args.Column("estimate")
+	if column == nil || !args.Table(method.DataName).Has(column.Name) || measure != "" && scaleOf(measure).ratio.Name == "" {
+		return nil
+	}
+	words := strings.FieldsFunc(strings.ToLower(column.Name), func(r rune) bool { return !unicode.IsLetter(r) })
+	says := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	}
+	values, _ := column.Raw()
+	if says("ratio", "or", "rr", "hr", "irr", "aor", "ahr") && !says("log", "ln") && !slices.ContainsFunc(values, func(x float64) bool { return x <= 0 }) {
+		return args.Errorf("estimate", "%s is named as a ratio, but ratios are pooled as logarithms; write `estimate: log(%[1]s)` with the `se` of that, or `1 * %[1]s` if it is none", column.Name)
+	}
+	return nil
 }
 
 // studies is the complete rows of a meta-analysis.

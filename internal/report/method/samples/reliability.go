@@ -89,7 +89,7 @@ func runReliability(args *method.Args) (*result.Result, error) {
 		}
 	}
 	if opposed != nil {
-		r.Notes = append(r.Notes, result.Notef("Against the sum of the other items: %s.", english.List(opposed, 6)).Advise("List any that is worded the other way under `reverse`."))
+		r.Notes = append(r.Notes, result.Notef("Some items fall as the sum of the others rises: %s.", english.List(opposed, 6)).Advise("List any that is worded the other way under `reverse`."))
 	}
 	if constant != nil {
 		r.Notef("The same in every row, but counted as items: %s.", english.List(constant, 6))
