@@ -91,7 +91,7 @@ func runMixed(args *method.Args) (*result.Result, error) {
 	method.CountRows(r, fit.N)
 	response := result.NewTable(variables...).Get(formula.Response).Heading()
 	describeMixed(args, r, m, fit, response)
-	fitted.AddEvent(r, formula.Response, fit.Event)
+	fitted.AddEvent(r, response, fit.Event)
 	if family == regression.Gaussian {
 		r.Add("sigma", result.Float(fit.Sigma))
 		if icc, ok := fit.IntraclassCorrelation(); ok {

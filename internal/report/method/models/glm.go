@@ -120,7 +120,7 @@ func runGLM(args *method.Args) (*result.Result, error) {
 	r.Model = result.Model{Name: shortName(fit), Outcome: result.NewTable(variables...).Get(formula.Response).Heading()}
 	r.About = regressionName(fit) + " of " + r.Model.Outcome + fitted.OnTerms(args)
 	addRobustness(r, glm.Errors, glm.Cluster, glm.SamplingWeights, fit.Clusters)
-	fitted.AddEvent(r, formula.Response, fit.Event)
+	fitted.AddEvent(r, r.Model.Outcome, fit.Event)
 	if err := addGLMScalars(args, r, fit); err != nil {
 		return nil, err
 	}
