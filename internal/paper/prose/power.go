@@ -3,6 +3,7 @@ package prose
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -70,6 +71,8 @@ func planIn(text string, paragraph sentence) *Passage {
 		Doubtful: len(powers) > 1 || strings.Count(words, "%") > 3 || lenientAlpha().MatchString(words) || otherDesign().MatchString(words)}
 	// With many readings, the right one may not be among them.
 	plan.Doubtful = plan.Doubtful || len(plan.Effects) > 2
+	// A difference in percent may be relative, and then not in the units of the SD.
+	plan.Doubtful = plan.Doubtful || slices.ContainsFunc(statedDifference().FindAllString(words, 6), func(difference string) bool { return strings.Contains(difference, "%") })
 	if len(sizes) == 0 || len(plan.Effects) == 0 || plan.Power <= 0.5 {
 		return nil
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"mkreport/internal/base/lists"
-	"mkreport/internal/judge/findings"
 	"mkreport/internal/paper/reported"
 	"mkreport/stats/printed"
 	"mkreport/stats/wide"
@@ -311,6 +310,9 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 		return NoReadingFits
 	case others.total == 0 && isStated && (c.gap > nearGap && e != fromInterval && !hasLevels || c.gap > farGap && e == fromInterval || e == fromStatistic):
 		return ""
+	// A row may be of a few of the subjects, as the dose is of those who had any. With a tenth of them, z falls to 0.3 of itself.
+	case comparesGroups && c.High.Less(r.P.Value) && c.leastZ > 0.3*zOf(c.High):
+		return MayBeVariant
 	case !taught.explained().teaches(), !isStated && (others.exact < 1 || comparesGroups && 2*others.near > others.explained().fits):
 		return NoReadingFits
 	// An interval far from 0 fits any small bound, so only values show that p tests it.
@@ -328,7 +330,7 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 	case e == fromStatistic && !c.isWeak && own.near+own.off+own.far <= 1+own.total/10,
 		c.gap > farGap && e < fromInterval,
 		// An interval or a summary is a rough guide, so it accuses only a gross exception.
-		c.gap > 1.2*farGap && c.leastZ < farTail && 15*others.far <= others.total && c.severity(wide.New(0.05)) == findings.ChangesConclusion,
+		c.gap > 1.2*farGap && c.leastZ < farTail && 15*others.far <= others.total && changesConclusion(c),
 		c.gap > nearGap && c.leastZ < farTail && isTight && isStated && e < fromInterval:
 		return ""
 	}

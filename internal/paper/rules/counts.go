@@ -138,12 +138,15 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 }
 
 // hasWholeOfNeighbour reports whether a percentage and one in the next row are both of
-// some total that the table does not give, as those of lesions are among those of patients.
+// another total than their column's, as those of lesions are among those of patients.
 func hasWholeOfNeighbour(column []*reported.Result, i int) bool {
 	own := column[i]
 	return own.Share.Wholes[reported.OfOwn] == 0 && slices.ContainsFunc(column[max(0, i-1):min(len(column), i+2)], func(next *reported.Result) bool {
-		if max(own.Row-next.Row, next.Row-own.Row) != 1 || next.Share.Part.Value == own.Share.Part.Value || fittingWhole(next.Share) > 0 {
+		if max(own.Row-next.Row, next.Row-own.Row) != 1 || next.Share.Part.Value == own.Share.Part.Value {
 			return false
+		}
+		if found := fittingWhole(next.Share); found > 0 {
+			return !slices.Contains(own.Share.Wholes[:], found) && own.Share.IsCloseTo(found) && !slices.ContainsFunc(own.Share.Wholes[:], own.Share.IsCloseTo)
 		}
 		total := min(smallerWhole(own.Share, math.Inf(1), 0.5), smallerWhole(next.Share, math.Inf(1), 0.5))
 		return fits(own.Share, total) && fits(next.Share, total) ||
@@ -274,7 +277,7 @@ func checkTotals(results []*reported.Result, add func(*reported.Result, *check))
 				// A first or last part that is mostly 0 may be none.
 				hasStrayPart := len(r.Total.Parts) > 2 && !r.Total.IsBelow && (sum-printedSum == r.Total.Parts[0] || sum-printedSum == r.Total.Parts[len(r.Total.Parts)-1])
 				hasOtherParts := hasStrayPart || all.misfits > 2 && (short == 0 || short == all.misfits) || r.Total.IsBelow && all.misfits > 1
-				add(r, c.withheldIf(explained < 20 || r.Total.Doubtful || hasOtherParts || isRounded || isUnion || isAverage))
+				add(r, c.withheldIf(explained < 20 || sum == 0 || r.Total.Doubtful || hasOtherParts || isRounded || isUnion || isAverage))
 			}
 		}
 	}

@@ -91,6 +91,11 @@ func isRound(n printed.Number, off float64) bool {
 	return zeros > 0 && off <= 0.5*math.Pow(10, float64(n.Place()+int64(zeros))) && (n.Decimals() > 0 || off <= n.Value.Float()/10)
 }
 
+// usualAlpha is the level by which a doubt is weighed, whichever is chosen for reporting.
+var usualAlpha = wide.New(0.05)
+
+func changesConclusion(c *check) bool { return c.severity(usualAlpha) == findings.ChangesConclusion }
+
 // severity grades a check that differs. A conclusion changes if the printed p is
 // on one side of alpha and the whole recomputed range on the other. A p printed
 // as alpha is on neither.

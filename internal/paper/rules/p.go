@@ -50,11 +50,11 @@ func checkP(r *reported.Result) *check {
 	if s := r.Statistic; s != nil && (s.Family == reported.ChiSquared || s.Family == reported.Lettered) && len(r.Degrees) > 0 {
 		doubtful = doubtful || r.Degrees[0][0].Value.Float() >= 20 && c.Low.Float() > 0.999
 	}
-	// Where p and the interval of a difference agree on the conclusion, p may be from ranks or logarithms.
-	if e := r.Estimate(); e != nil && e.Scale == reported.Difference && r.Statistic == nil && r.Error == nil {
-		doubtful = doubtful || c.High.Float() < 0.05 && r.P.Value.Less(c.Low)
+	// Where p and an interval agree on the conclusion, p may be from counts, ranks or logarithms.
+	if r.Statistic == nil && r.Error == nil && r.Interval != nil && !changesConclusion(c) {
+		leastGap = 1.5 * farGap
 	}
-	return c.withheldIf(doubtful || !c.fits() && (mayBeNonSpherical(r) || isOfFarTail(r) || mayBeOfFourfoldTable(r, c)) || isRough && (c.gap < leastGap || c.leastZ > farTail))
+	return c.withheldIf(doubtful || !c.fits() && (mayBeNonSpherical(r) || isHarmlesslyOneTailed(r) || mayBeOfFourfoldTable(r, c)) || isRough && (c.gap < leastGap || c.leastZ > farTail))
 }
 
 // mayBeExact reports whether p may be from an exact test, which its statistic only approximates.
@@ -80,7 +80,7 @@ func mayBeExact(r *reported.Result) bool {
 // Fisher's one-sided p is at least half as large.
 func mayBeOfFourfoldTable(r *reported.Result, c *check) bool {
 	isOnOneDegree := r.Statistic != nil && r.Statistic.Family == reported.ChiSquared && (r.Degrees == nil || r.Degrees[0][0].Value == wide.One)
-	if !isOnOneDegree || r.P.Relation != printed.Equal || c.severity(wide.New(0.05)) != findings.Substantive {
+	if !isOnOneDegree || r.P.Relation != printed.Equal || c.severity(usualAlpha) != findings.Substantive {
 		return false
 	}
 	if c.High.Less(r.P.Value) {
@@ -89,10 +89,10 @@ func mayBeOfFourfoldTable(r *reported.Result, c *check) bool {
 	return c.Computed.Scale(0.5).Less(r.P.Value)
 }
 
-// isOfFarTail reports whether p is that of a one-tailed test whose effect went against
-// the prediction. Unlike a halved p, it favours nobody, and is seldom a coincidence.
-func isOfFarTail(r *reported.Result) bool {
-	return r.Statistic != nil && !r.Statistic.Family.IsUpperTailed() && r.Degrees != nil && r.P.Relation == printed.Equal && r.P.Value.Float() > 0.5 && fitsIf(r, reported.OneTailed)
+// isHarmlesslyOneTailed reports whether p is that of a one-tailed test that found nothing.
+// Two tails would find nothing either, and the fit is seldom a coincidence.
+func isHarmlesslyOneTailed(r *reported.Result) bool {
+	return r.Statistic != nil && !r.Statistic.Family.IsUpperTailed() && r.Degrees != nil && r.P.Relation == printed.Equal && usualAlpha.Less(r.P.Value) && fitsIf(r, reported.OneTailed)
 }
 
 // mayBeNonSpherical reports whether p fits an F of repeated measures with a correction
