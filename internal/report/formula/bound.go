@@ -75,6 +75,10 @@ type solverCall struct {
 }
 
 func (c *compiler) solverCall(n *syntax.Node) (term, error) {
+	isTyped := func(operand *syntax.Node) bool { return operand.Kind == syntax.LiteralNode }
+	if variable := n.Operands[0].Text; n.Text == "sum" && !slices.ContainsFunc(n.Operands, isTyped) && !slices.Contains(c.Part(n.Operands[syntax.BodyOperand]).Names(), variable) {
+		return nil, c.Failf(n, "sum(k, from, to, body) adds up a series, but this body has no %s; to add columns or values, write a + b + c + d", variable)
+	}
 	ends, err := c.operands(n.Operands[1:syntax.BodyOperand])
 	if err != nil {
 		return nil, err

@@ -148,6 +148,9 @@ func (c *compiler) compile(n *syntax.Node) (term, error) {
 	if slices.Contains(syntax.ComparisonSymbols, n.Text) {
 		return c.comparison(n)
 	}
+	if n.Text == "?" {
+		return c.choice(n)
+	}
 	if tail := c.upperTail(n); tail != nil {
 		return c.call(tail)
 	}
@@ -163,8 +166,6 @@ func (c *compiler) compile(n *syntax.Node) (term, error) {
 				return nil, err
 			}
 		}
-	case "?":
-		return &choice{operands[0], operands[1], operands[2]}, nil
 	case "and", "or":
 		if last := n.Operands[1]; continuesList(n.Operands[0], last) {
 			return nil, c.Failf(last, "%s is no condition; repeat the comparison, or write among(x, a, b)", c.Text(last))

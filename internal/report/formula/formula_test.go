@@ -131,7 +131,7 @@ func TestErrors(t *testing.T) {
 		{"§log(people.age - 20)", "in row 3"}, {`people.name == §"ann"`, `did you mean "Ann"`},
 		{"integrate(x, -1, 1, §sqrt(x))", "undefined"}, {"§integrate(x, 0, 1, 1 / x)", "diverges"}, {"integrate(x, 1, §1e400, 1 / x^2)", "1e308"},
 		{"§solve(x, 0, 1, x^2 + 1)", "no root"}, {"§solve(x, 0, 1, x - 1e-400)", "no root"}, {"solve(x, 0, 1, x §> 0.5)", "equation"},
-		{"§sum(k, 1, inf, 1 / k)", "diverges"}, {"§sum(k, 0, 2.5, k)", "whole number"}, {"§sum(k, 0, 100, (-1)^k * choose(100, k))", "cancel"},
+		{"§sum(k, 1, inf, 1 / k)", "diverges"}, {"§sum(k, 0, 2.5, k)", "whole number"}, {"§sum(pi, pi, inf, inf)", "a + b + c + d"}, {"1 == §NA", "missing(…)"}, {"§sum(k, 0, 100, (-1)^k * choose(100, k))", "cancel"},
 	} {
 		before, after, _ := strings.Cut(c[0], "§")
 		_, err := evaluate(t.Context(), before+after)

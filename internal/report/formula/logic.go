@@ -2,6 +2,7 @@ package formula
 
 import (
 	"math"
+	"slices"
 
 	"mkreport/internal/report/formula/builtin"
 	"mkreport/internal/report/formula/syntax"
@@ -27,6 +28,22 @@ func (c *choice) eval(f *Frame) (result.Value, error) {
 		return c.then.eval(f)
 	}
 	return c.otherwise.eval(f)
+}
+
+// choice compiles c ? a : b. A branch that is NA, where nothing has that name, is a missing value.
+func (c *compiler) choice(n *syntax.Node) (term, error) {
+	var parts [3]operand
+	for i, part := range n.Operands {
+		parts[i] = operand{&constant{}, c.Expr, part}
+		if i > 0 && part.IsName() && part.Text == "NA" && !slices.Contains(slices.Concat(c.Locals, c.Env.Names()), part.Text) {
+			continue
+		}
+		var err error
+		if parts[i].term, err = c.compile(part); err != nil {
+			return nil, err
+		}
+	}
+	return &choice{parts[0], parts[1], parts[2]}, nil
 }
 
 func (c *choice) block(f *Frame, out []float64) (result.Kind, bool) {

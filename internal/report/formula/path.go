@@ -126,7 +126,7 @@ func (c *compiler) bind(n *syntax.Node) (Source, error) {
 		return nil, c.Failf(n, `unknown name "e"; write exp(x) for e^x`)
 	}
 	if n.Text == "NA" {
-		return nil, c.Failf(n, `unknown name "NA"; test for a missing cell with missing(…)`)
+		return nil, c.Failf(n, `unknown name "NA"; test for a missing cell with missing(…), or give one as in x > 0 ? x : NA`)
 	}
 	if _, ok := nearest.Find(n.Text, builtIn.Names()); ok && len(n.Text) > 2 {
 		known = append(known, builtIn.Names()...)

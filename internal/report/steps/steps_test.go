@@ -60,6 +60,7 @@ func TestSteps(t *testing.T) {
 		"series in groups":      {"from: visits, group: id, derive: {step: y - lag(y), next: 'lag(week, -1)', total: cumsum(y), place: rank(y)}", "sum(d.step) == 3", "sum(d.next) == 8", `d["a"][4].total == 11`, `missing(d["b"][4].total)`, "sum(d.place) == 5"},
 		"where in groups":       {"from: visits, group: id, where: count(y) == 2, derive: {m: mean(y)}", "count(d) == 2", "max(d.m) == 5.5"},
 		"a mean across a row":   {"from: wide, derive: {m: 'row_mean(pre, post)', none: 'row_mean(post, post)'}", `d["a"].m == 1.75`, `d["b"].m == 3`, `missing(d["b"].none)`},
+		"a branch that is NA":   {"from: visits, derive: {z: 'y > 5 ? NA : y', label: 'y > 5 ? \"high\" : NA'}", "count(d.z) == sum(visits.y <= 5)", "count(d.label) == sum(visits.y > 5)"},
 		"missing sorts last":    {"from: visits, sort: [-y]", "first(d.y) == 10", `last(d.id) == "b"`},
 		"a column left out":     {"from: people, select: [-id], where: id == \"b\"", `year(d["placebo"].born) == 1975`},
 		"sort is stable":        {"from: visits, sort: week", `first(d.id) == "b"`, `last(d.id) == "b"`},

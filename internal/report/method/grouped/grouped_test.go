@@ -107,11 +107,12 @@ func TestMetaAnalysisKeepsEveryStudy(t *testing.T) {
 	studytest.Refused(t, meta(", events1: 3 * a, measure: risk_ratio"), "from 0 to its size")
 }
 
-func TestRatiosArePooledOnlyAsLogarithms(t *testing.T) {
+func TestAColumnNamedAsAnotherStatisticIsNotPooled(t *testing.T) {
 	pool := func(estimate string) string {
 		return `data: {d: {csv: "OR,log OR,s\n2,0.5,1\n8,1.5,1"}}` + "\nanalyses: {x: {method: meta_analysis, data: d, se: s, measure: odds_ratio, estimate: " + estimate + "}}"
 	}
 	studytest.Refused(t, pool("OR"), "estimate: log(OR)")
+	studytest.Refused(t, `data: {d: {csv: "yi,vi\n1,4\n2,4"}}`+"\nanalyses: {x: {method: meta_analysis, data: d, estimate: yi, se: vi}}", "se: sqrt(vi)")
 	studytest.Holds(t, pool("log(OR)"), near("x.ratio", 4))
 	studytest.Holds(t, pool("log OR"), near("x.estimate", 1))
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"mkreport/internal/base/english"
 	"mkreport/internal/base/lists"
@@ -93,23 +92,28 @@ func chooseForm(args *method.Args) (form, meta.Measure, error) {
 	if f := forms[at]; f.measures != nil && !slices.Contains(f.measures, measure) {
 		return f, "", args.Errorf("measure", "with `%s`, give `measure` as %s", f.inputs[0], strings.Join(method.ChoicesOf(f.measures...), " or "))
 	}
-	return forms[at], measure, checkLogarithm(args, measure)
+	return forms[at], measure, checkNames(args, measure)
 }
 
-// checkLogarithm refuses ratios as they were printed, where their logarithms are needed.
-// Both may be all above 0, so only the column's name can tell them apart.
-func checkLogarithm(args *method.Args, measure meta.Measure) error {
-	column := args.Column("estimate")
-	if column == nil || !args.Table(method.DataName).Has(column.Name) || measure != "" && scaleOf(measure).ratio.Name == "" {
-		return nil
+// checkNames refuses a column whose name says that it holds another statistic than its input takes.
+func checkNames(args *method.Args, measure meta.Measure) error {
+	refuse := func(input, holds, remedy string) error {
+		name := args.Column(input).Name
+		return args.Errorf(input, "%s is named as %s; write `%s: %s`, or `1 * %[1]s` if it is not one", name, holds, input, fmt.Sprintf(remedy, name))
 	}
-	words := strings.FieldsFunc(strings.ToLower(column.Name), func(r rune) bool { return !unicode.IsLetter(r) })
-	says := func(wanted ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	mayBeRatio := measure == "" || scaleOf(measure).ratio.Name != ""
+	if mayBeRatio && args.IsNamed("estimate", "ratio", "or", "rr", "hr", "irr", "aor", "ahr") && !args.IsNamed("estimate", "log", "ln") {
+		if values, _ := args.Column("estimate").Raw(); !slices.ContainsFunc(values, func(x float64) bool { return x <= 0 }) {
+			return refuse("estimate", "a ratio, whose logarithm is needed, with the `se` of that", "log(%s)")
+		}
 	}
-	values, _ := column.Raw()
-	if says("ratio", "or", "rr", "hr", "irr", "aor", "ahr") && !says("log", "ln") && !slices.ContainsFunc(values, func(x float64) bool { return x <= 0 }) {
-		return args.Errorf("estimate", "%s is named as a ratio, but ratios are pooled as logarithms; write `estimate: log(%[1]s)` with the `se` of that, or `1 * %[1]s` if it is none", column.Name)
+	if args.IsNamed("se", "vi", "var", "variance") {
+		return refuse("se", "a variance", "sqrt(%s)")
+	}
+	for _, input := range []string{"sd1", "sd0"} {
+		if args.IsNamed(input, "se", "sem") {
+			return refuse(input, "a standard error", "%s * sqrt(n)")
+		}
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func runCox(args *method.Args) (*result.Result, error) {
 	if formula.Response != "" {
 		return nil, args.Errorf("model", "a Cox model has no response, since `time` and `event` give it; write only the terms, as in age + sex")
 	}
-	if err := checkOutcomeUnused(args, "model", slices.Concat(variables, args.Columns("strata"))); err != nil {
+	if err := checkOutcome(args, "model", slices.Concat(variables, args.Columns("strata"))); err != nil {
 		return nil, err
 	}
 	r := new(result.Result)
@@ -120,10 +120,13 @@ func addProportional(args *method.Args, r *result.Result, fit *survival.CoxFit) 
 	return nil
 }
 
-// checkOutcomeUnused refuses the event as a variable, or one that is computed from the time of
-// leaving. It would be taken as known from the start, and so predict the outcome from itself.
-func checkOutcomeUnused(args *method.Args, input string, variables []*result.Column) error {
+// checkOutcome refuses a flag for censoring as the event. It also refuses the event as a variable, or
+// one that is computed from the time of leaving, which would predict the outcome from itself.
+func checkOutcome(args *method.Args, input string, variables []*result.Column) error {
 	time, event := args.Column("time"), args.Column("event")
+	if args.IsNamed("event", "cnsr", "censored", "alive", "survived") && !args.IsNamed("event", "not", "non") {
+		return args.Errorf("event", "%s is named for those who had no event; say which value is an event with a comparison, as in %[1]s == 0", event.Name)
+	}
 	for _, v := range variables {
 		switch {
 		case v == nil:

@@ -69,7 +69,7 @@ var KaplanMeier = method.Method{
 }
 
 func runKaplanMeier(args *method.Args) (*result.Result, error) {
-	if err := checkOutcomeUnused(args, "by", []*result.Column{args.Column("by")}); err != nil {
+	if err := checkOutcome(args, "by", []*result.Column{args.Column("by")}); err != nil {
 		return nil, err
 	}
 	r := new(result.Result)

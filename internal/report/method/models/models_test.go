@@ -51,6 +51,7 @@ func TestModelsThatWouldMisleadAreRefused(t *testing.T) {
 	for analysis, want := range map[string]string{
 		cox + "time: time, model: x + x:log(time)}":                   "rests on the time",
 		cox + "time: time / 12, model: x + late}":                     "rests on the time",
+		"a: {method: kaplan_meier, data: d, time: time, event: CNSR}": "CNSR == 0",
 		cox + "time: time, start: time, model: x}":                    "must end after it starts",
 		glm + "family: binomial, weights: dose}":                      "sampling_weights",
 		glm + "family: ordinal, weights: dose}":                       "sampling_weights",
@@ -66,7 +67,7 @@ func TestModelsThatWouldMisleadAreRefused(t *testing.T) {
 		"a: {method: subgroups, fit: f, term: arm, by: x}":            "cut(x",
 		"a: {method: subgroups, fit: f, term: arn, by: site}":         "no variable of the model",
 	} {
-		studytest.Refused(t, study("derive: {late: x * (time > 5)}", trial(), analysis, "f: {method: glm, data: d, model: y ~ arm + I(x - mean(x))}"), want)
+		studytest.Refused(t, study("derive: {late: x * (time > 5), CNSR: 1 - event}", trial(), analysis, "f: {method: glm, data: d, model: y ~ arm + I(x - mean(x))}"), want)
 	}
 	studytest.Holds(t, study("", trial(), cox+"time: time + dose, model: dose}"), "a.df == 1")
 	studytest.Holds(t, study("derive: {logged: log(time)}", trial(), glm+"family: poisson, offset: logged}"), "a.df == 1")
