@@ -139,7 +139,7 @@ func estimateOf(table *result.Table) (found estimateColumns) {
 			found.high = column
 		case column.Role == result.Statistic:
 			found.statistic = column
-		case column.HoldsPValues():
+		case column.HoldsPValues(), column.Name == "p" && found.statistic != nil: // its cells may all be undefined
 			found.p = column
 		}
 	}

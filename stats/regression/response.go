@@ -125,6 +125,8 @@ func (r *response) check(family Family, column *result.Column) error {
 			problem = "a negative binomial response is a whole count; try the family quasipoisson"
 		case r.trials != nil && y > r.trials[row]:
 			problem = fmt.Sprintf("there are only %g trials", r.trials[row])
+		case family == Binomial && r.trials != nil && y < 1 && !isWhole(y) && isWhole(y*r.trials[row]):
+			problem = "with `trials` it counts events; for a share, give the trials as `weights`"
 		case r.family == Binomial && r.trials == nil && y > 1:
 			problem = "a binomial response is from 0 to 1; give `trials` for counts of events, or name the event with a comparison such as y == 2"
 		default:

@@ -63,7 +63,7 @@ func FindFunction(name string) *Function { return functionsByName()[name] }
 // ForeignName translates the names of R and of spreadsheets.
 func ForeignName(name string) (string, bool) {
 	ours, ok := map[string]string{
-		"c": "the values with no c(…), as in cut(x, 18, 65), or as a list in the study: [1, 2]", "poly": "x + I(x^2)",
+		"c": "the values with no c(…), as in cut(x, 18, 65), or as a list in the study: [1, 2]", "poly": "x + I(x^2)", "cbind": "only the count of events, and give their total as `trials`",
 		"ln": "log", "ceiling": "ceil", "pow": "a^b", "ifelse": "c ? a : b", "if": "c ? a : b", "average": "mean", "rowmeans": "row_mean(a, b, …)", "rowmean": "row_mean",
 		"stdev": "sd", "n": "count()", "n_distinct": "distinct", "paste": "concat", "paste0": "concat", "is_na": "missing", "length": "count", "nrow": "count", "gamma": "factorial(x - 1)", "beta": "exp(lbeta(a, b))",
 	}[strings.ToLower(name)]
