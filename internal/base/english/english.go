@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -62,4 +63,10 @@ func OrdinalSuffix(n int) string {
 		return [...]string{"st", "nd", "rd"}[ones-1]
 	}
 	return "th"
+}
+
+// HasWord reports whether one of these lower-case words is a run of letters in a name.
+func HasWord(name string, words ...string) bool {
+	own := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(own, func(word string) bool { return slices.Contains(words, word) })
 }

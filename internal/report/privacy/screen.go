@@ -43,7 +43,7 @@ func (s *Screen) text(text string, read reading) string {
 	}
 	spans := s.labelsIn(text, read)
 	for _, n := range numbersIn(text) {
-		isLabel := read == asKey && (n.end-n.start == len(text) || strings.HasSuffix(text[:n.start], "=") && !strings.HasSuffix(text[:n.start], " ="))
+		isLabel := read == asKey && isNumericKey(text[:n.start], text[n.end:])
 		if (isLabel || n.digits >= s.proseDigits) && s.hidesNumber(n.value, isLabel) {
 			spans = append(spans, n.span)
 		}
@@ -58,6 +58,13 @@ func (s *Screen) text(text string, read reading) string {
 		}
 	}
 	return screened.String() + text[done:]
+}
+
+// isNumericKey reports whether a number between these texts is a whole key or level,
+// as in id=17, and not the start of one, as in class=3rd or age=35-44.
+func isNumericKey(before, after string) bool {
+	isWhole := after == "" || strings.ContainsAny(after[:1], `:"',])`)
+	return before+after == "" || strings.HasSuffix(before, "=") && !strings.HasSuffix(before, " =") && (isWhole || strings.HasSuffix(before, "=="))
 }
 
 // alias returns what stands for a label.

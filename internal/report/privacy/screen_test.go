@@ -27,6 +27,8 @@ func TestUnseenTexts(t *testing.T) {
 		{"", "见王芳的", "见[withheld]的", ""},
 		{"", "pay != 987654 and pay < 18.5", "", "pay != [withheld] and pay < 18.5"},
 		{"It is 987,654.", "pay != 987654", "", "pay != 987654"},
+		{"", "class=5th:age=5-9:dose=5 mg:pay=5:x", "", "class=5th:age=5-9:dose=5 mg:pay=[withheld]:x"},
+		{"", "pay==17 or pay==5", "", "pay==[withheld] or pay==[withheld]"},
 		{"", "side=far:pay=17", "", "side=[withheld]:pay=[withheld]"},
 	} {
 		screen := people().Unseen(c.page, nil, []string{c.text})

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 
+	"mkreport/internal/base/english"
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/report/privacy"
 	"mkreport/stats/result"
@@ -108,11 +107,7 @@ func (c *column) missingCode() (float64, bool) {
 	return 0, false
 }
 
-// named reports whether any word of the column's name is one of these.
-func (c *column) named(words []string) bool {
-	parts := strings.FieldsFunc(strings.ToLower(c.Name), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(words, part) })
-}
+func (c *column) named(words []string) bool { return english.HasWord(c.Name, words...) }
 
 func (c *column) isBinary() bool {
 	return c.Kind() == result.KindBool || slices.Equal(c.factor.Levels, []string{"0", "1"})

@@ -59,6 +59,7 @@ var KaplanMeier = method.Method{
 			if round, isOwn := r.Get("at_risk"); isOwn {
 				figure.Layers[slices.IndexFunc(figure.Layers, func(l figures.Layer) bool { return l.Kind == figures.AtRisk })].Table = round.Table()
 			}
+			figure.Layers[1].Table = closeBands(figure.Layers[1].Table)
 			splitBy("group")(figure, r)
 			if p, _ := r.Get("p"); p.Kind() == result.KindNumber {
 				figure.Footnote = "Log-rank " + method.StateP(figure.Notation.Style, p)
@@ -66,6 +67,27 @@ var KaplanMeier = method.Method{
 		},
 	}},
 	Run: runKaplanMeier,
+}
+
+// closeBands gives a curve that has fallen to 0 a band of no width. It has no limits
+// there, which is usual, and no gap that the figure need tell of.
+func closeBands(curves *result.Table) *result.Table {
+	columns := slices.Clone(curves.Columns)
+	for i, column := range columns {
+		if column.Name != "low" && column.Name != "high" {
+			continue
+		}
+		limits, _ := column.Floats() // they are numbers, or NaN
+		limits = slices.Clone(limits)
+		for row, x := range limits {
+			if math.IsNaN(x) {
+				survival, _ := curves.Get("survival").Number(row)
+				limits[row] = survival.Float()
+			}
+		}
+		columns[i] = result.Floats(column.Name, limits).Labelled(column.Label)
+	}
+	return curves.With(columns)
 }
 
 func runKaplanMeier(args *method.Args) (*result.Result, error) {
