@@ -54,7 +54,9 @@ func checkP(r *reported.Result) *check {
 	if r.Statistic == nil && r.Error == nil && r.Interval != nil && !changesConclusion(c) {
 		leastGap = 1.5 * farGap
 	}
-	return c.withheldIf(doubtful || !c.fits() && (mayBeNonSpherical(r) || isHarmlesslyOneTailed(r) || mayBeOfFourfoldTable(r, c)) || isRough && (c.gap < leastGap || c.leastZ > farTail))
+	// A test that is reported whole stands for itself, unless the paper names another.
+	mayBeOther := mayBeNonSpherical(r) || r.Degrees == nil && mayBeOfFourfoldTable(r, c)
+	return c.withheldIf(doubtful || !c.fits() && mayBeOther || isRough && (c.gap < leastGap || c.leastZ > farTail))
 }
 
 // mayBeExact reports whether p may be from an exact test, which its statistic only approximates.
@@ -87,12 +89,6 @@ func mayBeOfFourfoldTable(r *reported.Result, c *check) bool {
 		return c.gap < nearGap
 	}
 	return c.Computed.Scale(0.5).Less(r.P.Value)
-}
-
-// isHarmlesslyOneTailed reports whether p is that of a one-tailed test that found nothing.
-// Two tails would find nothing either, and the fit is seldom a coincidence.
-func isHarmlesslyOneTailed(r *reported.Result) bool {
-	return r.Statistic != nil && !r.Statistic.Family.IsUpperTailed() && r.Degrees != nil && r.P.Relation == printed.Equal && usualAlpha.Less(r.P.Value) && fitsIf(r, reported.OneTailed)
 }
 
 // mayBeNonSpherical reports whether p fits an F of repeated measures with a correction
