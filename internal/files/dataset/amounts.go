@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -14,28 +13,6 @@ func (d *draft) hasPowersOfTen() bool {
 	return slices.ContainsFunc(d.words[:min(len(d.words), grid.SampleRows)], func(w word) bool {
 		return strings.ContainsAny(w.text, "^×"+scripts.RaisedDigits) && spelling.LooksNumeric(w.text)
 	})
-}
-
-// checkNines tells of a value such as 999 or -99 that lies far from all the
-// others, since it is then most likely a code for no value.
-func (d *draft) checkNines() {
-	const fewestOthers = 5
-	at := slices.IndexFunc(d.floats[:min(len(d.floats), leadingRecords)], func(x float64) bool {
-		size := math.Abs(x)
-		return x == -9 || size == 99 || size == 999 || size == 9999 || size == 99999
-	})
-	if at < 0 || listed(d.options.Numbers, d.name) {
-		return
-	}
-	code, least, most, others := d.floats[at], math.Inf(1), math.Inf(-1), 0
-	for _, x := range d.floats {
-		if x != code && !math.IsNaN(x) {
-			least, most, others = min(least, x), max(most, x), others+1
-		}
-	}
-	if others >= fewestOthers && (code > most+(most-least) || code < 0 && least >= 0) {
-		d.note("a value far from the others looks like a code for no value, but counts as a number", "Write `missing: [%v]` if it is a code, or `numbers: [%s]` if not.", code, d.yamlName())
-	}
 }
 
 // checkAmounts looks for numbers that may not mean what the others do.

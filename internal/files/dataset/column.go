@@ -98,9 +98,13 @@ func (d *draft) census() *census {
 		return d.counted
 	}
 	c := &census{classes: make([]class, len(d.words)), numbers: memory.Make[wide.Number](len(d.words))}
+	codes := d.missingCodes()
 	work.Ranges(len(d.words), func(from, to int) {
 		for i := from; i < to; i++ {
 			c.classes[i], c.numbers[i] = d.classify(d.words[i].text)
+			if c.classes[i] == number && slices.Contains(codes, c.numbers[i].Float()) {
+				c.classes[i], c.numbers[i] = missing, wide.New(math.NaN())
+			}
 		}
 	})
 	for i, kind := range c.classes {
@@ -180,7 +184,8 @@ func (d *draft) column() *result.Column {
 	if c.count[marker] > 0 {
 		d.note("the usual signs for no value count as missing", "The first is %q.", c.first[marker].text)
 	}
-	d.blankMissingNumbers()
+	d.checkRecodedNumbers()
+	blanked := d.blankMissingNumbers()
 	compact := main == number || d.numbers == 0
 	if !compact {
 		d.doubtStray(slices.Index(d.codes, 0), kind)
@@ -194,9 +199,7 @@ func (d *draft) column() *result.Column {
 	if compact {
 		column := result.Measures(d.name, kind, d.measures(c))
 		column.GroupDoubt = d.checkCodes()
-		if kind == result.KindNumber {
-			d.checkNines()
-		}
+		d.checkMissingCodes(kind, blanked)
 		if kind == result.KindNumber && d.seen.HasLong() {
 			removeNoise(d.floats)
 		}
@@ -230,21 +233,6 @@ func (d *draft) doubtStray(row int, kind result.Kind) {
 		advice = fmt.Sprintf(", `header: %d` if this row names the columns, `skip: [%[1]d]` if it gives their units", line)
 	}
 	d.doubtf(row, "is not %v, as the rest are; correct it, or write `missing: [%q]` if it means no value%s, or `text: [%s]` if the column holds labels", kind, text, advice, d.yamlName())
-}
-
-// blankMissingNumbers applies codes such as -99, however they are spelled.
-func (d *draft) blankMissingNumbers() {
-	for _, text := range d.options.Missing {
-		code, err := d.notation.Parse(spelling.Tidy(text))
-		if err != nil || code.Relation != printed.Equal || d.numbers == 0 {
-			continue
-		}
-		for row, x := range d.floats {
-			if x == code.Value.Float() {
-				d.floats[row] = math.NaN()
-			}
-		}
-	}
 }
 
 // measures fills the words' values in among the plain numbers.

@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"math/bits"
+	"slices"
+	"time"
 
 	"mkreport/internal/files/spelling"
 	"mkreport/stats/result"
@@ -41,10 +43,32 @@ func (d *draft) readDates(c *census) {
 			}
 		}
 	}
+	if d.grid.Sheet != "" {
+		d.checkSwapped(c, open, readings)
+	}
 	for i, r := range readings {
 		c.numbers[open[i]] = wide.New(r.Days[first])
 	}
 	if shortYear {
 		d.note("years of two digits are read as 1930 to 2029", "")
 	}
+}
+
+// checkSwapped looks for the marks of a spreadsheet that took dates in the wrong
+// order: it has swapped day and month where it could, and left the rest as text.
+func (d *draft) checkSwapped(c *census, texts []int, readings []spelling.DateReadings) {
+	const fewest, months = 3, 12
+	dayOf := func(days float64) int { return time.Unix(int64(days)*24*60*60, 0).UTC().Day() }
+	if len(texts) < fewest || c.count[date]-len(texts) < fewest {
+		return
+	}
+	if slices.ContainsFunc(readings, func(r spelling.DateReadings) bool { return r.Orders&0b11 == 0b11 }) { // as dmy and as mdy
+		return
+	}
+	for i, kind := range c.classes {
+		if kind == date && !c.numbers[i].IsNaN() && dayOf(c.numbers[i].Float()) > months {
+			return
+		}
+	}
+	d.doubtf(d.words[texts[0]].first, "is text, as all dates after the 12th are, so the spreadsheet has likely swapped day and month in the others; import them again in the right order, or make all of them dates")
 }

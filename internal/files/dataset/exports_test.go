@@ -167,6 +167,71 @@ func TestCodesForNoValueAreTold(t *testing.T) {
 	}
 }
 
+func TestEveryCodeForNoValueIsLookedAt(t *testing.T) {
+	for text, advice := range map[string]string{
+		"id,kg\na,99\nb,61\nc,999\nd,55\ne,70\nf,88\ng,93\n":                                                     "missing: [999]",
+		"id,seen\na,31/12/9999\n" + lines(6, func(i int) string { return fmt.Sprintf("b%d,2%[1]d/01/2024", i) }): "missing: [31/12/9999]",
+		"id,seen\na,1900-01-01\n" + lines(6, func(i int) string { return fmt.Sprintf("b%d,202%[1]d-01-05", i) }): "missing: [1900-01-01]",
+	} {
+		if notes := notesOf(mustRead(t, text, Options{})); !strings.Contains(notes, advice) {
+			t.Errorf("got the notes %q, without %q", notes, advice)
+		}
+	}
+}
+
+func TestACodeAmongRealValuesIsTold(t *testing.T) {
+	table := mustRead(t, "kg,answer\n99,1\n70,99\n104,2\n", Options{Missing: []string{"99"}})
+	if len(table.Notes) != 1 || !strings.Contains(table.Notes[0].Text, `"kg"`) || !strings.Contains(table.Notes[0].Advice, "{99: NA}") {
+		t.Errorf("got the notes %q", table.Notes)
+	}
+}
+
+func TestKeysMeetNumbersHoweverTheyAreSpelled(t *testing.T) {
+	recoding := func(pairs map[string]string) Options {
+		return Options{Missing: []string{"-99"}, Recode: map[string]map[string]string{"q": pairs}}
+	}
+	const text = "q\n1.0\n5.0\n-99.0\n"
+	wantError(t, problem(read(text, recoding(map[string]string{"1": "5", "5": "1"}))), "d.csv:2", `spells it "1"`)
+	if got := dump(mustRead(t, text, recoding(map[string]string{"1.0": "5", "5.0": "1"}))); got != "q=5,1," {
+		t.Errorf("got %s", got)
+	}
+	if got := dump(mustRead(t, "q\n1.1\n1.10\n", recoding(map[string]string{"1.10": "1.1"}))); got != "q=1.1,1.1" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestNumbersThatNameColumnsAreNoRecord(t *testing.T) {
+	const places = "North,70.5,64.5,15.5,16.5\nSouth,91.5,94.5,11.5,11.5\nWest,69.5,60.5,32.5,33.5\n"
+	for _, text := range []string{
+		"place,Income,,Size,\n,2019,2020,2019,2020\n" + places,
+		"place,Income,Income,Size,Size\nplace,2019,2020,2019,2020\n" + places,
+		"id,Week,,\n,0,4,8\n1,70,64,59\n2,91,94,88\n3,69,60,62\n",
+		",Drug,Drug\ntime,1,2\n0,0.11,0.12\n10,0.25,0.27\n20,0.52,0.55\n",
+	} {
+		wantError(t, problem(read(text, Options{})), "d.csv:2", "skip: [2]")
+		if rows := mustRead(t, text, Options{Skip: []int{2}}).Len(); rows != 3 {
+			t.Errorf("got %d rows of %q", rows, text)
+		}
+	}
+	if rows := mustRead(t, "place,Count,,\nEast,1,2,3\nWest,5,4,9\nNorth,7,7,2\n", Options{}).Len(); rows != 3 {
+		t.Errorf("got %d records that have labels", rows)
+	}
+	const years = "place,2018,2019,2020,2021\n"
+	if rows := mustRead(t, years+places+years+"East,1,2,3,4\n", Options{}).Len(); rows != 4 {
+		t.Errorf("got %d rows of two joined files", rows)
+	}
+}
+
+func TestDatesThatASpreadsheetSwapped(t *testing.T) {
+	book := func(last string) []byte { // 2 January, 1 February and the last are dates
+		return testBook(t, "", sheetOf("seen", "45293@1", "'13/01/2024", "45323@1", "'25/02/2024", "'30/03/2024", last))
+	}
+	wantError(t, problem(readBook(book("45355@1"), Options{})), "13/01/2024", "swapped")
+	if err := problem(readBook(book("45322@1"), Options{})); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestRandomRecordsAreNeitherHeadingsNorStatistics(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 1000 {

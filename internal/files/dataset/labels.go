@@ -11,7 +11,9 @@ import (
 	"mkreport/internal/base/lists"
 	"mkreport/internal/base/memory"
 	"mkreport/internal/base/nearest"
+	"mkreport/stats/printed"
 	"mkreport/stats/result"
+	"mkreport/stats/wide"
 	"mkreport/stats/work"
 )
 
@@ -19,6 +21,7 @@ import (
 func (d *draft) labels(c *census) *result.Column {
 	d.checkSpellings(c)
 	d.checkRecode()
+	d.checkRecodedNumbers()
 	d.checkNumbersAmongLabels(c)
 	texts := memory.Make[string](len(d.words))[:0]
 	codeOf := map[string]int32{} // words are equal only after a recode
@@ -136,6 +139,29 @@ func (d *draft) checkRecode() {
 		near, found := nearest.Find(typed, kept)
 		if found && !slices.ContainsFunc(d.words, func(w word) bool { return d.grid.Field(d.records[w.first], d.field) == typed }) {
 			d.notes = append(d.notes, result.Note{}.Advise("In column %q, `recode` lists %q, which no cell has, and leaves %q as it is.", d.name, typed, near))
+		}
+	}
+}
+
+// checkRecodedNumbers looks for a number that `recode` misses by its spelling, as 1 misses 1.0.
+func (d *draft) checkRecodedNumbers() {
+	if d.recode == nil {
+		return
+	}
+	listed := map[wide.Number]string{}
+	for _, typed := range slices.Sorted(maps.Keys(d.recode)) {
+		n, err := d.notation.Parse(typed)
+		// Another spelling of the same number, as 1.1 is of 1.10, changes nothing.
+		if meant, failed := d.notation.Parse(d.recode[typed]); err == nil && n.Relation == printed.Equal && (failed != nil || meant.Value != n.Value) {
+			listed[n.Value] = typed
+		}
+	}
+	c := d.census()
+	for i := 0; i < len(d.words) && len(listed) > 0; i++ {
+		if typed, found := listed[c.numbers[i]]; found && c.classes[i] == number {
+			if _, recoded := d.recode[d.grid.Field(d.records[d.words[i].first], d.field)]; !recoded {
+				d.doubtf(d.words[i].first, "is not recoded, since `recode` spells it %q; correct that, or list both", typed)
+			}
 		}
 	}
 }

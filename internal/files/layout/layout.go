@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/base/lists"
 	"mkreport/internal/files/grid"
 	"mkreport/internal/files/spelling"
 )
@@ -89,7 +90,9 @@ func (l *Layout) dropSkipped(skip []int) error {
 
 // dropRepeatedHeaders leaves out the headers of files that were joined.
 func (l *Layout) dropRepeatedHeaders() {
-	if len(l.Names) < 2 || slices.ContainsFunc(l.Names, spelling.LooksMeasured) {
+	// A first line with numbers may be a record, unless they rise after a corner, as years do.
+	numbers := lists.Filter(l.Names, spelling.LooksMeasured)
+	if len(l.Names) < 2 || len(numbers) > 0 && (spelling.LooksMeasured(l.Names[0]) || !areRising(numbers)) {
 		return
 	}
 	all := len(l.Records)

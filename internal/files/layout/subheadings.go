@@ -2,11 +2,14 @@ package layout
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"mkreport/internal/base/english"
+	"mkreport/internal/base/lists"
 	"mkreport/internal/files/grid"
 	"mkreport/internal/files/spelling"
 	"mkreport/stats/result"
@@ -159,6 +162,9 @@ func (l *Layout) dropSubheadings(missing []string) error {
 	if count == 0 && len(rows) > 0 && (rows[0].isSubheading() || len(sample) > manyRecords && len(l.Names) == 2 && rows[0].signs == 2 && areSentences(sample[0].Cells)) {
 		return l.Errorf(l.Records[0], "this row is unlike the records in every column; write `skip: [%d]` if it continues the header, or `skip: []` if it is a record", l.Line(l.Records[0]))
 	}
+	if count == 0 && len(sample) > 1 && numbersSpans(sample[0], sample[1:], l.Names) {
+		return l.Errorf(l.Records[0], "this row seems to number the columns that share a name; write `header: %d` to name them by it, `skip: [%[1]d]` to leave it out, or `skip: []` if it is a record", l.Line(l.Records[0]))
+	}
 	for _, row := range sample[:count] {
 		for field, name := range l.Names {
 			l.Names[field] = cmp.Or(name, row.Cell(field))
@@ -183,6 +189,37 @@ func lacksIdentity(row grid.Sampled, records []grid.Sampled, width int) bool {
 		}
 	}
 	return lacking >= 2 && identifier && text && row.Filled > 1 && patternOf(records, 0).compare(row.Cell(0)) != alike
+}
+
+// numbersSpans reports whether a row has no record's label, and has rising numbers,
+// such as years or weeks, under each name that spans several columns.
+func numbersSpans(row grid.Sampled, records []grid.Sampled, names []string) (found bool) {
+	if corner := row.Cell(0); (corner == "" || corner != names[0]) && patternOf(records, 0).compare(corner) != anotherKind {
+		return false
+	}
+	for from, to := 1, 2; from < len(names); from, to = to, to+1 {
+		for to < len(names) && (names[to] == names[from] || names[to] == "" && row.Cell(to) != "") {
+			to++
+		}
+		if to-from > 1 && !areRising(lists.Map(lists.Range(from, to), row.Cell)) {
+			return false
+		}
+		found = found || to-from > 1
+	}
+	return found
+}
+
+// areRising reports whether cells are two or more whole numbers that rise.
+func areRising(cells []string) bool {
+	last := math.MinInt
+	for _, cell := range cells {
+		n, err := strconv.Atoi(cell)
+		if err != nil || n <= last {
+			return false
+		}
+		last = n
+	}
+	return len(cells) > 1
 }
 
 func isWord(cell string, missing []string) bool {
