@@ -16,6 +16,9 @@ type rename []study.Pair
 func (s rename) apply(r *Runner, t *result.Table) (*result.Table, error) {
 	columns := slices.Clone(t.Columns)
 	for _, p := range s {
+		if !t.Has(p.From.Value) && t.Has(p.To.Value) {
+			return nil, p.From.Errorf("there is no column %q; the old name comes first, as in {%[2]s: %[1]s}", p.From.Value, p.To.Value)
+		}
 		i, err := r.find(t, p.From)
 		if err != nil {
 			return nil, err

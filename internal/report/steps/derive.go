@@ -19,6 +19,18 @@ type derive struct {
 }
 
 func (s derive) apply(r *Runner, t *result.Table) (*result.Table, error) {
+	if s.where == nil || r.Move != nil { // a search repeats steps that have passed
+		return s.compute(r, t)
+	}
+	before, trial := t.With(slices.Clone(t.Columns)), r.fork()
+	after, err := s.compute(r, t)
+	if err != nil {
+		return nil, err
+	}
+	return after, s.checkAsWritten(trial, before, after)
+}
+
+func (s derive) compute(r *Runner, t *result.Table) (*result.Table, error) {
 	original := t.Names()
 	if err := r.PayForNames(len(s.definitions), len(original)); err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"mkreport/internal/base/english"
 	"mkreport/internal/base/lists"
 	"mkreport/internal/base/memory"
+	"mkreport/internal/files/spelling"
 	"mkreport/stats/dictionary"
 	"mkreport/stats/result"
 	"mkreport/stats/work"
@@ -89,7 +90,15 @@ func byRow(codes, numbers []int32) []int32 {
 
 // looseSpelling is the same for texts that differ only in case, spaces or leading zeros.
 func looseSpelling(v result.Value) string {
-	return strings.TrimLeft(strings.ToLower(strings.ReplaceAll(v.String(), " ", "")), "0")
+	text := strings.ToLower(strings.ReplaceAll(v.String(), " ", ""))
+	digits := strings.IndexFunc(text, spelling.IsDigit)
+	if digits <= 0 || text[digits] != '0' || text[digits-1] == '.' {
+		return strings.TrimLeft(text, "0")
+	}
+	if number := strings.TrimLeft(text[digits:], "0"); number != "" && spelling.IsDigit(rune(number[0])) {
+		return text[:digits] + number // P01 is P1
+	}
+	return text
 }
 
 // checkKinds refuses two columns that are to be matched or put end to end, if

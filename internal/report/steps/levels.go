@@ -33,6 +33,9 @@ func (s levels) apply(r *Runner, t *result.Table) (*result.Table, error) {
 			label := column.At(unlisted).String()
 			return nil, listed.Column.Wrap(column.Errorf(unlisted, "%q in column %q is not among its levels (%s)%s", label, name, listed.Column.Position, nearest.Advice(label, study.Values(listed.Items))))
 		}
+		if a, b := labelledAlike(column); a != "" {
+			return nil, listed.Column.Errorf("%q and %q would be two categories that are both shown as %q; make them one with `recode: {%s: {%[2]q: %[1]q}}` where the column is read, or with `derive`", a, b, column.LevelLabel(a), name)
+		}
 		t.Columns[i] = column
 	}
 	return t, nil
@@ -62,6 +65,22 @@ func withLevels(original *result.Column, listed study.Listed) (column *result.Co
 	}
 	column.Levels = append(column.Levels, others...)
 	return column, unlisted
+}
+
+// labelledAlike returns two levels that a reader could not tell apart, if there are any.
+func labelledAlike(c *result.Column) (a, b string) {
+	if len(c.LevelLabels) == 0 {
+		return "", ""
+	}
+	levelOf := map[string]string{}
+	for _, level := range c.Levels {
+		label := c.LevelLabel(level)
+		if earlier, seen := levelOf[label]; seen {
+			return earlier, level
+		}
+		levelOf[label] = level
+	}
+	return "", ""
 }
 
 // earlyLevels gives a column its levels as soon as it exists, so that every step

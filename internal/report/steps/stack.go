@@ -25,6 +25,9 @@ func (r *Runner) Stack(s *study.Stack) (*result.Table, error) {
 		if slices.Contains(sources, f.Source) {
 			return nil, f.Errorf("%s is here twice, so each of its rows would be too", f.Source)
 		}
+		if twin := slices.IndexFunc(tables, func(earlier *result.Table) bool { return areCopies(earlier, t) }); twin >= 0 {
+			return nil, f.Errorf("%s holds the very records of %s, so each would count twice; look whether both read one file or sheet", f.Source, sources[twin])
+		}
 		if err := r.PayForNames(len(t.Columns), len(names)); err != nil {
 			return nil, err
 		}
@@ -73,6 +76,22 @@ func (r *Runner) Stack(s *study.Stack) (*result.Table, error) {
 	return stacked, nil
 }
 
+// areCopies reports whether two tables were read whole, and agree in too many cells for chance.
+func areCopies(a, b *result.Table) bool {
+	const fewestCells = 30
+	if len(a.Steps) != 1 || len(b.Steps) != 1 || a.Len() != b.Len() || a.Len()*len(a.Columns) < fewestCells || !slices.Equal(a.Names(), b.Names()) {
+		return false
+	}
+	for _, unread := range []bool{false, true} { // the columns in use mostly settle it
+		for i, c := range a.Columns {
+			if c.Unread() == unread && (!areEqual(c, b.Columns[i]) || c.Origin == nil) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func sameLoosely(a, b string) bool {
 	return looseSpelling(result.Text(a)) == looseSpelling(result.Text(b))
 }
@@ -95,6 +114,10 @@ func endToEnd(name string, parts []*result.Column, places []string, at diag.Posi
 func stackNow(name string, parts []*result.Column, places []string, at diag.Position) *result.Column {
 	column := result.Stack(name, parts)
 	column.Doubt = cmp.Or(column.Doubt, at.Wrap(checkPercentages(parts, places)), at.Wrap(checkCurrencies(parts, places)))
+	if column.Levels != nil {
+		column.Levels = inOrderOfAll(column.Levels, parts)
+		column.Doubt = cmp.Or(column.Doubt, at.Wrap(checkLabels(column, parts, places)))
+	}
 	column.GroupDoubt = cmp.Or(column.GroupDoubt, at.Wrap(checkCodes(parts, places)))
 	first := max(0, slices.IndexFunc(parts, func(part *result.Column) bool { return !part.IsEmpty() }))
 	for i, part := range parts {
@@ -104,6 +127,31 @@ func stackNow(name string, parts []*result.Column, places []string, at diag.Posi
 		column.Doubt = at.Wrap(checkSpellings(parts, places))
 	}
 	return column
+}
+
+// inOrderOfAll returns the levels in the order of a part that lists them all, if
+// there is one, so that low and high with low, mid and high are still a scale.
+func inOrderOfAll(levels []string, parts []*result.Column) []string {
+	if i := slices.IndexFunc(parts, func(part *result.Column) bool { return len(part.Levels) == len(levels) }); i >= 0 {
+		return parts[i].Levels
+	}
+	return levels
+}
+
+// checkLabels returns an error if the parts give one code two labels, or two codes one label.
+func checkLabels(stacked *result.Column, parts []*result.Column, places []string) error {
+	const advice = "give them the same codes with `recode` where they are read"
+	for i, part := range parts {
+		for _, code := range part.Levels {
+			if label := part.LevelLabels[code]; label != "" && label != stacked.LevelLabel(code) {
+				return fmt.Errorf("%q stands for %q in %s, but for %q further on; %s, or label them alike", code, label, places[i], stacked.LevelLabel(code), advice)
+			}
+		}
+	}
+	if a, b := labelledAlike(stacked); a != "" {
+		return fmt.Errorf("%q and %q in column %q would be two categories that are both shown as %q; %s", a, b, stacked.Name, stacked.LevelLabel(a), advice)
+	}
+	return nil
 }
 
 // checkSpellings returns an error if a part spells a label of an earlier one in another way.

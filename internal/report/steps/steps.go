@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"mkreport/internal/base/lists"
 	"mkreport/internal/report/calc"
 	"mkreport/internal/report/study"
 	"mkreport/stats/printed"
@@ -57,7 +58,7 @@ func Of(data *study.Data) *List {
 	add(data.Rounded != nil, "", rounded(data.Rounded))
 	add(data.Where != nil || data.Derive != nil, where, derive{data.Derive, data.Where, data.Group})
 	add(data.Summarise != nil || data.Wider != nil, "", levels{listed: data.Levels})
-	add(data.Summarise != nil, "summarise", summarise{data.Summarise, data.Group})
+	add(data.Summarise != nil, "summarise", summarise{data.Summarise, data.Group, rowFormulas(data)})
 	add(data.Wider != nil, "wider", wider{data.Wider})
 	add(data.Levels != nil, "", levels{data.Levels, true})
 	add(data.Sort != nil, "", sorting(data.Sort))
@@ -119,6 +120,15 @@ func (r *Runner) Run(list *List, source *result.Table) (t *result.Table, err err
 	return t, nil
 }
 
+// rowFormulas lists the formulas of `derive` and `where`.
+func rowFormulas(data *study.Data) []*study.Formula {
+	formulas := lists.Map(data.Derive, func(d study.Definition) *study.Formula { return d.Formula })
+	if data.Where != nil {
+		formulas = append(formulas, data.Where)
+	}
+	return formulas
+}
+
 // usedTooEarly explains a failure by a formula that names a column which only a
 // later step makes. It returns nil if there is none in the table at hand.
 func usedTooEarly(data *study.Data, t *result.Table) error {
@@ -137,10 +147,10 @@ func usedTooEarly(data *study.Data, t *result.Table) error {
 	for _, d := range data.Derive {
 		delete(later, d.Name)
 	}
-	for _, d := range append(slices.Clip(data.Derive), study.Definition{Formula: data.Where}) {
-		for i := 0; d.Formula != nil && i < len(d.Names()); i++ {
-			if name := d.Names()[i]; later[name] != "" && !t.Has(name) {
-				return d.Errorf("%q is made by `%s`, which applies after `where` and `derive`; use it in another dataset that is `from` this one", name, later[name])
+	for _, f := range rowFormulas(data) {
+		for _, name := range f.Names() {
+			if later[name] != "" && !t.Has(name) {
+				return f.Errorf("%q is made by `%s`, which applies after `where` and `derive`; use it in another dataset that is `from` this one", name, later[name])
 			}
 		}
 	}

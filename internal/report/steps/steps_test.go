@@ -66,6 +66,11 @@ func TestSteps(t *testing.T) {
 		"sort is stable":        {"from: visits, sort: week", `first(d.id) == "b"`, `last(d.id) == "b"`},
 		"a copy of a factor":    {"from: visits, derive: {time: week}, levels: {week: [4, 0]}, sort: time", "first(d.week) == 0"},
 		"levels after a filter": {`from: visits, where: id != "c", levels: {id: [b, a]}`, "count(d) == 4"},
+		"whole groups filtered": {`from: visits, group: id, derive: {z: y - first(y)}, where: id != "b"`, "sum(d.z) == 3"},
+		"a filter comes first":  {"from: visits, group: id, where: week == 4, derive: {z: y - first(y)}", "sum(d.z) == 0"},
+		"a mean of those kept":  {"from: visits, derive: {z: mean(y)}, where: week == 4", "first(d.z) == 7"},
+		"new values filtered":   {"from: visits, derive: {y: log(y)}, where: y > 1", "count(d) == 3"},
+		"either values alike":   {"from: visits, where: y > 0, derive: {y: 2 * y}", "sum(d.y) == 45"},
 		"labels and texts": {`from: visits, derive: {known: 'among(id, people.id)', some: 'among(id, "a", "c")', z: 'coalesce(y, 0)', key: 'concat(id, "-", week)'}`,
 			"sum(d.known) == 4", "sum(d.some) == 3", "count(d.z) == 5", `last(d.key) == "c-0"`},
 		// The values are those of R's p.adjust.
@@ -131,6 +136,14 @@ func TestSlipsAreRefused(t *testing.T) {
 		"an empty label":           {`from: people, where: arm != ""`, "missing(…)"},
 		"kept and left out":        {"from: people, select: [id, -arm]", "either"},
 		"sorted too late":          {"from: visits, sort: week, derive: {z: lag(y)}", "applies after"},
+		"a baseline filtered away": {"from: visits, group: id, derive: {z: y - first(y)}, where: week == 4", "only the rows that ´where´ keeps"},
+		"a series filtered first":  {"from: visits, derive: {z: lag(y)}, where: week == 0", "only the rows that ´where´ keeps"},
+		"a filter of new values":   {"from: visits, where: y > 1, derive: {y: log(y)}", `sees "y" after`},
+		"as many other rows":       {"from: wide, where: pre > 2, derive: {pre: 4 - pre}", `sees "pre" after`},
+		"a filter of summaries":    {"from: visits, group: id, summarise: {y: mean(y)}, where: y > 5", `the records' "y"`},
+		"a formula of summaries":   {"from: visits, group: id, summarise: {y: mean(y)}, derive: {y: log(y)}", `the records' "y"`},
+		"two levels of one label":  {"from: visits, levels: {id: {a: Ward, b: Ward, c: Home}}", `recode: {id: {"b": "a"}}`},
+		"a rename turned round":    {"from: visits, rename: {score: y}", "{y: score}"},
 		"a level that is absent":   {"from: visits, group: week, summarise: {n: count()}, levels: {id: [a, b]}", "visits.csv:6", `"c"`},
 		"an unknown step":          {`from: visits, derive: {n: 'kept(people, "where")'}`, "no step"},
 	} {
@@ -154,6 +167,34 @@ func TestStackedNumbersAreWrittenAlike(t *testing.T) {
 	studytest.Refused(t, stacked("1.1", "1.10", count), `"1.10" in b`, `"1.1" in a`)
 	studytest.Holds(t, stacked("1.5", "1.50", sum), "first(d.s) == 3")
 	studytest.Holds(t, stacked("1.5", "1.50", count+", levels: {x: [1.5]}"), "first(d.n) == 2")
+}
+
+func TestStackedCodesKeepTheirMeaning(t *testing.T) {
+	stacked := func(a, b string) string {
+		return fmt.Sprintf(`data: {a: {csv: "k,g\n1,x\n2,z", levels: {g: %s}}, b: {csv: "k,g\n3,y\n4,z", levels: {g: %s}}, d: {stack: [a, b], sort: g}}`, a, b)
+	}
+	studytest.Refused(t, stacked("{x: Low, z: High}", "{y: High, z: Low}"), `"z" stands for "High" in a`, "recode")
+	studytest.Refused(t, stacked("{x: Low, z: High}", "{y: Low, z: High}"), `both shown as "Low"`, "recode")
+	studytest.Holds(t, stacked("{x: Low, z: High}", "{x: Low, y: Mid, z: High}"), `last(d.g) == "z"`)
+}
+
+func TestOneFileIsNotStackedTwice(t *testing.T) {
+	site := "\n-- site.csv --\nk,y\n"
+	for i := range 20 {
+		site += fmt.Sprintf("%d,%d\n", i, i*i%7)
+	}
+	studytest.Refused(t, "data: {a: site.csv, b: site.csv, d: {stack: {tables: [a, b], names: site}}}"+site, "b holds the very records of a")
+	studytest.Holds(t, "data: {a: site.csv, b: {from: a, where: y < 9}, d: {stack: {tables: [a, b], names: set}}}"+site, "count(d) == 40")
+}
+
+func TestKeysThatDifferInPadding(t *testing.T) {
+	joined := func(ours, theirs string) string {
+		return fmt.Sprintf(`data: {b: {csv: "id,z\n%s,1"}, d: {csv: "id,y\n%s,1", join: {table: b, on: id, unmatched: keep}}}`, theirs, ours)
+	}
+	studytest.Refused(t, joined("P-1", "P-001"), "leading zeros")
+	for ours, theirs := range map[string]string{"P1": "P10", "P": "P0", "v.5": "v.05", "P11": "P101"} {
+		studytest.Holds(t, joined(ours, theirs), "count(d.z) == 0")
+	}
 }
 
 func TestCellsKeepTheirSource(t *testing.T) {

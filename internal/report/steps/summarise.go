@@ -10,11 +10,15 @@ import (
 type summarise struct {
 	definitions []study.Definition
 	group       []study.Text
+	earlier     []*study.Formula // that apply before it
 }
 
 func (summarise) narrow([]string) (step, []string) { return nil, nil }
 
 func (s summarise) apply(r *Runner, t *result.Table) (*result.Table, error) {
+	if err := s.checkAsWritten(); err != nil {
+		return nil, err
+	}
 	by, err := r.columns(t, s.group)
 	if err != nil {
 		return nil, err
