@@ -30,9 +30,11 @@ type consoleReader struct {
 
 var (
 	prompt = lazy.Regexp(`^(?:>|\.|>>>|In \[\d+\]:) +\S`)
-	banner = lazy.Regexp(`^\s*(?:#+|={2,}|-{2,}|\*{2,}) +\w.*\pL|^\t\pL[^\t]+$`)
+	banner = lazy.Regexp(`^\s*(?:#+|={2,}|-{2,}|\*{2,}) +\w.*\pL|^\t\pL[^\t=]+$`)
 	// lastArgument ends a command such as tapply(weight, group, mean).
 	lastArgument = lazy.Regexp(`, (?:FUN = )?([a-z]{2,})(?:, na\.rm = \w+)?\)(?:, \d\))?$`)
+	// shortName is a first argument of one or two letters.
+	shortName = lazy.Regexp(`\(\pL{1,2}\b`)
 	// describing starts a line whose numbers are no results.
 	describing = lazy.Regexp(`^(?:data: |alternative hypothesis|\s*H[0a]: [^=]*[=<>] 0(?:$| +Ha))|formula =`)
 )
@@ -95,7 +97,7 @@ func withOneLabel(line string) string {
 
 // isRow reports whether a line ends in several numbers, whatever its label holds.
 func isRow(line string) bool {
-	tokens := tokensOf(line)
+	tokens := slices.DeleteFunc(tokensOf(line), func(t token) bool { return isBlank(t.text) })
 	last := len(tokens) - 1
 	return last >= 2 && tokens[last].isNumeric && tokens[last-1].isNumeric && (tokens[last-2].isNumeric || !strings.HasSuffix(tokens[last-2].text, ":") && tokens[last-2].text != "=")
 }
@@ -166,7 +168,7 @@ func (c *consoleReader) readAligned(line alignedLine) {
 }
 
 func opensRemark(t token) bool {
-	return !t.isNumeric && t.text[0] == '(' && !strings.Contains(t.text, ")")
+	return !t.isNumeric && t.text[0] == '(' && (!strings.Contains(t.text, ")") || t.text == "(Intr)")
 }
 
 func isTypeName(text string) bool { return text[0] == '<' && text[len(text)-1] == '>' }
@@ -225,9 +227,10 @@ func (c *consoleReader) readVector(line alignedLine) {
 	}
 	c.takeWords()
 	heading = strings.TrimLeft(heading, "> $")
-	s := sheet{headings: []string{heading}}
+	// The "d" of nrow(d) is a dataset, and no effect size.
+	s, name := sheet{headings: []string{heading}}, quantity.OfHeading(shortName().ReplaceAllString(heading, "("))
 	for _, t := range line.tokens[1:] {
-		c.single.Values = s.appendCell(c.single.Values, sheetLine{line.number, []string{t.text}}, 0, quantity.OfHeading(heading), "")
+		c.single.Values = s.appendCell(c.single.Values, sheetLine{line.number, []string{t.text}}, 0, name, "")
 	}
 }
 
@@ -304,6 +307,8 @@ func (c *consoleReader) endTable() {
 	s.isPrinted = true
 	if match := lastArgument().FindStringSubmatch(c.block.Title); match != nil {
 		s.applied = quantity.OfHeading(match[1])
+	} else if strings.Contains(c.block.Title, "prop.table(") {
+		s.applied.Kind = quantity.Share
 	}
 	if len(header) == 1 && len(s.headings) == 2 && quantity.OfHeading(textOf(header[0].tokens)).Kind.IsPair() && len(body[0].tokens) == 2 && !strings.Contains(body[0].tokens[1].text, ",") {
 		s.headings[0], s.headings[1] = "lower limit", "upper limit"

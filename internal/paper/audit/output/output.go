@@ -197,14 +197,20 @@ func (b *Block) shareResidualDF() {
 // settle corrects the kinds of a row's values by the values themselves, and by
 // one another.
 func (r *Row) settle() {
+	r.nameShares()
 	var has [quantity.Kinds]bool
 	for i := range r.Values {
 		v := &r.Values[i]
 		if v.Kind.IsPair() && i+1 < len(r.Values) && r.Values[i+1].Kind == v.Kind {
 			v.Kind, r.Values[i+1].Kind = v.Kind.Ends()
 		}
+		if v.Kind == quantity.Unknown && !v.IsWhole() && i+1 < len(r.Values) {
+			v.Kind = r.Values[i+1].Kind.Centre()
+		}
 		if v.Kind == quantity.Estimate && isRatio(r.Values[i:]) {
 			v.Kind = quantity.Ratio
+		} else if v.Kind == quantity.Ratio && v.X < 0 {
+			v.Kind = quantity.Estimate // its logarithm
 		}
 		has[v.Kind] = true
 		// Low, medium and high are levels, and not limits around an estimate.
@@ -224,16 +230,14 @@ func (r *Row) settle() {
 			v.Kind = quantity.Share // as "died_p" is beside "died"
 		case v.Symbol == "deviance" && i+1 < len(r.Values) && r.Values[i+1].Kind == quantity.P:
 			v.Name = quantity.Name{Kind: quantity.Statistic, Symbol: "chi2"}
+		case v.Kind == quantity.Upper && i > 1 && r.Values[i-1].Kind == quantity.Lower && r.Values[i-2].Kind == quantity.Median:
+			r.Values[i-1].Kind, v.Kind = quantity.From, quantity.To // they may be quartiles
 		case v.Kind == quantity.Count:
 			v.Low, v.High = v.X, v.X
-		case v.Kind == quantity.Upper && has[quantity.Ratio] && i > 0 && r.Values[i-1].Kind == quantity.Lower:
+		case v.Kind == quantity.Upper && i > 0 && r.Values[i-1].Kind == quantity.Lower:
 			const farthest = 16 // that an estimate stands from its limits
-			lower := &r.Values[i-1]
-			holds := func(kind quantity.Kind) bool {
-				return slices.ContainsFunc(r.Values[max(0, i-farthest):min(len(r.Values), i+farthest)], func(e Value) bool { return e.Kind == kind && lower.X < e.X && e.X < v.X })
-			}
-			v.IsOfRatio = lower.X > 0 && holds(quantity.Ratio) && !holds(quantity.Estimate)
-			lower.IsOfRatio = v.IsOfRatio
+			v.IsOfRatio = areOfRatio(r.Values[i-1].X, v.X, r.Values[max(0, i-farthest):min(len(r.Values), i+farthest)])
+			r.Values[i-1].IsOfRatio = v.IsOfRatio
 		}
 	}
 	if has[quantity.SE] && !has[quantity.Lower] {
@@ -241,13 +245,53 @@ func (r *Row) settle() {
 	}
 }
 
-// isRatio reports whether an estimate is exponentiated, as the error and statistic after it show.
-func isRatio(v []Value) bool {
-	if len(v) < 3 || v[1].Kind != quantity.SE || v[2].Kind != quantity.Statistic {
-		return false
+// nameShares calls a row's values shares if they add up to 1 or to 100, without their count or their total.
+func (r *Row) nameShares() {
+	var parts []*Value
+	low, high, isCounts := 0.0, 0.0, true
+	for i := range r.Values {
+		v := &r.Values[i]
+		isLevel := v.Kind == quantity.Unknown || slices.Contains([]string{"no", "low", "high"}, strings.ToLower(v.Heading))
+		switch {
+		case v.Symbol == "n", v.X == 100:
+		case v.X < 0 || !isLevel:
+			return
+		default:
+			parts, low, high, isCounts = append(parts, v), low+v.Low, high+v.High, isCounts && v.IsWhole()
+		}
 	}
-	product := v[1].X * v[2].X
-	return math.Abs(math.Log(v[0].X)-product) < math.Abs(v[0].X-product)/20
+	reaches := func(total float64) bool { return low <= total*(1+1e-9) && total*(1-1e-9) <= high }
+	if !isCounts && len(parts) > 1 && (reaches(1) || reaches(100)) {
+		for _, v := range parts {
+			v.Kind = quantity.Share
+		}
+	}
+}
+
+// areOfRatio reports whether two limits hold a ratio of their row and no other
+// estimate, or are centred on an estimate only once their logarithms are taken.
+func areOfRatio(lower, upper float64, row []Value) bool {
+	holds := func(kind quantity.Kind) bool {
+		return slices.ContainsFunc(row, func(e Value) bool { return e.Kind == kind && lower < e.X && e.X < upper })
+	}
+	return lower > 0 && (holds(quantity.Ratio) && !holds(quantity.Estimate) || slices.ContainsFunc(row, func(e Value) bool {
+		return e.Kind == quantity.Estimate && math.Abs(math.Log(lower*upper)/2-e.X) < math.Log(upper/lower)/20 && math.Abs((lower+upper)/2-e.X) > (upper-lower)/4
+	}))
+}
+
+// isRatio reports whether an estimate is exponentiated, as the error and statistic after it show, or else its limits.
+func isRatio(v []Value) bool {
+	const farthest = 4
+	if len(v) >= 3 && v[1].Kind == quantity.SE && v[2].Kind == quantity.Statistic {
+		product := v[1].X * v[2].X
+		return math.Abs(math.Log(v[0].X)-product) < math.Abs(v[0].X-product)/20
+	}
+	for i := 1; i <= farthest && i+1 < len(v) && v[i].Kind != quantity.SE; i++ {
+		if v[i].Kind == quantity.Lower && v[i+1].Kind == quantity.Upper {
+			return v[i].X > 0 && math.Abs(math.Sqrt(v[i].X*v[i+1].X)-v[0].X) < math.Abs((v[i].X+v[i+1].X)/2-v[0].X)/20
+		}
+	}
+	return false
 }
 
 // addWaldLimits adds the 95% limits that authors work out from an estimate and its error.

@@ -119,6 +119,15 @@ Diet        4.655 0.00686
 	{"exponentiated.csv", "term,estimate,std.error,statistic\nage,1.411304,0.180065,1.913271\n", []wanted{{"age", quantity.Ratio, 1.411304}}},
 	{"shares.csv", "group,n,died,died_p\ncase,83,55,0.66265\ncontrol,165,52,0.31515\n", []wanted{{"case", quantity.Share, 0.66265}}},
 	{"applied.Rout", "> tapply(d$weight, d$diet, median)\n  oat  rice \n 61.5  70.2 \n> table(d$sex, d$smoker)\n        no yes Sum\n  f     12  30  42\n  m     20  25  45\n  Sum   32  55  87\n", []wanted{{"", quantity.Median, 70.2}, {"m", quantity.Unknown, 25}}},
+	{"thresholds.txt", "    Estimate Std. Error z value\n1|2  -1.6237     0.6824  -2.379\n2|3   1.5134     0.6038   2.507\n", []wanted{{"2|3", quantity.Estimate, 1.5134}}},
+	{"tabbed.txt", "\tF = 4.12, p = 0.021\n", []wanted{{"", quantity.Statistic, 4.12}}},
+	{"rows.Rout", "> nrow(d)\n[1] 312\n", []wanted{{"", quantity.Count, 312}}},
+	{"proportions.Rout", "> prop.table(table(d$sex, d$smoker), 2)\n      never former\n  f   0.375  0.545\n  m   0.625  0.455\n", []wanted{{"m", quantity.Share, 0.455}}},
+	{"parts.csv", "group,n,mild,severe\ncase,80,0.375,0.625\ncontrol,160,0.75,0.25\n", []wanted{{"case", quantity.Share, 0.625}}},
+	{"centres.csv", "group,n,weight,sd\ncase,80,61.5,9.2\ncontrol,160,70.2,8.8\n", []wanted{{"case", quantity.Mean, 61.5}}},
+	{"limits.csv", "term,estimate,conf.low,conf.high\nsmoking,2.3312,1.0477,5.1873\n", []wanted{{"smoking", quantity.Ratio, 2.3312}}},
+	{"logarithm.csv", "term,rr,se\nvaccine,-0.7145,0.1798\n", []wanted{{"vaccine", quantity.Estimate, -0.7145}}},
+	{"median.csv", "group,median,lower,upper\ncase,61.5,52.5,68.5\n", []wanted{{"case", quantity.From, 52.5}}},
 	{"nested.json", `{"alpha": {"agree": 0.71, "open": 0.62}, "test": {"t": 2.1, "ci": [0.1, 0.9]}}`,
 		[]wanted{{"alpha", quantity.Index, 0.62}, {"test", quantity.Statistic, 2.1}, {"test", quantity.Upper, 0.9}}},
 }
@@ -157,6 +166,23 @@ func TestMeasuresThatSoundLikeStatisticsAreRecords(t *testing.T) {
 		if file, err := Parse(t.Context(), "people.csv", []byte(text), read.Options{}); err != nil || len(file.Blocks) > 0 {
 			t.Errorf("records of %s give %d blocks, and the error %v", heading, len(file.Blocks), err)
 		}
+	}
+}
+
+func TestAColumnOfIdentifiersShowsRecords(t *testing.T) {
+	const text = "subject,mean,sd\n308,342.1,79.8\n309,215.2,10.8\n330,303.2,22.9\n331,309.4,27.2\n335,250.1,13.8\n349,275.8,37.9\n"
+	if file, err := Parse(t.Context(), "people.csv", []byte(text), read.Options{}); err != nil || len(file.Blocks) > 0 {
+		t.Errorf("the records give %d blocks, and the error %v", len(file.Blocks), err)
+	}
+}
+
+func TestLimitsMayBeExponentiatedBesideALogarithm(t *testing.T) {
+	file, err := Parse(t.Context(), "model.csv", []byte("term,coef,lower,upper\nsmoking,0.8464,1.0477,5.1873\n"), read.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if v := file.Blocks[0].Rows[0].Values; v[0].IsOfRatio || !v[1].IsOfRatio || !v[2].IsOfRatio {
+		t.Errorf("the values are %+v", v)
 	}
 }
 

@@ -88,7 +88,13 @@ func (s *sheet) isIdentifier(column int) bool {
 	for _, line := range s.lines[:min(len(s.lines), sampleLines)] {
 		codes = append(codes, line.cell(column))
 	}
-	return s.isSerial(column) || areCodes(codes) && codes[0][0] > '9'
+	return s.isSerial(column) || namesRecords(s.headings[column]) || areCodes(codes) && codes[0][0] > '9'
+}
+
+// namesRecords reports whether a heading is that of a column of identifiers.
+func namesRecords(heading string) bool {
+	words := quantity.Words(heading)
+	return len(words) > 0 && slices.Contains([]string{"id", "subject", "participant", "patient", "respondent"}, words[len(words)-1])
 }
 
 // areCodes reports whether names differ only in the digits that end them.
@@ -110,7 +116,7 @@ func censusOf(names []string) (c census) {
 		c.all++
 		c.hasWord = c.hasWord || len(name) > 1 && quantity.OfHeading(name).Kind != quantity.Unknown
 		if kind := quantity.OfHeading(name).Kind; kind != quantity.Unknown && !isMeasure(name) {
-			c.isSure = c.isSure || len(name) > 2 || name == "n" || len(names) > 3
+			c.isSure = c.isSure || len(name) > 2 || name == "n" || len(names) > 3 && len(name) > 1
 			c.named++
 			if !c.has[kind] {
 				c.has[kind] = true

@@ -30,7 +30,7 @@ func tokensOf(line string) (tokens []token) {
 	}
 	for at, r := range line {
 		// The bars of Pr(>|t|) are a part of it.
-		isBar := r == '|' && !strings.HasSuffix(line[:at], ">") && !strings.HasSuffix(line[:max(0, at-1)], ">|") || '─' <= r && r <= '╿'
+		isBar := r == '|' && !strings.HasSuffix(line[:at], ">") && !strings.HasSuffix(line[:max(0, at-1)], ">|") && !isThreshold(line, start, at) || '─' <= r && r <= '╿'
 		if unicode.IsSpace(r) || isBar {
 			end(at)
 		} else if start < 0 {
@@ -43,6 +43,11 @@ func tokensOf(line string) (tokens []token) {
 	}
 	end(len(line))
 	return joined(tokens)
+}
+
+// isThreshold reports whether the bar at a place joins the two levels that start a line, as in "1|2".
+func isThreshold(line string, start, at int) bool {
+	return start == 0 && at+1 < len(line) && line[at+1] > ' ' && strings.Count(line, "|") == 1
 }
 
 // joined makes one token of "< 2e-16", "12 (34%)" and "[0.1, 0.5]", drops stars

@@ -17,26 +17,26 @@ var spellings = [...]struct {
 	words string
 }{
 	{Name{Unknown, ""}, "sensitivityanalysis sensitivityanalyses"},
-	{Name{Estimate, ""}, "estimate estimates pred est coef coeff coefficient coefficients beta slope difference diff meandiff meandifference md dydx ate att intercept marginaleffect logfc log2fc lfc log2foldchange | b effect"},
+	{Name{Estimate, ""}, "estimate estimates pred est coef coeff coefficient coefficients beta slope difference diff meandiff meandifference md dydx ate att intercept marginaleffect ame stdall logor logrr loghr logodds logfc log2fc lfc log2foldchange | b effect"},
 	{Name{Ratio, ""}, "ratio ratios oddsratio hazardratio hazratio riskratio rateratio relativerisk aor ahr arr irr rr hr expcoef expb foldchange | or pr"},
 	{Name{Count, ""}, "count counts freq frequency nevent nrisk events observed npar | k number no total cases deaths patients participants"},
-	{Name{Count, "n"}, "nobs observations noobservations numberofobs numobs samplesize | n obs"},
+	{Name{Count, "n"}, "nobs nrow observations noobservations numberofobs numobs samplesize | n obs"},
 	{Name{Share, ""}, "percent percentage pct perc prop proportion frac fraction share prevalence prev probability probabilities | rate prob"},
 	{Name{Mean, ""}, "mean means average averaged averages avg emmean lsmean | m margin"},
 	{Name{Median, ""}, "median medians mdn med p50 q50"},
-	{Name{Correlation, ""}, "correlation correlations cor corr rho pearsonr | r rs"},
-	{Name{EffectSize, ""}, "cohend cohensd cohens hedgesg smd effectsize dz | d g es"},
-	{Name{Index, "r2"}, "r2 rsquared rsquare rsq rsqu mcfadden nagelkerke"},
+	{Name{Correlation, ""}, "correlation correlations cor corr rho pearsonr spearman kendallstau | r rs"},
+	{Name{EffectSize, ""}, "cohend cohensd cohens hedges hedgesg smd effectsize dz | d g es"},
+	{Name{Index, "r2"}, "r2 r2m r2c rsquared rsquare rsq rsqu mcfadden nagelkerke"},
 	{Name{Index, "i2"}, "i2 isquared"},
 	{Name{Index, "h2"}, "h2"},
 	{Name{Index, ""}, "proportionofvariance proportionvar propvar varexplained varianceexplained explainedvariance"},
-	{Name{Index, "eta2"}, "eta2 etap2 eta2p etag2 eta2g etasq etasquared pes ges omega2"},
+	{Name{Index, "eta2"}, "eta2 etap2 eta2p etag2 eta2g etasq etasquared pes ges np2 ng2 omega2"},
 	{Name{Index, "alpha"}, "alpha cronbach cronbachs"},
 	{Name{Index, "omega"}, "omega"},
 	{Name{Index, "kmo"}, "kmo"},
 	{Name{Index, "kappa"}, "kappa"},
 	{Name{Index, "icc"}, "icc intraclasscorrelation"},
-	{Name{Index, "auc"}, "auc auroc areaunderthecurve concordance cstatistic cindex"},
+	{Name{Index, "auc"}, "auc auroc areaunderthecurve areaundercurve areaunderroccurve concordance cstatistic cindex"},
 	{Name{Index, "aic"}, "aic aicc daic deltaaic deltaaicc"},
 	{Name{Index, "bic"}, "bic"},
 	{Name{Index, "loglik"}, "loglik loglikelihood"},
@@ -69,15 +69,15 @@ var spellings = [...]struct {
 	{Name{Maximum, ""}, "max maximum"},
 	{Name{FirstQuartile, ""}, "q1 q25 p25 1q 1stqu lowerquartile"},
 	{Name{ThirdQuartile, ""}, "q3 q75 p75 3q 3rdqu upperquartile"},
-	{Name{DF, ""}, "df df1 df2 dof numdf dendf ddf degreesoffreedom | parameter"},
+	{Name{DF, ""}, "df df1 df2 dof ddof1 ddof2 numdf dendf ddf degreesoffreedom | parameter"},
 	{Name{SD, ""}, "sd stddev stdev stddeviation standarddeviation standarddeviations | std"},
-	{Name{SE, ""}, "se sem stderr stderror standarderror standarderrors bse"},
-	{Name{Interval, ""}, "ci cis cri ui hdi hpd ci95 confint interval intervals intervalran intervalranged confidenceinterval conf"},
+	{Name{SE, ""}, "se sem sed stderr stderror standarderror standarderrors esterror bse"},
+	{Name{Interval, ""}, "ci cis cri hdi hpd ci95 confint interval intervals intervalran intervalranged confidenceinterval conf | ui"},
 	{Name{Quartiles, ""}, "iqr interquartilerange"},
 	{Name{Range, ""}, "range ranged ranges ranging ran varied"},
-	{Name{Lower, ""}, "lcl 95lcl llci lowerci q025 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 | lower low lo lb ll"},
-	{Name{Upper, ""}, "ucl 95ucl ulci upperci q975 uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 | upper high hi ub ul"},
-	{Name{P, ""}, "pvalue pvalues pval prt prz prf prchi prchisq probf probchi2 asymptoticsignificance | p ps sig significance"},
+	{Name{Lower, ""}, "lcl 95lcl llci lowerci q025 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 lo95 low95 lcl95 | lower low lo lb ll"},
+	{Name{Upper, ""}, "ucl 95ucl ulci upperci q975 uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 hi95 up95 high95 ucl95 | upper high hi ub ul"},
+	{Name{P, ""}, "pvalue pvalues pval prt prw prz prf prchi prchisq probf probchi2 asymptoticsignificance | p ps sig significance"},
 	{Name{P, "adjusted"}, "padj padjusted adjustedp adjp fdr qvalue"},
 }
 
@@ -145,10 +145,13 @@ func Find(words []string) (found []Found) {
 			}
 		}
 	}
-	// The per cent of "95% CI" is no share.
 	for i := len(found) - 1; i >= 0; i-- {
-		if f := found[i]; f.Kind == Share && f.From > 0 && IsLevel(words[f.From-1]) {
+		switch f := found[i]; {
+		case f.From == 0:
+		case f.Kind == Share && IsLevel(words[f.From-1]): // the per cent of "95% CI"
 			found = slices.Delete(found, i, i+1)
+		case f.Kind == Ratio && (words[f.From-1] == "log" || words[f.From-1] == "ln"):
+			found[i].Kind, found[i].From = Estimate, f.From-1
 		}
 	}
 	return found
@@ -198,7 +201,7 @@ func OfHeading(heading string) Name {
 	if at := strings.LastIndexByte(heading, '\n'); at >= 0 {
 		return cmp.Or(OfHeading(heading[at+1:]), OfHeading(strings.ReplaceAll(heading, "\n", " ")))
 	}
-	bare := strings.Trim(heading, "[]XQ. ")
+	bare := strings.Trim(heading, "[]XQqci_. ")
 	for _, p := range percentiles {
 		if rest, ok := strings.CutPrefix(bare, p.heading); ok && strings.Trim(rest, " %") == "" {
 			return Name{Kind: p.Kind}

@@ -73,6 +73,17 @@ func (k Kind) IsEnd() bool {
 // IsSpread reports whether k measures scatter in the units of an estimate.
 func (k Kind) IsSpread() bool { return k == SD || k == SE || k == Spread }
 
+// Centre returns what a number with no name is if one of kind k follows it.
+func (k Kind) Centre() Kind {
+	switch k {
+	case SD:
+		return Mean
+	case SE:
+		return Estimate
+	}
+	return Unknown
+}
+
 // IsTest reports whether k is a part of a test.
 func (k Kind) IsTest() bool { return k == Statistic || k == DF || k == P }
 
@@ -112,7 +123,7 @@ func Fit(typed, result Kind) float64 {
 		return fitOfEnds(typed, result)
 	case typed == Spread && (result == Share || result == Statistic || result.IsPair()):
 		return sometimes
-	case (typed == From || typed == To) && (isLocation(result) || result == Unknown):
+	case (typed == From || typed == To || typed == Minimum || typed == Maximum) && (isLocation(result) || result == Unknown):
 		return 2 * seldom
 	case result == Unknown && typed.IsEnd():
 		return 0.05

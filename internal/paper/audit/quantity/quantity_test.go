@@ -4,9 +4,10 @@ import "testing"
 
 func TestHeadingsNameTheirQuantities(t *testing.T) {
 	for want, headings := range map[Kind][]string{
-		SE:         {"std.error", "Std. Err.", "se(coef)", "lfcSE"},
+		SE:         {"std.error", "Std. Err.", "se(coef)", "lfcSE", "Est.Error"},
 		P:          {"Pr(>|t|)", "P>|z|", "p.value", "Sig.", "p adj"},
-		Lower:      {"conf.low", "lower 95% CI", "[0.025", "2.5 %", "ratio_low", "asymp.LCL", "0.95LCL"},
+		Lower:      {"conf.low", "lower 95% CI", "[0.025", "2.5 %", "ratio_low", "asymp.LCL", "0.95LCL", "ci_2.5", "lo95"},
+		Estimate:   {"log_hr", "ln(odds ratio)", "AME"},
 		Count:      {"low_n", "No. Observations", "n.risk"},
 		Mean:       {"age_mean", "mean in group F"},
 		Ratio:      {"exp(coef)", "Haz. ratio", "OR"},
