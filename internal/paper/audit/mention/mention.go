@@ -218,12 +218,18 @@ func (p *Phrase) finish() {
 		}
 	}
 	head := p.Mentions[0]
+	if head.Kind == quantity.Unknown && len(p.Mentions) > 1 && p.Mentions[1].Kind == quantity.SD {
+		head.Kind = quantity.Mean
+	}
 	for i, m := range p.Mentions {
 		m.Link, m.Slot.Part, m.Slot.Kind = links[i], i, m.Kind
 		m.InPercent = m.InPercent || m.IsPercent()
 		m.IsRatio = m.IsRatio || m.Kind == quantity.Ratio
 		if i > 0 && (m.Kind.IsEnd() || m.Kind.IsSpread()) {
 			m.InPercent, m.IsRatio, m.Units = m.InPercent || head.InPercent, head.IsRatio, head.Units
+		}
+		if m.Kind == quantity.P || m.Kind.IsSpread() { // it has no sign of its own to lose
+			m.HasDirection = head.HasDirection
 		}
 		if head.Standing == Background {
 			m.Standing = Background

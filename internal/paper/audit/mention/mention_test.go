@@ -33,6 +33,9 @@ func TestNumbersAreGroupedAndLabelsLeftOut(t *testing.T) {
 		"It fell (HR 0.66, 0.46 to 0.94; P = 0.005 for interaction; p for trend 0.04).":                "0.66 0.46 0.94|0.005|0.04",
 		"Acuity fell below 5/200 more often, χ²(2, N = 90) = 6.1, p = .047; F_{1, 23.4} = 5.2.":        "6.1 .047 2 90|5.2 1 23.4",
 		"It fitted (deviance = 6.76, df = 9), and more slopes did not improve it (χ² = 1.76, df = 1).": "6.76 9|1.76 1",
+		"It is significant at the 5 percent level.":                                                    "",
+		"They were on average 47 years old.":                                                           "47",
+		"The slope fell to 0.60, and income no longer mattered (p = .07).":                             "0.60|.07",
 		"By the end of 1977, 57 patients had died.":                                                    "57",
 		"There were 357 347 participants and 2010 deaths.":                                             "357 347|2010",
 		"Their ages were alike (mean [SD], 22.9 [5.0] vs 23.4 [5.5]).":                                 "22.9 5.0|23.4 5.5",
@@ -52,6 +55,12 @@ func TestNumbersAreNamed(t *testing.T) {
 		"It raised pay by 7.2%, and cut the odds by 22% (χ² for trend = 5.4 on 1 df).": {quantity.Estimate, quantity.Ratio, quantity.Statistic, quantity.DF},
 		"In the multiple regression, stature rose by 1.59 cm.":                         {quantity.Estimate},
 		"They were large (mean ± s.e.: 34.6 ± 0.8 mm).":                                {quantity.Mean, quantity.Spread},
+		"They weighed 61.5 kg (SD 9.2).":                                               {quantity.Mean, quantity.SD},
+		"It cut the incidence by 22%.":                                                 {quantity.Ratio},
+		"The AUC was 0.81, compared with 0.74.":                                        {quantity.Index, quantity.Index},
+		"It mattered (df = 2, 57).":                                                    {quantity.DF, quantity.DF},
+		"The OR for smoking was 2.02.":                                                 {quantity.Ratio},
+		"Death occurred in 65 of 158 in one arm, and 60 in the other.":                 {quantity.Count, quantity.Count, quantity.Count},
 		"In all, 74 women (39.2%) explained 25% of the variance.":                      {quantity.Count, quantity.Share, quantity.Index},
 	} {
 		_, all := mentionsIn(text)
@@ -65,5 +74,23 @@ func TestOtherWorkIsBackground(t *testing.T) {
 	_, all := mentionsIn("Previous trials gave an HR of 0.78 (0.70–0.87), but we found an HR of 0.55.")
 	if len(all) != 4 || all[0].Standing != Background || all[2].Standing != Background || all[3].Standing != Named {
 		t.Errorf("the numbers are %+v", all)
+	}
+}
+
+func TestWordsTellWhoseNumberItIs(t *testing.T) {
+	for text, want := range map[string]Standing{
+		"Rates have been reported to reach 12.5%.":     Background,
+		"The national average is 12.5%.":               Background,
+		"A Danish cohort gave an HR of 0.78.":          Variant,
+		"We ran a trial, which gave an HR of 0.78.":    Named,
+		"With usual care it was 12.5%.":                Bare,
+		"It was about 12%.":                            Background,
+		"It was about 12.47%.":                         Bare,
+		"The difference was 107 ms, 95% CI [98, 116].": Named,
+		"It was 12 percent.":                           Bare,
+	} {
+		if _, all := mentionsIn(text); all[0].Standing != want {
+			t.Errorf("%s has the standing %d, want %d", text, all[0].Standing, want)
+		}
 	}
 }

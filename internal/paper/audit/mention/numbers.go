@@ -90,6 +90,8 @@ var (
 	joint = lazy.Regexp(`^` + space + `*(?:[-–—−,:/]|,? ?and|to|or|\) ?(?:and|to|[-–,]) ?\()` + space + `*$`)
 	// interval is what follows a level of confidence.
 	interval = lazy.Regexp(`(?i)^` + space + `*(?:%|percent|per cent)?[\s\x{a0}-]*(?:(?:\w+[ -]){0,2}(?:CIs?|CrIs?|HDI|PI|UI|confidence|credible|prediction|limits|intervals?|level)\b)`)
+	// testLevel is what follows the 5 of "at the 5 percent level".
+	testLevel = lazy.Regexp(`^` + space + `*(?:%|per ?cent)? (?:significance )?level\b`)
 	// threshold is what makes a p-value the level of significance.
 	threshold = lazy.Regexp(`(?i)[*†‡]+\}?` + space + `*p` + space + `*$|(?:significan\w+ (?:was )?(?:set|defined|declared|level|threshold)|threshold|alpha|α)[^.;(]{0,20}p(?: values?)?` + space + `*$|\bFDR` + space + `*$`)
 	declared  = lazy.Regexp(`(?i)^[^.;)]{0,20}(?:considered|deemed|regarded|indicat\w+ (?:statistical )?significan|taken as)`)
@@ -130,7 +132,7 @@ func withoutLabels(text string, numbers []prose.Typed) (kept []prose.Typed) {
 		switch {
 		case !strings.ContainsAny(text[n.Start:n.End], "0123456789₀₁₂₃₄₅₆₇₈₉"), n.IsWhole() && (n.Start == 0 && strings.HasPrefix(after, ". ") || allocation().MatchString(tail(before, 6)+"#"+head(after, 6))):
 			wasLabel = true
-		case quantity.IsLevel(n.Digits()) && interval().MatchString(after):
+		case quantity.IsLevel(n.Digits()) && interval().MatchString(after), strings.HasSuffix(before, "the ") && testLevel().MatchString(after):
 			wasLabel = false
 		case n.Relation != printed.Equal && (n.IsPercent() || n.Value.IsZero() || n.Value.Float() >= 1 && !strings.HasSuffix(strings.TrimRight(before, spaces), "F")):
 			wasLabel = true
@@ -197,5 +199,5 @@ func unitsIn(text string) float64 {
 func hasCentre(before string) bool {
 	before = strings.ToLower(before)
 	return !strings.HasSuffix(before, " at ") && !strings.HasSuffix(before, " after ") &&
-		(strings.Contains(before, "median") || strings.Contains(before, "mean") || strings.Contains(before, "iqr") || strings.Contains(before, "range") || strings.Contains(before, " ci"))
+		(strings.Contains(before, "median") || strings.Contains(before, "mean") || strings.Contains(before, "average") || strings.Contains(before, "iqr") || strings.Contains(before, "range") || strings.Contains(before, " ci"))
 }

@@ -49,7 +49,7 @@ func (s *sentenceReader) name(i int) (others int) {
 	switch {
 	case degrees().MatchString(tail(gap, 16)):
 		m.Kind, s.outer = quantity.DF, direct
-	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces) == ",":
+	case strings.Trim(gap, spaces) == "," && (s.outer.Kind != quantity.Unknown || previous != nil && previous.Kind == quantity.DF && m.IsWhole()):
 		m.Kind = quantity.DF
 	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces+")]}=") == "":
 		m.Name, s.outer = s.outer, quantity.Name{}
@@ -71,7 +71,7 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Name = direct
 	case strings.HasSuffix(sign, "±"), strings.HasSuffix(sign, "+/-"):
 		m.Kind = quantity.Spread
-	case m.IsWhole() && (gap == "/" || after == "/" || !isBracketed && s.counts(i, people(), withShare())):
+	case m.IsWhole() && (gap == "/" || after == "/" || s.isPartOrWhole(i) || !isBracketed && s.counts(i, people(), withShare())):
 		m.Kind = quantity.Count
 	case multiple().MatchString(head(after, 12)), strings.HasSuffix(sign, "factor of"), strings.HasSuffix(sign, " by") && slices.ContainsFunc(s.gaps[max(0, i-4):i+1], multiplies):
 		m.Kind = quantity.Ratio
@@ -84,10 +84,13 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Kind = quantity.Share
 	case isBracketed && previous != nil && others <= 1 && !previous.Kind.Follows() && strings.IndexAny(after, ")]") == 0 && !strings.Contains(gap, ")"):
 		m.Kind = quantity.Spread
-	case m.IsWhole() && nearby.Kind == quantity.Unknown && s.counts(i, counted()) && !units().MatchString(head(after, reach)):
+	case m.IsWhole() && nearby.Kind == quantity.Unknown && s.counts(i, counted()) && !units().MatchString(head(after, reach)), m.IsWhole() && s.continuesCounts(i):
 		m.Kind = quantity.Count
-	case previous != nil && (others <= 2 && (strings.Contains(gap, "vs") || strings.Contains(gap, "versus")) || (gap == " and " || gap == " to ") && !m.IsWhole()):
+	case previous != nil && (others <= 4 && contrast().MatchString(tail(gap, reach)) || (gap == " and " || gap == " to " || gap == ", ") && !m.IsWhole()):
 		m.Name = s.phrases[len(s.phrases)-1].Mentions[0].Name
+		if previous.Kind == quantity.Index {
+			m.Name = previous.Name
+		}
 	case !nearby.Kind.IsPair() && (!m.IsWhole() || nearby.Kind == quantity.Mean || nearby.Kind == quantity.Median):
 		m.Name = nearby
 	}
@@ -104,6 +107,19 @@ func (s *sentenceReader) counts(i int, cues ...*regexp.Regexp) bool {
 	}
 	isMoney := strings.ContainsAny(tail(s.gaps[i], 3), "$£€")
 	return !isMoney && !preposition().MatchString(after) && slices.ContainsFunc(cues, func(cue *regexp.Regexp) bool { return cue.MatchString(after) })
+}
+
+// isPartOrWhole reports whether a number is either count of "65 of 158".
+func (s *sentenceReader) isPartOrWhole(i int) bool {
+	joins := func(i int) bool {
+		return 0 < i && i < len(s.mentions) && outOf().MatchString(s.gaps[i]) && s.mentions[i-1].IsWhole() && s.mentions[i].IsWhole() && !s.mentions[i-1].IsPercent()
+	}
+	return joins(i) || joins(i+1)
+}
+
+// continuesCounts reports whether a number is the next of a list such as "315 patients to one arm, and 310 to the other".
+func (s *sentenceReader) continuesCounts(i int) bool {
+	return i > 0 && s.phrases[len(s.phrases)-1].Mentions[0].Kind == quantity.Count && listed().MatchString(tail(s.gaps[i], 8)) && ofGroup().MatchString(s.gaps[i+1])
 }
 
 // pairName tells whether a range is an interval, quartiles or extremes. One with
@@ -134,8 +150,9 @@ func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
 		isSymbol := f.To == len(words) && !strings.HasSuffix(strings.TrimRight(text, spaces), ")") &&
 			(strings.ContainsAny(tail(text, 4), "=") || f.Kind == quantity.P || strings.Contains(tail(text, 12), "OR") && f.Kind == quantity.Ratio || f.Kind == quantity.Statistic && strings.ContainsAny(tail(text, 1), "({[") ||
 				f.Kind == quantity.Correlation && strings.HasSuffix(text, "("))
+		isCapital := f.Kind == quantity.Ratio && capitalOR().MatchString(text)
 		switch {
-		case f.IsAmbiguous && !isSymbol:
+		case f.IsAmbiguous && !isSymbol && (!isCapital || f.To == len(words)):
 			continue
 		case f.To == len(words) && (!f.Kind.IsSpread() || !strings.ContainsAny(tail(text, 3), ")]")):
 			direct = f.Name
@@ -174,11 +191,15 @@ func (s *sentenceReader) link(i, others int) Link {
 	switch {
 	case len(phrase) >= longestPhrase:
 		return Clause
+	case previous.Kind == low && m.Kind == low.Mirrored() && len(phrase) == 1 && low != quantity.Lower:
+		return Close // a range that qualifies nothing may run over several results
 	case previous.Kind == low && m.Kind == low.Mirrored(), previous.Kind == quantity.DF && others == 0:
 		return Tight
 	case m.Kind == quantity.DF && strings.ContainsAny(tail(gap, 1), "({[") && slices.ContainsFunc(phrase, func(other *Mention) bool { return other.Kind == quantity.Statistic }):
 		return Clause
 	case m.Kind == quantity.P && (forTest().MatchString(s.gaps[i+1]) || otherTest().MatchString(tail(gap, reach)) && !strings.Contains(gap, "adj")):
+		return Clause
+	case others >= 3 && newClause().MatchString(tail(gap, 4*reach)) && m.Kind.IsTest():
 		return Clause
 	case others >= 3 && strings.Contains(gap, ")") && strings.LastIndexByte(gap, '(') > strings.IndexByte(gap, ')') && previous.Kind.IsTest():
 		return Clause // the brackets of one test have closed, and those of another open

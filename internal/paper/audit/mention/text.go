@@ -94,7 +94,7 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		m.InPercent = m.InPercent || m.Kind == quantity.Estimate && strings.HasPrefix(gaps[i+1], " points")
 		// A sign belongs after "b =", whatever the sentence says.
 		isSigned := strings.Contains(tail(gaps[i], 3), "=") && (m.Kind == quantity.Estimate || m.Kind == quantity.Correlation || m.Kind == quantity.Mean)
-		m.HasDirection = m.Kind == quantity.Statistic || m.Kind == quantity.Unknown || strings.HasSuffix(gaps[i], " by ") || hasDirection && !isSigned
+		m.HasDirection = m.Kind == quantity.Statistic || m.Kind == quantity.Unknown || strings.HasSuffix(gaps[i], " by ") || m.InPercent && m.Kind == quantity.Estimate && !isSigned || hasDirection && !isSigned
 		if m.Link < Close {
 			s.phrases, s.firsts = append(s.phrases, &Phrase{Line: len(r.phrases) + len(s.phrases)}), append(s.firsts, i)
 			if cue := otherWork().FindStringIndex(gaps[i]); cue != nil {
@@ -105,10 +105,11 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		}
 		phrase := s.phrases[len(s.phrases)-1]
 		phrase.Mentions = append(phrase.Mentions, m)
-		m.Standing = r.standing(m, gaps[i], gaps[i+1], isOthers || hedge().MatchString(tail(gaps[i], 20)) || m.Link < Close && standard().MatchString(tail(gaps[i], 32)))
+		isRough := (m.Decimals() == 0 || m.Precision() < 3) && hedge().MatchString(tail(gaps[i], 20))
+		m.Standing = r.standing(m, gaps[i], gaps[i+1], isOthers || isRough || m.Link < Close && standard().MatchString(tail(gaps[i], 32)))
 	}
 	s.firsts = append(s.firsts, len(mentions))
-	isVariant, units := variant().MatchString(r.text[start:end]), unitsIn(r.text[start:end])
+	isVariant, units := isBeside(r.text[start:end]), unitsIn(r.text[start:end])
 	for i, phrase := range s.phrases {
 		phrase.Mentions[0].Units = units
 		if i > 0 {
@@ -123,6 +124,13 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		}
 	}
 	r.phrases = append(r.phrases, s.phrases...)
+}
+
+// isBeside reports whether a sentence may tell of something beside the main analysis:
+// a variant of it, or other work, unless it starts with the authors' own.
+func isBeside(sentence string) bool {
+	cue := aside().FindStringIndex(sentence)
+	return variant().MatchString(sentence) || cue != nil && !ownWork().MatchString(sentence[:max(0, cue[0]-len("our "))])
 }
 
 // inherit names the estimate of a phrase after that of the one before it, if they go on alike.
@@ -141,7 +149,7 @@ func (r *textReader) standing(m *Mention, before, after string, isOthers bool) S
 		return Background
 	case isNamed:
 		return Named
-	case m.IsWhole() && m.Kind != quantity.Count:
+	case m.IsWhole() && m.Kind != quantity.Count && !m.InPercent:
 		return Whole
 	}
 	return Bare
