@@ -270,6 +270,8 @@ func TestLikeResultsAreNotTakenForEarlierOnes(t *testing.T) {
 		"# Abstract\n\nAdjusted odds rose with smoking (OR 2.33, 95% CI 1.05 to 5.19; p = .038).",
 		"When twins were excluded, the OR for smoking was 2.11 (95% CI 1.10 to 4.05).",
 		"The crude OR for smoking was 2.02 ± 0.65.",
+		"The crude OR of not smoking was 0.49 (p = .028).",
+		"A Danish cohort gave an OR for smoking of 2.11 (95% CI 1.10 to 4.05).",
 	} {
 		if counts := tally(audited(t, map[string]string{"paper.md": crude + sentence, "models.csv": onlyCrude})); counts[verdict.Differs] > 0 || counts[verdict.Matches] < 8 {
 			t.Errorf("%s: the verdicts are %v", sentence, counts)
@@ -294,6 +296,22 @@ func TestANumberFromTheNextRowDoesNotPass(t *testing.T) {
 	})
 	if got := a.Entries[2].Verdict; got == verdict.Matches || a.Entries[1].Verdict != verdict.Matches {
 		t.Errorf("46.1%% %s, and 42.4%% %s", got, a.Entries[1].Verdict)
+	}
+}
+
+func TestOneResultTwiceInAPhraseDoesNotPass(t *testing.T) {
+	a := audited(t, map[string]string{"models.csv": models, "paper.md": "Adjusted odds rose with hypertension (OR 6.29, 95% CI 1.58 to 24.95; p = .009).\n\n" +
+		"Crude odds rose with smoking (OR 3.78, 95% CI 1.08 to 3.78; p = .028)."})
+	if got := a.Entries[4].Verdict; got == verdict.Matches {
+		t.Errorf("the estimate %s", got)
+	}
+}
+
+func TestAGapInPointsNeedsNoSign(t *testing.T) {
+	a := audited(t, map[string]string{"models.csv": models, "paper.md": "Crude odds rose with smoking (OR 2.02, 95% CI 1.08 to 3.78; p = .028).\n\n" +
+		"A year of age accounts for 5.1 log points (p = .105)."})
+	if counts := tally(a); counts[verdict.Matches] != 6 {
+		t.Errorf("the verdicts are %v", counts)
 	}
 }
 

@@ -229,6 +229,8 @@ func (w *worker) completeness(ph *phrase, r *row) float64 {
 // from another cell of its row, column or block, or from its label in another model.
 func (w *worker) allowMisplacing(s *step) {
 	shares := [levels]float64{sameRow: 0.3, sameLabel: 0.25, sameColumn: 0.35, sameBlock: 0.1}
+	// The eye slips to a number that looks alike, whatever its name and whether or not it is typed elsewhere.
+	likeness := func(st *state) float64 { return max(0.03, s.masses.fit(w.cells[st.cell].class)) }
 	w.stamp++
 	for i := range s.states {
 		st, right := &s.states[i], 0.0
@@ -237,13 +239,13 @@ func (w *worker) allowMisplacing(s *step) {
 		}
 		for _, g := range w.cells[st.cell].groups {
 			sum := w.sum(g)
-			sum.fit, sum.weight = sum.fit+st.fit, sum.weight+st.fit*right
+			sum.fit, sum.weight = sum.fit+likeness(st), sum.weight+likeness(st)*right
 		}
 	}
 	for i := range s.states {
 		st, copied := &s.states[i], 0.0
 		for l, g := range w.cells[st.cell].groups {
-			copied += shares[l] * w.sum(g).weight / max(1, w.sum(g).fit-st.fit)
+			copied += shares[l] * w.sum(g).weight / max(1, w.sum(g).fit-likeness(st))
 		}
 		for form := range forms {
 			e := &st.evidence[form]
@@ -275,6 +277,10 @@ func (w *worker) newStep(c *company, n *number) *step {
 	s := &step{digits: n.digits, masses: w.masses[n.class], found: 0.995 * c.coverage}
 	if n.Link != mention.Tight || n.Standing == mention.Constant {
 		s.foreign = w.foreignRate(c, n)
+	}
+	// A threshold or a quoted figure says nothing of the result that follows it.
+	if n.at == 0 || n.Link >= mention.Close || c.numbers[n.at-1].Standing < mention.Whole || n.Standing >= mention.Whole {
+		s.absent = habits[n.Link].absent
 	}
 	if !n.isCopy {
 		s.akin = w.akinRate(c, n)

@@ -73,6 +73,7 @@ type step struct {
 	// foreign is the chance that it has no source whatever stands before it, predicted
 	// that it is where the layout says, and found that a search of all results can find it.
 	foreign, predicted, found float64
+	absent                    float64 // its chance of having no source because the number before has none
 	// akin is the chance that its source is missing but resembles a result that is
 	// here, as the same term of another model does.
 	akin          float64
@@ -185,7 +186,7 @@ func (c *chain) routeFrom(from int32, to *step, candidates float64) (r route) {
 
 // routeFromNone is the route of a number that follows one with no source.
 func routeFromNone(to *step, candidates float64) (r route) {
-	left := (1 - to.foreign) * (1 - to.predicted) * (1 - habits[to.Link].absent)
+	left := (1 - to.foreign) * (1 - to.predicted) * (1 - to.absent)
 	r.predicted = (1 - to.foreign) * to.predicted
 	r.anywhere = left * to.found / to.weight
 	r.lost = 1 - r.predicted - r.anywhere*candidates

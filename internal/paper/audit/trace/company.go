@@ -69,7 +69,7 @@ func (w *worker) companyOf(p *passage) *company {
 // formsOf returns the prior of each form for a number. A column of a table tends to have one.
 func (c *company) formsOf(n *number) [forms]float64 {
 	priors := n.forms
-	for _, other := range c.numbers[max(0, n.at-longestChain/2):min(len(c.numbers), n.at+longestChain/2)] {
+	for _, other := range c.around(n, longestChain/2) {
 		if c.Table != nil && other != n && other.Slot == n.Slot && other.earlier.exponentiated {
 			priors[Exponentiated]++
 		}

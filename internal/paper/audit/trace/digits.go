@@ -100,7 +100,7 @@ func newDigits(m *mention.Mention) *digits {
 	if d.isBound() && d.Kind == quantity.P {
 		d.low, d.high = max(d.low, 0), min(d.high, 1)
 	}
-	if !d.isBound() && m.Precision() > 1 {
+	if !d.isBound() && (m.Precision() > 1 || m.Decimals() == 2) {
 		for _, slip := range verdict.Transpositions(m.Number) {
 			d.swaps = append(d.swaps, slip.Value.Float()*scale)
 		}
@@ -118,6 +118,8 @@ func newDigits(m *mention.Mention) *digits {
 		d.forms[Exponentiated] = 0.3
 	case d.x < 0 || d.Kind == quantity.Estimate || d.Kind == quantity.Mean:
 		d.forms[Exponentiated] = 0.01
+	case d.Kind == quantity.EffectSize || d.Kind == quantity.Correlation || d.Kind == quantity.Index:
+		d.forms[Exponentiated] = 0.001
 	}
 	normalise(d.forms[:])
 	d.scales = [scales]float64{1, 0.02, 0}
@@ -245,7 +247,7 @@ func (d *digits) weigh(c *cell, form Form, slipRate float64) (best evidence) {
 	for scale, prior := range d.scales {
 		var e evidence
 		switch {
-		case prior == 0:
+		case prior == 0, Scale(scale) == Plain && form == Exponentiated && d.InPercent:
 			continue
 		case Scale(scale) == Plain:
 			e = d.compare(x, low, high, log, c)
@@ -272,6 +274,9 @@ func (d *digits) weigh(c *cell, form Form, slipRate float64) (best evidence) {
 // compare weighs the digits against a value that lies between low and high.
 func (d *digits) compare(x, low, high, log float64, c *cell) (e evidence) {
 	tolerance := 1e-9 * math.Abs(x)
+	if x == 0 && high > 0 { // a p-value that is printed as 0.000 is small, and not unknown
+		x, log = high/2, math.Log(high/2)
+	}
 	near := d.nearness(x, log)
 	if low <= d.high+tolerance && high >= d.low-tolerance && (low == high || low < d.high-tolerance && high > d.low+tolerance) {
 		// Output with fewer digits than were typed says little about the rest.
@@ -286,9 +291,20 @@ func (d *digits) compare(x, low, high, log float64, c *cell) (e evidence) {
 	if c.IsDerived {
 		return evidence{}
 	}
-	e.slipped = nearMiss*near + strayed*d.copied + arbitrary + d.slips(x)/d.chance
-	e.moved = (1-leastMoved)*near + leastMoved
+	far := d.likeSize(log)
+	e.slipped = nearMiss*near + far*(strayed*d.copied+arbitrary) + d.slips(x)/d.chance
+	e.moved = (1-leastMoved)*near + leastMoved*far
 	return e
+}
+
+// likeSize is how many times likelier the digits are than by chance, for a wrong
+// number that has only its rough size in common with a result. A p-value need not have that.
+func (d *digits) likeSize(log float64) float64 {
+	change := d.log - log
+	if d.Kind == quantity.P || math.IsNaN(change) || math.IsInf(change, 0) {
+		return 1
+	}
+	return 2 / (1 + change*change)
 }
 
 // nearness is how many times likelier the digits are for an earlier version of x

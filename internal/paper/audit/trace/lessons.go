@@ -101,7 +101,7 @@ func (l *lessons) foreignRate(c *company, n *number) float64 {
 func (l *lessons) akinRate(c *company, n *number) float64 {
 	const neighbours = 5
 	around, rate := guess(0, 1), max(0, l.missing-0.01)
-	for _, other := range c.numbers[max(0, n.at-neighbours):min(len(c.numbers), n.at+neighbours+1)] {
+	for _, other := range c.around(n, neighbours) {
 		switch {
 		case other.phrase == n.phrase && other != n && other.earlier.agrees && other.Kind != quantity.DF:
 			rate *= min(1, 15.0*other.chance)

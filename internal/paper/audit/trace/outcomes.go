@@ -14,11 +14,10 @@ func (t *tracer) outcomes() (outcomes []Outcome) {
 	isRelated := len(t.citations) >= fewest || t.coverage >= leastCoverage
 	quotable := t.quotable()
 	for _, p := range t.passages {
-		p.dropCopies()
 		p.dropOverblamed()
 		for _, n := range p.numbers {
 			o, b := Outcome{Mention: n.Mention}, &n.belief
-			if b.source >= 0 && isRelated && (b.agrees || t.mayAccuse(n)) && (quotable(b.source) || b.agrees && (t.cells[b.source].IsComputed() || t.rowOf(b.source).IsShown)) {
+			if b.source >= 0 && isRelated && (b.agrees && !t.mayBeCopied(p, n) && !p.isDoubled(n) || !b.agrees && t.mayAccuse(n)) && (quotable(b.source) || b.agrees && (t.cells[b.source].IsComputed() || t.rowOf(b.source).IsShown)) {
 				o.Source, o.Agrees, o.IsStale = t.sourceOf(b.source, b.reading), b.agrees, b.isStale
 				if b.isUnlike() {
 					o.Twin = t.twinOf(n)
@@ -30,21 +29,27 @@ func (t *tracer) outcomes() (outcomes []Outcome) {
 	return outcomes
 }
 
-// dropCopies deals with two numbers that equal one result. The one whose neighbours
-// point there less may have been pasted from the other, so it loses its source.
-func (p *passage) dropCopies() {
-	best := map[use]*number{}
-	for _, n := range p.numbers {
-		if other := best[n.useOf(n.belief.source)]; n.belief.agrees && (other == nil || other.belief.company < n.belief.company) {
-			best[n.useOf(n.belief.source)] = n
-		}
-	}
-	for _, n := range p.numbers {
-		b := &n.belief
-		if b.agrees && best[n.useOf(b.source)] != n && b.company < surestCompany && !n.isRepeated() && len(b.anchors) == 1 {
-			b.source, b.agrees = -1, false
-		}
-	}
+// mayBeCopied reports whether a number has little but its digits to show its source,
+// which another number has too. It may have been pasted from there. A summary is meant to repeat.
+func (t *tracer) mayBeCopied(p *passage, n *number) bool {
+	const leastOwnCompany = 0.05
+	isAlone := !slices.ContainsFunc(n.phrase.numbers, func(other *number) bool { return other != n && other.belief.agrees })
+	return isAlone && !p.IsSummary && !n.isRepeated() && n.belief.company < leastOwnCompany && t.told[n.useOf(n.belief.source)] > 1
+}
+
+// isDoubled reports whether another number of the same sentence or row equals the same result.
+// One of them may have been pasted, and nothing shows which. Only a denominator is meant to repeat.
+func (p *passage) isDoubled(n *number) bool {
+	isDenominator := n.isWhole && n.Link == mention.Close
+	return !n.isRepeated() && !isDenominator && slices.ContainsFunc(p.around(n, 8), func(other *number) bool {
+		isBeside := other.phrase == n.phrase || p.Table == nil && other.Slot.Column == n.Slot.Column
+		return other != n && isBeside && other.Text == n.Text && other.belief.right.probability > 0.1 && other.belief.right.cell == n.belief.source
+	})
+}
+
+// around returns a number and some on each side of it.
+func (p *passage) around(n *number, each int) []*number {
+	return p.numbers[max(0, n.at-each):min(len(p.numbers), n.at+each+1)]
 }
 
 // dropOverblamed withdraws the faults that are too many to be mistakes. Several
@@ -87,25 +92,53 @@ func (p *passage) unlikeColumns() map[mention.Slot]bool {
 
 // mayAccuse reports whether nothing speaks against the source of a number that differs from it.
 func (t *tracer) mayAccuse(n *number) bool {
-	b, head := &n.belief, &n.phrase.numbers[0].belief
+	b, head := &n.belief, n.phrase.numbers[0]
 	switch {
 	case n.isCopy:
 		return true
 	case len(t.citations) < 3 && t.coverage < 0.3:
 		return false // too little fits to show that these are its results
-	case !n.phrase.isIdentified(), t.isFarFetched(n), t.isContradicted(n), t.isTotal(n):
+	case !n.phrase.isIdentified(), t.isContradicted(n), t.isTotal(n):
 		return false
-	case n.Cell == nil && b.right.probability > 0.01 && b.right.cell != b.source && n.chance < 0.02 && !slices.ContainsFunc(n.phrase.numbers, (*number).confirms):
-		return false // it equals some result, and only words say that another is meant
+	case t.mayBeElsewhere(n), t.isOtherReading(n):
+		return false
 	case n.HasDirection && n.x > 0 && n.rounds(-b.reading.Apply(t.cells[b.source].X)):
 		return false // words may carry its sign
-	case n.IsSpread() && head.reading.Form == Exponentiated:
+	case n.IsSpread() && head.belief.reading.Form == Exponentiated:
 		return false // the error of a ratio may be on either scale
 	case n.Kind == quantity.DF && n.isWhole && !t.cells[b.source].class.isWhole:
 		return false // one is corrected and the other not
 	}
 	// An analysis beside the main one does not report what the manuscript gives elsewhere.
-	return n.phrase.numbers[0].Standing != mention.Variant || head.agrees || t.citations[b.source] == 0
+	return head.Standing != mention.Variant || head.confirms() || t.citations[b.source] == 0
+}
+
+// mayBeElsewhere reports whether a number in the text equals a result of its kind
+// in another row, and only words say that this is not the one meant.
+func (t *tracer) mayBeElsewhere(n *number) bool {
+	right, row := &t.cells[n.belief.right.cell], t.cells[n.belief.source].row
+	isHeld := slices.ContainsFunc(n.phrase.numbers, func(other *number) bool {
+		b := &other.belief
+		return other.confirms() || other != n && b.source >= 0 && !b.agrees && t.cells[b.source].row == row
+	})
+	return n.Cell == nil && !isHeld && n.belief.right.probability > 0.01 && n.chance < 0.02 && right.row != row && n.masses(t).fit(right.class) > 0.1
+}
+
+// isOtherReading reports whether a number is its source after all, in a form that its
+// words do not show: on the other scale, or with the other group for reference.
+func (t *tracer) isOtherReading(n *number) bool {
+	const commonest = 0.03 // chance of digits that any of these may give
+	c := &t.cells[n.belief.source]
+	var others []float64
+	switch {
+	case n.InPercent:
+		others = []float64{100 * c.X, 100 * math.Abs(math.Expm1(c.X)), 100 * math.Abs(c.X-1)}
+	case n.IsRatio:
+		others = []float64{c.X, math.Exp(c.X), 1 / c.X, math.Exp(-c.X)}
+	case n.Kind == quantity.Estimate || n.Kind == quantity.Unknown:
+		others = []float64{math.Exp(c.X), math.Log(c.X)}
+	}
+	return n.chance < commonest && slices.ContainsFunc(others, n.rounds)
 }
 
 // isIdentified reports whether a phrase has a source of its own: that of its first
@@ -116,10 +149,16 @@ func (p *phrase) isIdentified() bool {
 		if n != p.numbers[0] {
 			return n.confirms()
 		}
-		// A lone round number is as likely a constant of the design.
-		isRound := n.isWhole && n.Cell == nil && len(p.numbers) == 1 && (math.Mod(n.x, 50) == 0 && n.x <= 2000 || n.Precision() < 3 && n.Kind != quantity.Count && n.Kind != quantity.Unknown)
+		// Round numbers alone are as likely constants of the design.
+		isRound := !slices.ContainsFunc(p.numbers, func(n *number) bool { return !n.isRound() })
 		return b.source >= 0 && !b.isTaken && (b.agrees || !isRound) || b.source < 0 && b.right.probability > sureOfError
 	})
+}
+
+// isRound reports whether a number in the text is one that someone might choose. A count may well be 15.
+func (n *number) isRound() bool {
+	isMeasure := n.Kind != quantity.Count && n.Kind != quantity.Unknown
+	return n.unit > 0.5 && n.Cell == nil && (math.Mod(n.x, 50) == 0 && n.x <= 2000 || isMeasure && (n.x < 10 || n.x < 100 && math.Mod(n.x, 5) == 0))
 }
 
 // confirms reports whether a number agrees with a source that is its own.
@@ -154,16 +193,6 @@ func (t *tracer) isTotal(n *number) bool {
 		}
 	}
 	return n.isWhole && sum == n.x
-}
-
-// isFarFetched reports whether a number in the text is nothing like its supposed source,
-// and only a loose name leads there. Its own may not be at hand.
-func (t *tracer) isFarFetched(n *number) bool {
-	const farthest = 1.5
-	c := &t.cells[n.belief.source]
-	isLoose := n.isWhole && c.class.isWhole && n.Link != mention.Tight || n.Kind == quantity.Spread || n.masses(t).fit(c.class) < 0.5
-	x := n.belief.reading.Apply(c.X)
-	return n.Cell == nil && isLoose && math.Abs(math.Log(math.Abs(x/n.x))) > math.Log(farthest) && n.slips(x) == 0
 }
 
 func (t *tracer) sourceOf(c int32, reading Reading) *Source {

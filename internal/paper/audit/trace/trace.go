@@ -55,6 +55,7 @@ const (
 	// must be this likely without its digits.
 	leastEvidence, leastCompany = 3, 0.3
 	surestCompany               = 0.7
+	sureOfPlace                 = 0.99
 )
 
 // The manuscript is read until its sources stay the same.
@@ -188,7 +189,8 @@ func (w *worker) read(ctx context.Context, p *passage) {
 		for k, s := range steps {
 			n := numbers[k]
 			n.belief = w.beliefOf(s)
-			n.belief.isTaken = n.belief.source >= 0 && company.isTaken(n.belief.source, n)
+			// In a table, its place tells more than who else has the result.
+			n.belief.isTaken = n.belief.source >= 0 && s.predicted < sureOfPlace && company.isTaken(n.belief.source, n)
 		}
 		steps, numbers, w.states = steps[:0], numbers[:0], w.states[:0]
 		if ctx.Err() != nil {
@@ -221,11 +223,12 @@ func (w *worker) beliefOf(s *step) belief {
 	}
 	for i := range s.states {
 		st, rivalOfState := &s.states[i], 0.0
+		isRival := !slices.ContainsFunc(st.evidence[:], func(e evidence) bool { return e.right > 0 })
 		for form := range forms {
 			e := &st.evidence[form]
 			current, stale := st.before[form]*st.after[form], st.before[forms+form]*st.after[forms+form]
 			blind += current + stale
-			if e.right == 0 {
+			if isRival {
 				rivalOfState += current + stale
 			}
 			current, stale = current/total, stale/total
@@ -256,9 +259,8 @@ func (w *worker) beliefOf(s *step) belief {
 	b.isStale = b.stale > 0.5
 	b.company = blindRight / blind
 	best, probability := likeliest(right)
-	// A number that equals one result where its company points to another may be
-	// misplaced, above all if the two stand side by side.
-	isMisplaced := rival.probability > max(0.7*blind, 20*blindRight) || rival.probability > max(0.5*blind, 4*blindRight) && w.areNeighbours(best.cell, rival.cell)
+	// A number that equals one result where its company points to the one beside it may be misplaced.
+	isMisplaced := rival.probability > max(0.5*blind, 4*blindRight) && w.areNeighbours(best.cell, rival.cell)
 	b.right, b.exponentiated = option{best.cell, best.reading, probability}, best.probability > 0.5 && best.reading.Form == Exponentiated
 	if 1-probability <= (1-sureOfMatch)/doubt && !isMisplaced && b.company >= min(surestCompany, doubt*leastCompany, doubt*leastEvidence*s.chance) {
 		b.source, b.reading, b.agrees = best.cell, best.reading, true
@@ -301,7 +303,7 @@ func (w *worker) identify(b *belief, s *step, wrong []option) {
 	for _, o := range wrong {
 		value, probability := o.reading.Apply(w.cells[o.cell].X), 0.0
 		for _, other := range wrong {
-			if math.Abs(other.reading.Apply(w.cells[other.cell].X)-value) < s.unit/2 {
+			if other.cell == o.cell || math.Abs(other.reading.Apply(w.cells[other.cell].X)-value) < s.unit {
 				probability += other.probability
 			}
 		}
