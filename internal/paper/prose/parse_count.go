@@ -32,7 +32,8 @@ func (p *parser) counted(f figure, after cursor) bool {
 			return false
 		}
 		t.part = f
-		t.doubtful = p.isHedged()
+		// In "none of the 40 (20%) who left" the percentage is that of the 40.
+		t.doubtful = p.isHedged() || f.Value.IsZero() && p.letter() > 0
 		after.spacedThousands(&t, &t.part)
 		ok = after.restOfCounts(&t, strings.IndexByte("([", p.ahead(-1)) >= 0)
 	}
@@ -205,6 +206,9 @@ func (c *cursor) outOf(t *term) bool {
 		if !after.phrase("of", "out of") {
 			return false
 		}
+		if _, isCount := new(*c).spelled(); isCount { // the number before it is a citation
+			return false
+		}
 		after.phrase("a total of", "the", "these", "those", "all")
 	}
 	if !after.count(t, &t.whole) || after.ahead(0) == '/' || t.whole.Value.IsZero() || slash && t.whole.Value.Less(t.part.Value) {
@@ -212,6 +216,8 @@ func (c *cursor) outOf(t *term) bool {
 	}
 	// In "28 eyes of 14 patients" and "7 (22%) of two drugs" the second number is no total.
 	t.doubtful = t.doubtful || (hasNoun || !isDigit(after.ahead(-1))) && t.whole.float() < t.part.float() || !isDigit(after.ahead(-1)) && t.whole.float() < 10
+	// A number with a unit is a dose or a measure.
+	t.doubtful = t.doubtful || new(after).phrase("mg", "g", "ml", "μg", "mcg", "mmHg", "mm", "cm", "IU", "min", "h")
 	// "0/1" and "1/2" often name grades.
 	t.doubtful = t.doubtful || slash && t.whole.float() <= 4 && t.whole.float() == t.part.float()+1
 	*c = after
@@ -289,9 +295,8 @@ func (c *cursor) countsAfterPercentage(t *term) bool {
 	if !c.count(t, &t.part) || !c.outOf(t) {
 		return false
 	}
-	t.doubtful = t.doubtful || new(*c).phrase("mg", "g", "ml", "μg", "mcg", "mmHg", "mm", "cm", "IU", "min") // two doses or measures
 	c.nouns(2)
-	if after := *c; opened && after.take(",;") && after.percentage(new(term)) && after.sees(")]") {
+	if after := *c; opened && after.take(",;") && after.percentage(new(term)) && after.sees(")];") {
 		return false // the counts have their own percentage
 	}
 	if !opened { // the bracket is not the result's own

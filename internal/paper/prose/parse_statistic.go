@@ -21,7 +21,7 @@ func (p *parser) statistic(t *term, c *cursor) bool {
 		c.at++ // as Pandoc closes a superscript
 	}
 	labelled := c.label(t)
-	if !c.subscript(t) {
+	if !c.subscript(t) || isDigit(c.ahead(-1)) && c.ahead(0) == ':' && isDigit(c.ahead(1)) { // C22:6 is a fatty acid
 		return false
 	}
 	// T3 and t₃ more often name a time than a test with so few degrees of freedom.

@@ -70,7 +70,7 @@ func checkPercentage(r *reported.Result) *check {
 	if total < s.Part.Value.Float() {
 		return impossible("count", s.Part, "it exceeds its total, "+whole(total)).withheldIf(doubtful || total < 10) // or a score, as in "8 (42%) of 1"
 	}
-	return percentOf(s, cmp.Or(fittingWhole(s), total)).withheldIf(doubtful || !s.IsCloseTo(total) && slices.ContainsFunc(s.Others, s.IsCloseTo))
+	return percentOf(s, cmp.Or(fittingWhole(s), total)).withheldIf(doubtful || !s.IsCloseTo(total) && (isOtherRate(s, total) || slices.ContainsFunc(s.Others, s.IsCloseTo)))
 }
 
 // smallerWhole returns the largest total, up to most, that gives the percentage, or

@@ -129,12 +129,22 @@ func (s span) String() string { return s.low.String() + " to " + s.high.String()
 // mayBeOnOtherScale reports whether what is named a difference may be a ratio, or
 // the reverse. A ratio is doubted only if its interval is even where its logarithm's is not.
 func (s span) mayBeOnOtherScale() bool {
-	x, low, high := s.value.Value.Float(), s.low.Value.Float(), s.high.Value.Float()
-	if low <= 0 || s.estimate.Scale != reported.Ratio {
-		return low > 0 && s.estimate.Scale != reported.EffectSize
+	if s.estimate.Scale == reported.Ratio {
+		return s.isEvenOnlyAs(reported.Difference)
 	}
+	return s.low.Value.Sign() > 0 && s.estimate.Scale != reported.EffectSize
+}
+
+// isEvenOnlyAs reports whether the estimate is in the middle of its interval as a
+// ratio is, in logarithms, or as a difference is, but not both.
+func (s span) isEvenOnlyAs(scale reported.Scale) bool {
+	x, low, high := s.value.Value.Float(), s.low.Value.Float(), s.high.Value.Float()
 	lopsidedness := func(x, low, high float64) float64 { return math.Abs(2*x-low-high) / (high - low) }
-	return lopsidedness(x, low, high) < 0.1 && lopsidedness(math.Log(x), math.Log(low), math.Log(high)) > 0.15
+	own, other := lopsidedness(x, low, high), lopsidedness(math.Log(x), math.Log(low), math.Log(high))
+	if scale == reported.Ratio {
+		own, other = other, own
+	}
+	return low > 0 && own < 0.1 && other > 0.15
 }
 
 // isCentredWithOtherSigns reports whether some minus signs would put the estimate in the middle of its interval.
@@ -230,7 +240,7 @@ func tailsOfInterval(r *reported.Result) (tails []model, doubtful bool) {
 		}
 		return tails, true // with no name, the null value is unknown
 	}
-	return []model{s.tail(level, false)}, doubtful || s.estimate.Scale == reported.EffectSize
+	return []model{s.tail(level, false)}, doubtful || s.estimate.Scale == reported.EffectSize || s.isEvenOnlyAs(reported.Ratio)
 }
 
 func (s span) tail(level float64, logarithmic bool) model {

@@ -166,6 +166,9 @@ func tailsOfAnyStatistic(r *reported.Result) []model {
 		m, i := sizeOf(s.Number).with(between(1, 1, mostUnstatedDegrees+min(2*math.Abs(s.Value.Float()), 1e6)))
 		m.f = func(x []float64) wide.Number { return dist.ChiSquared{DF: x[i]}.SF(x[0]) }
 		m.working, m.isWeak = "upper tail of χ² = "+s.String()+" on 1 or more df", true
+		if s.Family == reported.Wald { // some programs print its square root
+			return append([]model{m}, tailsOfT(r, sizeOf(s.Number))...)
+		}
 		return []model{m}
 	case reported.Fisher:
 		m, i := sizeOf(s.Number).with(between(1, 1, mostUnstatedDegrees))
