@@ -66,6 +66,10 @@ func Read(text string, notation printed.Notation) (numbers []Number, shape strin
 		afterNumber, isDash := last() == '#' || last() == '%', strings.ContainsRune(dashes, r)
 		if !isDash || !afterNumber {
 			if n, length := numberAt(text[at:], notation, afterNumber); length > 0 {
+				// Two hyphens are TeX's dash, unless a minus sign keeps the limits in order.
+				if len(numbers) > 0 && text[at] == '-' && text[at-1] == '-' && n.Value.Less(numbers[len(numbers)-1].Value) {
+					n = n.Neg()
+				}
 				numbers = append(numbers, Number{n, at, at + length, eitherSign})
 				pattern = append(pattern, '#')
 				if n.IsPercent() {

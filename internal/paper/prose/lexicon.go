@@ -109,6 +109,7 @@ var vocabulary = []struct {
 	{sense{role: cue, remarks: reported.Inferential}, "significantly|significance|association|differ|differed"},
 	{sense{role: cue, remarks: reported.Inferential | reported.Correlational}, "correlated|correlation|correlations|correlate|correlates"},
 	{sense{role: cue, remarks: reported.Repeated}, "repeated measure|repeated measures|within subject|within subjects"},
+	{sense{role: cue, remarks: reported.Paired}, "cross over|split mouth"},
 	{sense{role: cue, remarks: reported.Headcount}, "group|arm|condition|female|females|women|girls"},
 	{sense{role: cue, remarks: reported.Headcount | reported.Allocation}, "randomly|randomized|randomised|allocated|assigned|divided|excluded|withdrew|dropped out|failed to|discontinued"},
 	{sense{role: cue, remarks: reported.Headcount | reported.Powered}, "power|sample size"},

@@ -42,7 +42,7 @@ type statement struct {
 // methodStems are parts of the words that a statement has. Searching for them
 // spares the parser most sentences.
 var methodStems = [...]string{"tail", "sided", "Tukey", "Bonferroni", "Holm", "Scheff", "Dunnett", "Games", "FDR", "false disc", "ermut", "PERMANOVA", "ootstrap",
-	"Wilcoxon", "Whitney", "Kruskal", "parametric", "quivalence", "TOST", "inferiority", "ized ", "ised ", "Greenhouse", "Huynh", "phericity", "epeated", "n-subj", "xact test", "xact Test"}
+	"Wilcoxon", "Whitney", "Kruskal", "parametric", "quivalence", "TOST", "inferiority", "ized ", "ised ", "Greenhouse", "Huynh", "phericity", "epeated", "n-subj", "rossover", "ross-over", "t-mouth", "xact test", "xact Test"}
 
 // statementsIn finds the statements in cleaned text, with offsets in that text.
 func statementsIn(text string) (found []statement) {
@@ -95,7 +95,7 @@ func reportsResult(text string) (found bool) {
 // general returns what the statement says of the whole paper. A choice of tails
 // holds there only if it is among the methods, or is said of all tests.
 func (s statement) general(isAmongMethods bool) reported.Remarks {
-	said := s.remarks & (reported.RankTest | reported.Resampled | reported.Corrections | reported.NonSpherical | reported.Repeated | reported.ExactTest)
+	said := s.remarks & (reported.RankTest | reported.Resampled | reported.Corrections | reported.NonSpherical | reported.Repeated | reported.Paired | reported.ExactTest)
 	if s.remarks&reported.Equivalence != 0 {
 		said |= reported.OneTailed | reported.Equivalence
 	}

@@ -265,6 +265,7 @@ const (
 	Equivalence    // is tested by two one-sided tests
 	OfCoefficients // the remark is about estimates of a regression
 	Repeated       // the same subjects were measured several times
+	Paired         // each subject had every treatment
 	Headcount      // the sentence may count subjects by sex or by group
 	Allocation     // subjects were divided into groups, or left for several reasons
 	Powered        // the sentence may plan a sample size

@@ -301,7 +301,7 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 		e == fromStatistic && own.values == 0 && rows > 1 && r.Statistic.Family == reported.ChiSquared && c.High.Less(wide.New(1e-10)), // p may compare two rows' models
 		e != fromStatistic && c.leastZ > farTail && c.gap > 4*farGap,                                                                   // both are significant, and the error may be of something else
 		e != fromStatistic && e != fromCounts && c.High.Less(wide.New(1e-30)),                                                          // the spreads are on another scale, or the estimate is a mean
-		comparesGroups && c.High.Less(wide.New(1e-6)) && taught.values < 3,                                                             // so gross a fault is more likely a misreading
+		comparesGroups && c.High.Less(wide.New(1e-6)) && (taught.values < 3 || e != fromCounts),                                        // so gross a fault is more likely a misreading
 		e.mayBeOtherTest(r) && !isTight && (!isFirm || c.gap < 1.3*farGap || hasLevels),
 		e > fromCounts && r.Allowed&reported.RankTest != 0 && isSkewed(groups, 0.75) && (!isFirm || c.gap < 2*farGap):
 		return OtherTest

@@ -132,7 +132,7 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 			}
 			// A total that is not stated accuses only if most of the column has confirmed it.
 			isConfirmed := r.Share.States(usual) || fitting[usual] >= 2 && 5*fitting[usual] >= 3*(telling-1)
-			add(r, checkShare(r.Share, usual, all, *rows[r.Row], fitting[usual], incomplete > 1).withheldIf(!isConfirmed || hasWholeOfNeighbour(column, i)))
+			add(r, checkShare(r.Share, usual, all, *rows[r.Row], fitting[usual], incomplete > 1).withheldIf(!isConfirmed || r.Allowed&reported.Weighted != 0 || hasWholeOfNeighbour(column, i)))
 		}
 	}
 }

@@ -17,11 +17,13 @@ import (
 //
 // A plan may add subjects for losses, clusters or a stricter level, so this is
 // only a bound. It is judged by the reading of the paragraph that comes nearest.
-func checkPlan(plan *reported.Plan) *check {
+func checkPlan(r *reported.Result) *check {
 	const (
 		shortfall = 0.85 // down to which another formula would explain it
 		farthest  = 3    // the factor beyond which the paragraph was misread
+		paired    = 2    // the factor by which pairs, or an effect size that is Cohen's f, need fewer
 	)
+	plan := r.Plan
 	z := func(p float64) float64 { return dist.Normal{SD: 1}.Quantile(wide.New(p)) }
 	var nearest *check
 	least, suffices := math.Inf(1), false
@@ -51,5 +53,5 @@ func checkPlan(plan *reported.Plan) *check {
 	if suffices {
 		nearest.Verdict = verdict.Consistent
 	}
-	return nearest.withheldIf(plan.Doubtful)
+	return nearest.withheldIf(plan.Doubtful || r.Allowed&reported.Paired != 0 || least > math.Log(paired))
 }

@@ -60,7 +60,7 @@ func checksOf(r *reported.Result) []*check {
 		return present(checkPercentage(r))
 	}
 	if r.Plan != nil {
-		return present(checkPlan(r.Plan))
+		return present(checkPlan(r))
 	}
 	if r.Total != nil {
 		return present(checkHeadcount(r))

@@ -256,6 +256,8 @@ func (t *table) intervalAt(r, c int, estimateOf map[int]pairing) (*reported.Inte
 	estimate.Doubtful = estimate.Doubtful || named.words&(saysError|saysMean) == saysError && len(t.own(estimate.Row, estimate.Column).Numbers) == 3
 	// Two whole numbers that nothing names may be anything, such as ranks or citations.
 	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && t.notes.words&(saysInterval|saysMedian) == 0 && interval.Low.IsWhole() && interval.High.IsWhole() && !t.hasLikeBeside(r, c)
+	// Limits have the decimals of their estimate, unlike the n of "4.8 (5.1, 96)" or the halves of "7.9 (1,6)".
+	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && interval.High.IsWhole() && estimate.Decimals() > 0
 	// A number with a letter, as chromosome 1B has, may be a name.
 	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && estimate.IsWhole() && strings.HasPrefix(t.own(estimate.Row, estimate.Column).Shape, "#w")
 	// In "12 (4.1 to 9.8)" the count may stand beside the interval of its percentage.
@@ -382,6 +384,9 @@ func (t *table) pAt(r, c int) *reported.Term {
 	if p.Value.IsZero() { // "< 0.00" is a program's way to print 0.00
 		p.Relation = printed.Equal
 	}
+	if p.Relation == printed.Equal && strings.HasSuffix(t.columns[r][c].name, "<") {
+		p.Relation = printed.Less
+	}
 	return termAt(cell, "p", p)
 }
 
@@ -404,6 +409,10 @@ func (t *table) addP(effects []*reported.Result, p *reported.Term, r, c int) []*
 	}
 	// One in brackets is often a second kind, such as that of a trend.
 	p.Doubtful = p.Doubtful || strings.Contains(cell.Shape, "(") || heading.words&saysTrend != 0 && e.Statistic == nil
+	// A row that runs past the last heading has slipped, so its numbers are under the wrong ones.
+	if _, ok := t.single(r, t.Width-1); ok && t.columns[r][t.Width-1].name == "" && heading.role == pValues {
+		p.Doubtful = true
+	}
 	// If the next estimate has no p-value of its own, this one may test them both.
 	if estimate := cmp.Or(e.Coefficient, e.Estimate()); estimate != nil && estimate.Row == r && r+1 < len(t.Rows) {
 		below, next := t.own(r+1, c), t.own(r+1, estimate.Column)

@@ -111,8 +111,8 @@ func wordsIn(text string) (found words) {
 		{saysError, "se|rse|seadj|sem|ses|sems|s e|standard error|standard errors|std error|std err|std errors"},
 		{saysMedian, "median|medians|iqr|range|interquartile|quartiles|min max|q1|percentile"},
 		{saysQuartiles, "iqr|interquartile|quartiles|q1|percentile"},
-		{saysOtherLimits, "normal range|reference range|normal values|reference values|reference interval|possible range|scale range|p ( 95|p value ( 95"},
-		{saysTrend, "trend|ptrend|interaction|pinteraction|heterogeneity"},
+		{saysOtherLimits, "normal range|reference range|normal values|reference values|reference interval|possible range|scale range|( age range|p ( 95|p value ( 95"},
+		{saysTrend, "trend|ptrend|interaction|pinteraction|heterogeneity|order|carryover|carry over"},
 		{saysInterval, "ci|cis|95ci|ci95|c i|cl|95 % ic|ic 95|ic95|confidence|credible|cri"},
 		{saysTotal, "total|all|overall|entire|whole|combined|both|full sample"},
 		{saysAdjusted, "adjusted|adj|ancova|covariance|regression|mixed|multivariable|multivariate|model|models|gee|controlling|cluster|clustering|log rank|logrank|cox|paired|mcnemar|repeated|within|stratified|weighted|trend|interaction|imputation|transformed"},
@@ -212,7 +212,7 @@ func familiesOf(text string) (families []reported.Family) {
 func roleIn(printedText, text string) role {
 	const pNames = "p|pvalue|pvalues|pval|padj|sig|significance|prob|pr ( >|ptrend|pinteraction"
 	switch {
-	case has(text, pNames) && (strings.Count(text, " p ") < 2 || strings.HasPrefix(text, " p ")) && !has(text, "group p|p ( n|p ( mg|ci"):
+	case has(text, pNames) && (strings.Count(text, " p ") < 2 || strings.HasPrefix(text, " p ")) && !has(text, "group p|p %|p ( n|p ( mg|ci"):
 		return pValues
 	case familiesOf(text) != nil:
 		return statistics

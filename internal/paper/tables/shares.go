@@ -16,6 +16,10 @@ func (t *table) readShares() {
 		common[c], blocks[c], beside[c] = t.commonWhole(c), t.blockWholes(c), t.wholesBeside(c)
 	}
 	t.dropLoneBlocks(blocks)
+	var allowed reported.Remarks
+	if has(t.notes.plain, "weighted") { // its counts are not
+		allowed = reported.Weighted
+	}
 	for r, row := range t.values {
 		shares := make([]*reported.Share, t.Width)
 		for c, v := range row {
@@ -39,7 +43,7 @@ func (t *table) readShares() {
 				row[c] = nil // its heading says that it is a median
 			case isCounts || v.mean == nil && v.whole > 0:
 				v.mean = nil
-				t.Results = append(t.Results, &reported.Result{Cell: positionOf(v.cell), Share: share})
+				t.Results = append(t.Results, &reported.Result{Cell: positionOf(v.cell), Share: share, Allowed: allowed})
 			default:
 				v.count, v.percent = nil, nil
 				if (t.labels[r].words|t.columns[r][c].words|t.notes.words)&(saysMean|saysDeviation|saysError) == 0 || mayBeCounts {

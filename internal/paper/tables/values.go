@@ -133,7 +133,7 @@ func (t *table) valueAt(r, c int) *value {
 			t.withParts(v, n[1:3], asPercent(*first))
 		}
 	default:
-		if strings.Trim(shape, "#/:") != "" {
+		if strings.Trim(shape, "#/:") != "" || strings.Contains(shape, "##") { // numbers with nothing between them are of stacked rows
 			return nil
 		}
 		t.withParts(v, n, nil)
