@@ -279,6 +279,21 @@ func TestLikeResultsAreNotTakenForEarlierOnes(t *testing.T) {
 	}
 }
 
+func TestAMissingModelIsNotItsNeighbourMistyped(t *testing.T) {
+	a := audited(t, map[string]string{"paper.md": `
+| Term | OLS | Poisson | Negative binomial |
+|---|---|---|---|
+| Coinsurance | −0.208 | −0.071 | −0.070 |
+| Deductible | −0.757 | −0.265 | −0.249 |
+| Limitation | 1.058 | 0.267 | 0.261 |
+| Disease | 0.125 | 0.035 | 0.039 |
+`, "models.csv": "model,term,estimate,se\nols,coinsurance,-0.2080,0.0160\nols,deductible,-0.7570,0.0709\nols,limitation,1.0577,0.1311\nols,disease,0.1249,0.0062\n" +
+		"poisson,coinsurance,-0.0712,0.0058\npoisson,deductible,-0.2651,0.0268\npoisson,limitation,0.2674,0.0334\npoisson,disease,0.0348,0.0015\n"})
+	if counts := tally(a); counts[verdict.Differs] > 0 || counts[verdict.Matches] != 8 {
+		t.Errorf("the verdicts are %v", counts)
+	}
+}
+
 func TestATotalIsNoGroupMistyped(t *testing.T) {
 	a := audited(t, map[string]string{
 		"groups.csv": "group,n,age_mean,age_sd\nuntreated,2643,54.1372,12.9113\ntreated,339,62.5419,9.9275\n",

@@ -54,7 +54,7 @@ func InCell(shape string, headings ...string) []Name {
 		case before == "/", after == "/", strings.HasPrefix(after, "(") && i+2 < len(gaps) && (gaps[i+2] == "%)" || len(stated) == 1 && stated[0].Kind == Share && gaps[i+2] == ")" && before == ""):
 			names[i] = take(func(k Kind) bool { return k == Count }, Count)
 		case isAlone && len(stated) > 1:
-			names[i] = take(func(k Kind) bool { return k == P || k.IsEnd() }, Unknown)
+			names[i] = take(func(k Kind) bool { return k == P || k == Variance || k.IsEnd() }, Unknown)
 			if names[i].Kind == Unknown {
 				names[i] = stated[0].Name
 			}

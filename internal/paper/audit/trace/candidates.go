@@ -314,7 +314,7 @@ func (w *worker) addState(s *step, number int32, lift, freedom float64, expected
 	case s.Symbol == "":
 	case c.Symbol == s.Symbol:
 		lift *= 5
-	case c.Kind == quantity.Unknown && s.Kind == quantity.Index:
+	case c.Kind != s.Kind && s.Kind == quantity.Index && c.Kind != quantity.Share && c.Kind != quantity.Mean:
 		st.fit /= 10
 	case c.Kind == s.Kind && c.Kind != quantity.Count && c.Kind != quantity.P && (c.Symbol != "" || c.Kind != quantity.Statistic):
 		st.fit /= 100

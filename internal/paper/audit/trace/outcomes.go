@@ -93,6 +93,7 @@ func (p *passage) unlikeColumns() map[mention.Slot]bool {
 // mayAccuse reports whether nothing speaks against the source of a number that differs from it.
 func (t *tracer) mayAccuse(n *number) bool {
 	b, head := &n.belief, n.phrase.numbers[0]
+	source := &t.cells[b.source]
 	switch {
 	case n.isCopy:
 		return true
@@ -102,11 +103,13 @@ func (t *tracer) mayAccuse(n *number) bool {
 		return false
 	case t.mayBeElsewhere(n), t.isOtherReading(n):
 		return false
-	case n.HasDirection && n.x > 0 && n.rounds(-b.reading.Apply(t.cells[b.source].X)):
+	case n.Cell == nil && len(n.phrase.numbers) == 1 && n.Kind != quantity.Unknown && source.Kind != quantity.Unknown && n.masses(t).fit(source.class) < 0.2:
+		return false // it stands alone, and is called something else than its source
+	case n.HasDirection && n.x > 0 && n.rounds(-b.reading.Apply(source.X)):
 		return false // words may carry its sign
 	case n.IsSpread() && head.belief.reading.Form == Exponentiated:
 		return false // the error of a ratio may be on either scale
-	case n.Kind == quantity.DF && n.isWhole && !t.cells[b.source].class.isWhole:
+	case n.Kind == quantity.DF && n.isWhole && !source.class.isWhole:
 		return false // one is corrected and the other not
 	}
 	// An analysis beside the main one does not report what the manuscript gives elsewhere.
@@ -138,7 +141,9 @@ func (t *tracer) isOtherReading(n *number) bool {
 	case n.Kind == quantity.Estimate || n.Kind == quantity.Unknown:
 		others = []float64{math.Exp(c.X), math.Log(c.X)}
 	}
-	return n.chance < commonest && slices.ContainsFunc(others, n.rounds)
+	// An estimate and its limits are all in one form.
+	isSettled := slices.ContainsFunc(n.phrase.numbers, func(other *number) bool { return other.confirms() && !other.IsTest() && !other.IsSpread() })
+	return n.chance < commonest && !isSettled && slices.ContainsFunc(others, n.rounds)
 }
 
 // isIdentified reports whether a phrase has a source of its own: that of its first

@@ -55,7 +55,6 @@ const (
 	// must be this likely without its digits.
 	leastEvidence, leastCompany = 3, 0.3
 	surestCompany               = 0.7
-	sureOfPlace                 = 0.99
 )
 
 // The manuscript is read until its sources stay the same.
@@ -189,8 +188,7 @@ func (w *worker) read(ctx context.Context, p *passage) {
 		for k, s := range steps {
 			n := numbers[k]
 			n.belief = w.beliefOf(s)
-			// In a table, its place tells more than who else has the result.
-			n.belief.isTaken = n.belief.source >= 0 && s.predicted < sureOfPlace && company.isTaken(n.belief.source, n)
+			n.belief.isTaken = n.belief.source >= 0 && company.isTaken(n.belief.source, n)
 		}
 		steps, numbers, w.states = steps[:0], numbers[:0], w.states[:0]
 		if ctx.Err() != nil {
