@@ -361,3 +361,17 @@ func TestAHeadingAmongTheRecordsIsNoRecord(t *testing.T) {
 		}
 	}
 }
+
+func TestRecordsThatStartAgain(t *testing.T) {
+	record := func(i int) string { return fmt.Sprintf("%d,%d,%d", 20+i*i%41, i%2, i*7%23) }
+	for _, sizes := range [][2]int{{12, 12}, {12, 30}, {30, 12}, {1500, 1500}} {
+		text := "age,arm,y\n" + lines(sizes[0], record) + lines(sizes[1], record)
+		if table := mustRead(t, text, Options{}); table.Len() != sizes[0]+sizes[1] || !strings.Contains(notesOf(table), fmt.Sprintf("start again on line %d,", sizes[0]+2)) {
+			t.Errorf("got %d rows of %v, and the notes %q", table.Len(), sizes, notesOf(table))
+		}
+	}
+	categories := lines(60, func(i int) string { return fmt.Sprintf("%d,%d,1", i%2, i%3) })
+	if notes := notesOf(mustRead(t, "sex,arm,y\n"+categories, Options{})); notes != "" {
+		t.Errorf("got the notes %q on recurring categories", notes)
+	}
+}

@@ -63,6 +63,7 @@ func Find(g *grid.Grid, header int, skip []int, missing []string) (*Layout, erro
 		if err := l.dropSectionRows(missing); err != nil {
 			return nil, err
 		}
+		l.noteCopies()
 	}
 	body := g.Sample(l.Records[:min(len(l.Records), grid.SampleRows)])
 	l.fitHeader(body)
