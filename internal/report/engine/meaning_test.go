@@ -54,6 +54,7 @@ func TestMisleadingFormulasAreRefused(t *testing.T) {
 		"mean(2024 - d.day)":                  "against a date",
 		"mean(min(d.day, 2024))":              "against a date",
 		"mean(d.day - 31/12/2020)":            "against a date",
+		"sum(d.y == 6-10)":                    "x >= 6 and x <= 10",
 		"mod(3^40, 10)":                       "16 digits",
 		"sum(d.item == 1.1)":                  "one number",
 		"sum(d.day >= 2024)":                  "compared with a date",
@@ -70,6 +71,12 @@ func TestMisleadingFormulasAreRefused(t *testing.T) {
 	studytest.Refused(t, "data: {d: {file: d.csv, derive: {key: 'concat(item, arm)'}}}\n"+records, "the same number")
 	studytest.Refused(t, datasets+"analyses: {t: {method: t_test, data: post, value: y, minus: pre.y}}\n"+records, "´join´")
 	studytest.Refused(t, datasets+"analyses: {t: {method: t_test, data: d, value: y, mean: 0, where: arm != a, sweep: {a: [drug, plcebo]}}}\n"+records, `has no "plcebo"`)
+}
+
+func TestALoneEdgeIsNoNumberOfBands(t *testing.T) {
+	const ages = "\n-- d.csv --\nage\n19\n23\n31\n35\n38\n44\n47\n52\n58\n61\n70\n"
+	studytest.Refused(t, "data: {d: {file: d.csv, derive: {band: 'cut(age, 3)'}}}"+ages, "not a number of bands")
+	studytest.Holds(t, "data: {d: {file: d.csv, derive: {band: 'cut(age, 18)', decade: 'cut(age / 10, 3)'}}}"+ages, "distinct(d.band) == 1", `sum(d.decade == "<3") == 2`)
 }
 
 func TestSweepsOverGroups(t *testing.T) {

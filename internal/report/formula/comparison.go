@@ -19,6 +19,9 @@ type comparison struct {
 }
 
 func (c *compiler) comparison(n *syntax.Node) (term, error) {
+	if side := n.Operands[1]; (n.Text == "==" || n.Text == "!=") && c.isRange(side) {
+		return nil, c.Failf(side, "%s is a subtraction; write x >= %s and x <= %s for a range, or put a label in quotes", c.Text(side), c.Text(side.Operands[0]), c.Text(side.Operands[1]))
+	}
 	left, right, err := c.sides(n.Operands[0], n.Operands[1])
 	if err != nil {
 		return nil, err

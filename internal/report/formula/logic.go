@@ -3,6 +3,8 @@ package formula
 import (
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"mkreport/internal/report/formula/builtin"
 	"mkreport/internal/report/formula/syntax"
@@ -132,6 +134,17 @@ func continuesList(condition, next *syntax.Node) bool {
 	isValue := func(n *syntax.Node) bool { return n.Kind == syntax.LiteralNode && n.Value.Kind() != result.KindBool }
 	return isValue(next) && condition.Kind == syntax.OperatorNode && (condition.Text == "==" || condition.Text == "!=") &&
 		condition.Operands[0].Kind == syntax.PathNode && isValue(condition.Operands[1])
+}
+
+// isRange reports whether two rising numbers are joined by a bare hyphen, as in age == 60-70.
+func (c *compiler) isRange(n *syntax.Node) bool {
+	if n.Kind != syntax.OperatorNode || n.Text != "-" || len(n.Operands) != 2 {
+		return false
+	}
+	from, to, _ := strings.Cut(c.Text(n), "-")
+	low, err := strconv.ParseFloat(from, 64)
+	high, failed := strconv.ParseFloat(to, 64)
+	return err == nil && failed == nil && low < high
 }
 
 // isSettled reports whether a condition is x != 1 or x != 2, which always

@@ -85,6 +85,14 @@ func cumulativeSum(column *result.Column, _ []result.Value) (*result.Column, err
 	return result.Floats("", totals), err
 }
 
+// isBandCount reports whether a lone edge looks like R's number of bands, as in cut(age, 3).
+func isBandCount(edge float64, cells []float64) bool {
+	const mostBands = 10
+	isFar := func(x float64) bool { return x > 2*edge }
+	return edge == math.Trunc(edge) && 2 <= edge && edge <= mostBands && len(cells) > mostBands &&
+		slices.ContainsFunc(cells, isFar) && !slices.ContainsFunc(cells, func(x float64) bool { return !isFar(x) && !math.IsNaN(x) })
+}
+
 // cut puts each value in a band that is closed at its lower edge.
 func cut(column *result.Column, arguments []result.Value) (*result.Column, error) {
 	cells, err := column.Floats()
@@ -112,6 +120,9 @@ func cut(column *result.Column, arguments []result.Value) (*result.Column, error
 			band = previous + " to " + band
 		}
 		edges, bands, previous = append(edges, edge.Float()), append(bands, band), text
+	}
+	if len(edges) == 1 && isBandCount(edges[0], cells) {
+		return nil, fmt.Errorf("every value is far above %s, which is an edge and not a number of bands; give the edges, as in cut(x, 18, 65), or take them from quantile", previous)
 	}
 	bands = append(bands, "≥"+previous)
 	codes := make([]int32, len(cells))
