@@ -9,7 +9,7 @@ var (
 	// otherWork is what shows that a number was not found by this analysis.
 	otherWork = lazy.Regexp(`(?i)et al|\b(?:previous|prior|earlier|other|published|recent|original|past|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work|research|reports?\b|review|trial|estimate|literature|series|survey|finding|cohort|meta|data|sample)|` +
 		`\b(?:reported|found|observed|obtained|described|published) (?:by (?:(?-i:\p{Lu})|others|the )|elsewhere|previously)|\breported (?:in|for)\b|\bha(?:ve|s|d) been (?:report|describ|found|observ|shown|estimat|document)|\b(?:a|the|its) (?:reported|published|nominal)\b|\bfound in an?\b|literature|\bnational (?:average|estimate|figure|rate)|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
-		`\bha[ds] (?:reported|found)|and colleagues|\bpower\b|\bassum|\bto detect\b`)
+		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|\bpower\b|\bassum|\bto detect\b`)
 	variant = lazy.Regexp(`(?i)sensitivity analys|(?-i:[a-z]) \[\d+(?:[,–-] ?\d+)*\][.,;]|\bexclu[ds]|\brestrict(?:ed|ing)\b|\bimput|per[- ]protocol|\b(?:further|additional(?:ly)?) adjust|robustness|not shown|post[- ]hoc analys`)
 	// aside is what hints, anywhere in a sentence, that it may tell of other work.
 	aside = lazy.Regexp(`(?i)\b(?:published|quoted|cited|according to|elsewhere|historical|typical|pilot|guidelines?|others have|(?:was|were) reported|for comparison|compares? with|(?:close|similar|comparable) to)\b|` +
@@ -42,7 +42,8 @@ var (
 	withShare   = lazy.Regexp(`^` + space + `+[(\[][\d.·]+%$`)
 	multiplying = lazy.Regexp(`\bmultipl(?:y|ie[sd])`)
 	// ofRatio is what changes by a ratio.
-	ofRatio = lazy.Regexp(`\b(?:odds|hazards?|risks?|rates?|incidence|likely)\b`)
+	ofRatio   = lazy.Regexp(`\b(?:odds|hazards?|risks?|rates?|incidence|likely)\b`)
+	describes = lazy.Regexp(` (?:with|who|that|which|had|having|reported) `)
 	// change is what follows a difference or an effect.
 	change = lazy.Regexp(`(?i)^(?:[^\s,;()]* ){1,4}(?:less|lower|fewer|smaller|shorter|lighter|slower|faster|more|higher|greater|larger|longer|heavier|older|younger)\b|^` + space + `*(?:pp\b|(?:log|percentage)[ -]points?)`)
 )

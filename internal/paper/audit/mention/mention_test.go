@@ -61,6 +61,7 @@ func TestNumbersAreNamed(t *testing.T) {
 		"It mattered (df = 2, 57).":                                                    {quantity.DF, quantity.DF},
 		"The OR for smoking was 2.02.":                                                 {quantity.Ratio},
 		"Death occurred in 65 of 158 in one arm, and 60 in the other.":                 {quantity.Count, quantity.Count, quantity.Count},
+		"It held in 18 trials with fewer patients.":                                    {quantity.Count},
 		"In all, 74 women (39.2%) explained 25% of the variance.":                      {quantity.Count, quantity.Share, quantity.Index},
 	} {
 		_, all := mentionsIn(text)
@@ -79,15 +80,16 @@ func TestOtherWorkIsBackground(t *testing.T) {
 
 func TestWordsTellWhoseNumberItIs(t *testing.T) {
 	for text, want := range map[string]Standing{
-		"Rates have been reported to reach 12.5%.":     Background,
-		"The national average is 12.5%.":               Background,
-		"A Danish cohort gave an HR of 0.78.":          Variant,
-		"We ran a trial, which gave an HR of 0.78.":    Named,
-		"With usual care it was 12.5%.":                Bare,
-		"It was about 12%.":                            Background,
-		"It was about 12.47%.":                         Bare,
-		"The difference was 107 ms, 95% CI [98, 116].": Named,
-		"It was 12 percent.":                           Bare,
+		"Rates have been reported to reach 12.5%.":                Background,
+		"The national average is 12.5%.":                          Background,
+		"A Danish cohort gave an HR of 0.78.":                     Variant,
+		"We ran a trial, which gave an HR of 0.78.":               Named,
+		"With usual care it was 12.5%.":                           Bare,
+		"It was about 12%.":                                       Background,
+		"It was about 12.47%.":                                    Bare,
+		"The difference was 107 ms, 95% CI [98, 116].":            Named,
+		"That is short of Ehrlich's two-stage estimate of −0.99.": Background,
+		"It was 12 percent.":                                      Bare,
 	} {
 		if _, all := mentionsIn(text); all[0].Standing != want {
 			t.Errorf("%s has the standing %d, want %d", text, all[0].Standing, want)

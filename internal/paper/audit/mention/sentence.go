@@ -75,7 +75,7 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Kind = quantity.Count
 	case multiple().MatchString(head(after, 12)), strings.HasSuffix(sign, "factor of"), strings.HasSuffix(sign, " by") && slices.ContainsFunc(s.gaps[max(0, i-4):i+1], multiplies):
 		m.Kind = quantity.Ratio
-	case !isBracketed && (strings.HasSuffix(sign, " by") && !strings.HasPrefix(after, " of ") || change().MatchString(head(after, reach))):
+	case !isBracketed && (strings.HasSuffix(sign, " by") && !strings.HasPrefix(after, " of ") || isChange(head(after, reach))):
 		m.Kind = quantity.Estimate
 		if (m.IsPercent() || isFollowedByPercent) && ofRatio().MatchString(tail(gap, reach)+ownPart(head(after, reach))) && !strings.Contains(head(after, 24), "point") {
 			m.Kind = quantity.Ratio
@@ -95,6 +95,12 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Name = nearby
 	}
 	return others
+}
+
+// isChange reports whether the words after a number make it a difference. Those of "18 trials with fewer patients" do not.
+func isChange(after string) bool {
+	words := change().FindString(after)
+	return words != "" && !describes().MatchString(words)
 }
 
 func multiplies(text string) bool { return multiplying().MatchString(tail(text, 2*reach)) }

@@ -36,7 +36,7 @@ var (
 	// shortName is a first argument of one or two letters.
 	shortName = lazy.Regexp(`\(\pL{1,2}\b`)
 	// describing starts a line whose numbers are no results.
-	describing = lazy.Regexp(`^(?:data: |alternative hypothesis|\s*H[0a]: [^=]*[=<>] 0(?:$| +Ha))|formula =`)
+	describing = lazy.Regexp(`^(?:data: |Confidence level used|alternative hypothesis|\s*H[0a]: [^=]*[=<>] 0(?:$| +Ha))|formula =`)
 )
 
 // longestLine is the most bytes in a line that a program printed for someone to read.

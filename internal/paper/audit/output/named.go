@@ -11,7 +11,7 @@ import (
 
 var (
 	// assignment is the "= 3" or ": 3" that gives a number a name.
-	assignment = lazy.Regexp(`(?:\s=|=\s|:\s|\s:|[a-zA-Z]=)\s*(?:<\s*)?-?\.?\d|(?i:p|p-val|p-value)\s*<\s*\.?\d`)
+	assignment = lazy.Regexp(`(?:\s=|=\s|:\s|\s:|[a-zA-Z]=)\s*(?:<\s*|[(\[])?-?\.?\d|(?i:p|p-val|p-value)\s*<\s*\.?\d`)
 	// notResults is a date, a time, a path, or the key to stars.
 	notResults = lazy.Regexp(`\d\d:\d\d:\d\d|\d\d? [A-Z][a-z]{2} \d{4}|\d{4}-\d\d-\d\d|Signif\. codes|\* ?p ?<|(?:^|\s)(?:[A-Z]:\\|/\w+/)|^\s*Iteration \d`)
 	// degreesAfter is the name that follows degrees of freedom.
@@ -54,7 +54,7 @@ func namedValues(line string, number int) (values []Value) {
 		switch {
 		case degreesAfter().MatchString(rest) && !strings.Contains(rest[:min(len(rest), 8)], "="), depth > 0 && v.Heading == "" && nameOfLabel(outer).Kind == quantity.Statistic:
 			v.Heading, v.Name = "df", quantity.Name{Kind: quantity.DF}
-		case wasInside && depth == 0 && v.Heading == "":
+		case v.Heading == "" && (wasInside && depth == 0 || opens && nameOfLabel(outer).Kind.IsPair()):
 			v.Heading, v.Name = outer, nameOfLabel(outer)
 		case len(values) > 0 && (v.Heading == "" || v.Heading == "to" || v.Heading == "-" || v.Heading == "–"):
 			previous := values[len(values)-1]

@@ -128,6 +128,7 @@ Diet        4.655 0.00686
 	{"limits.csv", "term,estimate,conf.low,conf.high\nsmoking,2.3312,1.0477,5.1873\n", []wanted{{"smoking", quantity.Ratio, 2.3312}}},
 	{"logarithm.csv", "term,rr,se\nvaccine,-0.7145,0.1798\n", []wanted{{"vaccine", quantity.Estimate, -0.7145}}},
 	{"median.csv", "group,median,lower,upper\ncase,61.5,52.5,68.5\n", []wanted{{"case", quantity.From, 52.5}}},
+	{"bracketed.txt", "     Accuracy : 0.797\n       95% CI : (0.7603, 0.8304)\n", []wanted{{"", quantity.Lower, 0.7603}, {"", quantity.Upper, 0.8304}}},
 	{"nested.json", `{"alpha": {"agree": 0.71, "open": 0.62}, "test": {"t": 2.1, "ci": [0.1, 0.9]}}`,
 		[]wanted{{"alpha", quantity.Index, 0.62}, {"test", quantity.Statistic, 2.1}, {"test", quantity.Upper, 0.9}}},
 }

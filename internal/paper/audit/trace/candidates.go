@@ -278,6 +278,7 @@ func (w *worker) newStep(c *company, n *number) *step {
 	if n.Link != mention.Tight || n.Standing == mention.Constant {
 		s.foreign = w.foreignRate(c, n)
 	}
+	s.hasLimits = n.Kind == quantity.Unknown && slices.ContainsFunc(n.phrase.numbers, (*number).IsEnd)
 	// A threshold or a quoted figure says nothing of the result that follows it.
 	if n.at == 0 || n.Link >= mention.Close || c.numbers[n.at-1].Standing < mention.Whole || n.Standing >= mention.Whole {
 		s.absent = habits[n.Link].absent
@@ -318,6 +319,9 @@ func (w *worker) addState(s *step, number int32, lift, freedom float64, expected
 		st.fit /= 10
 	case c.Kind == s.Kind && c.Kind != quantity.Count && c.Kind != quantity.P && (c.Symbol != "" || c.Kind != quantity.Statistic):
 		st.fit /= 100
+	}
+	if s.hasLimits && c.Kind.IsEnd() {
+		st.fit /= 50
 	}
 	if c.IsDerived {
 		st.fit /= 8

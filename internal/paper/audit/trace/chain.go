@@ -74,6 +74,7 @@ type step struct {
 	// that it is where the layout says, and found that a search of all results can find it.
 	foreign, predicted, found float64
 	absent                    float64 // its chance of having no source because the number before has none
+	hasLimits                 bool    // it has no name, but an interval follows it, so it is no limit itself
 	// akin is the chance that its source is missing but resembles a result that is
 	// here, as the same term of another model does.
 	akin          float64

@@ -101,10 +101,8 @@ func (t *tracer) mayAccuse(n *number) bool {
 		return false // too little fits to show that these are its results
 	case !n.phrase.isIdentified(), t.isContradicted(n), t.isTotal(n):
 		return false
-	case t.mayBeElsewhere(n), t.isOtherReading(n):
+	case t.mayBeElsewhere(n), t.isOtherReading(n), t.isFarFetched(n):
 		return false
-	case n.Cell == nil && len(n.phrase.numbers) == 1 && n.Kind != quantity.Unknown && source.Kind != quantity.Unknown && n.masses(t).fit(source.class) < 0.2:
-		return false // it stands alone, and is called something else than its source
 	case n.HasDirection && n.x > 0 && n.rounds(-b.reading.Apply(source.X)):
 		return false // words may carry its sign
 	case n.IsSpread() && head.belief.reading.Form == Exponentiated:
@@ -125,6 +123,17 @@ func (t *tracer) mayBeElsewhere(n *number) bool {
 		return other.confirms() || other != n && b.source >= 0 && !b.agrees && t.cells[b.source].row == row
 	})
 	return n.Cell == nil && !isHeld && n.belief.right.probability > 0.01 && n.chance < 0.02 && right.row != row && n.masses(t).fit(right.class) > 0.1
+}
+
+// isFarFetched reports whether a number stands alone in the text and is unlike its
+// source, in kind, or in size where no slip explains that. Its own may not be at hand.
+func (t *tracer) isFarFetched(n *number) bool {
+	const farthest, leastFit = 2, 0.2
+	c := &t.cells[n.belief.source]
+	x := n.belief.reading.Apply(c.X)
+	isOtherKind := n.Kind != quantity.Unknown && c.Kind != quantity.Unknown && n.masses(t).fit(c.class) < leastFit
+	isOtherSize := n.Kind != quantity.P && math.Abs(math.Log(math.Abs(x/n.x))) > math.Log(farthest) && n.slips(x) == 0
+	return n.Cell == nil && len(n.phrase.numbers) == 1 && (isOtherKind || isOtherSize)
 }
 
 // isOtherReading reports whether a number is its source after all, in a form that its
