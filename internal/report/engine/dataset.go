@@ -50,7 +50,10 @@ func (e *Evaluator) source(entry *study.Entry) (*result.Table, error) {
 	case data.Rows != nil:
 		return e.Rows(data.Rows.Columns, data.Rows.Cells)
 	case data.Stack != nil:
-		return e.runner(entry).Stack(data.Stack)
+		return e.runner(entry).Stack(data.Stack, func(name string) bool {
+			part := e.Spec.Find(name)
+			return part != nil && part.Data != nil && part.Data.From == nil && part.Data.Stack == nil && part.Data.Rows == nil
+		})
 	case data.From != nil:
 		table, err := e.Table(data.From)
 		if err == nil {

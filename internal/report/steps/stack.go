@@ -13,7 +13,8 @@ import (
 )
 
 // Stack returns the rows of several tables in turn, with columns matched by name.
-func (r *Runner) Stack(s *study.Stack) (*result.Table, error) {
+// isRead tells the tables that come straight from a file, which may be one by mistake.
+func (r *Runner) Stack(s *study.Stack, isRead func(name string) bool) (*result.Table, error) {
 	var tables []*result.Table
 	var sources, names []string
 	stacked, rows := new(result.Table), 0
@@ -25,8 +26,10 @@ func (r *Runner) Stack(s *study.Stack) (*result.Table, error) {
 		if slices.Contains(sources, f.Source) {
 			return nil, f.Errorf("%s is here twice, so each of its rows would be too", f.Source)
 		}
-		if twin := slices.IndexFunc(tables, func(earlier *result.Table) bool { return areCopies(earlier, t) }); twin >= 0 {
-			return nil, f.Errorf("%s holds the very records of %s, so each would count twice; look whether both read one file or sheet", f.Source, sources[twin])
+		for i, earlier := range tables {
+			if isRead(sources[i]) && isRead(f.Source) && areCopies(earlier, t) {
+				return nil, f.Errorf("%s holds the very records of %s, so each would count twice; look whether both read one file or sheet, or write `from: %[2]s` if a copy is meant", f.Source, sources[i])
+			}
 		}
 		if err := r.PayForNames(len(t.Columns), len(names)); err != nil {
 			return nil, err
@@ -76,15 +79,15 @@ func (r *Runner) Stack(s *study.Stack) (*result.Table, error) {
 	return stacked, nil
 }
 
-// areCopies reports whether two tables were read whole, and agree in too many cells for chance.
+// areCopies reports whether two tables agree in too many cells for chance.
 func areCopies(a, b *result.Table) bool {
 	const fewestCells = 30
-	if len(a.Steps) != 1 || len(b.Steps) != 1 || a.Len() != b.Len() || a.Len()*len(a.Columns) < fewestCells || !slices.Equal(a.Names(), b.Names()) {
+	if a.Len() != b.Len() || a.Len()*len(a.Columns) < fewestCells || !slices.Equal(a.Names(), b.Names()) {
 		return false
 	}
 	for _, unread := range []bool{false, true} { // the columns in use mostly settle it
 		for i, c := range a.Columns {
-			if c.Unread() == unread && (!areEqual(c, b.Columns[i]) || c.Origin == nil) {
+			if c.Unread() == unread && !areEqual(c, b.Columns[i]) {
 				return false
 			}
 		}

@@ -184,7 +184,7 @@ func TestOneFileIsNotStackedTwice(t *testing.T) {
 		site += fmt.Sprintf("%d,%d\n", i, i*i%7)
 	}
 	studytest.Refused(t, "data: {a: site.csv, b: site.csv, d: {stack: {tables: [a, b], names: site}}}"+site, "b holds the very records of a")
-	studytest.Holds(t, "data: {a: site.csv, b: {from: a, where: y < 9}, d: {stack: {tables: [a, b], names: set}}}"+site, "count(d) == 40")
+	studytest.Holds(t, "data: {a: site.csv, b: {from: a}, d: {stack: {tables: [a, b], names: set}}}"+site, "count(d) == 40")
 }
 
 func TestKeysThatDifferInPadding(t *testing.T) {
