@@ -59,3 +59,11 @@ func TestAnAbsentPeerIsToldApartFromAFailure(t *testing.T) {
 		}
 	}
 }
+
+func TestARatioJustUnderOneIsNotPrintedAsOne(t *testing.T) {
+	for ratio, want := range map[float64]string{0.98: "0.98×", 1: "1×", 1.74: "1.7×", 9.97: "10×", 240.2: "240×"} {
+		if got := times(ratio); got != want {
+			t.Errorf("%v is printed as %s, want %s", ratio, got, want)
+		}
+	}
+}

@@ -111,9 +111,10 @@ func duration(seconds float64) string {
 	return fmt.Sprintf("%.2f s", seconds)
 }
 
+// times keeps two digits of a small ratio, so that 0.98 does not read as a tie.
 func times(ratio float64) string {
 	if ratio < 10 {
-		return strings.TrimSuffix(fmt.Sprintf("%.1f", ratio), ".0") + "×"
+		return fmt.Sprintf("%.2g×", ratio)
 	}
 	return fmt.Sprintf("%.0f×", ratio)
 }
