@@ -126,6 +126,14 @@ func (d *Dictionary) find(b *Batch, numbers []int32) (all bool) {
 	var number int32
 	all, rest, large := true, b.long, len(d.known) >= manyTexts
 	for _, k := range b.keys {
+		if k.length <= short && !large {
+			// A few short labels are nearly always in their first slot, and a call would double the time.
+			at, _ := d.home(k)
+			if number = int32(d.slots[at] & d.mask); number != 0 && d.matches(d.known[number-1], k, nil) {
+				numbers[k.place] = number
+				continue
+			}
+		}
 		text, rest = k.cut(rest)
 		// The subjects of a study tend to recur in one order, and a guess spares a wait for memory.
 		if large && int(number) < len(d.known) && d.matches(d.known[number], k, text) {

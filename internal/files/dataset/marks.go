@@ -83,8 +83,7 @@ func (d *draft) checkCodes() error {
 		if _, isFraction := fractions[x]; !isFraction || d.codes != nil && d.codes[row] != 0 {
 			return nil
 		}
-		start, _ := text.Skip(0, d.field)
-		cell, _ := text.Cell(start)
+		cell := text.Field(d.field)
 		switch first := spelled[x]; {
 		case first == "":
 			spelled[x] = string(cell)

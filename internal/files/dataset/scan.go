@@ -47,26 +47,50 @@ type tally struct {
 	seen    spelling.Seen
 }
 
-// step reads one field of a row, after passing over others.
+// step reads one field.
 type step struct {
 	reading
-	field, skip int
-	inline      spelling.Marks // the decimal marks that can stand in a cell without quotes
-	needFloats  func() []float64
-	needCodes   func() []int32
-	texts       *dictionary.Dictionary // of the words, as they are typed
+	field      int
+	needFloats func() []float64
+	needCodes  func() []int32
+	texts      *dictionary.Dictionary // of the words, as they are typed
 
 	// Each core has its own copy of the step, for these.
 	tally
 	floats []float64
 	words  dictionary.Batch // that await their codes
+	others []int            // the cells of a block that are no bare numbers
 }
 
-func (s *step) putNumber(row int, x float64, seen spelling.Seen) {
-	if s.floats == nil {
-		s.floats = s.needFloats()
+// read takes the field from a block, whose rows are counted from first.
+func (s *step) read(block *grid.Block, first int) {
+	cells := block.Column(s.field)
+	if s.floats == nil { // there has been no number, and likely is none here
+		for i, cell := range cells {
+			s.put(first+i, block.Content(cell))
+		}
+		return
 	}
-	s.floats[row], s.numbers, s.seen = x, s.numbers+1, s.seen|seen
+	var seen spelling.Seen
+	seen, s.others = spelling.PlainNumbers(block.Bytes, cells, s.allowed, s.floats[first:], s.others[:0])
+	s.numbers, s.seen = s.numbers+len(cells)-len(s.others), s.seen|seen
+	for _, i := range s.others {
+		s.put(first+i, block.Content(cells[i]))
+	}
+}
+
+// put takes one cell, without quotes or padding.
+func (s *step) put(row int, content []byte) {
+	if s.quantities && len(content) > 0 && content[0] <= '9' {
+		if x, length, seen := spelling.PlainNumber(content, s.allowed); length == len(content) {
+			if s.floats == nil {
+				s.floats = s.needFloats()
+			}
+			s.floats[row], s.numbers, s.seen = x, s.numbers+1, s.seen|seen
+			return
+		}
+	}
+	dictionary.Put(&s.words, row, content)
 }
 
 // once returns a function that allocates *cells at its first call, so that a column pays only for the stores it uses.
@@ -87,41 +111,34 @@ type oddRows struct {
 func (l *reader) scan(ctx context.Context, records []grid.Row, readings []reading) ([]scanned, oddRows, error) {
 	fields := make([]scanned, len(readings))
 	var steps []step
-	passed := 0
 	for field, r := range readings {
-		if r.skip {
-			continue
+		if !r.skip {
+			steps = append(steps, step{reading: r, field: field, texts: dictionary.New(len(records)),
+				needFloats: once(&fields[field].floats, len(records)), needCodes: once(&fields[field].codes, len(records))})
 		}
-		s := step{reading: r, field: field, skip: field - passed, inline: r.allowed, texts: dictionary.New(len(records)),
-			needFloats: once(&fields[field].floats, len(records)), needCodes: once(&fields[field].codes, len(records))}
-		if l.Separator == ',' {
-			s.inline &^= spelling.Comma
-		}
-		steps, passed = append(steps, s), field+1
 	}
 	var mutex sync.Mutex
 	odd := make([]oddRows, (len(records)+chunkRows-1)/chunkRows)
 	err := work.Parallel(len(odd), 0, func() func(int) error {
-		var buffer []byte
+		var block grid.Block
 		steps, labels := slices.Clone(steps), totalFinder{field: l.labelField}
 		return func(job int) error {
-			first := job * chunkRows
-			err := l.Each(records[first:min(first+chunkRows, len(records))], &buffer, func(i int, text *grid.Text) error {
-				next, short := scanRow(text, first+i, steps)
-				lacking := 0
-				if passed < len(readings) {
-					next, lacking = text.Skip(next, len(readings)-passed)
+			start, odd := job*chunkRows, &odd[job]
+			err := l.Blocks(records[start:min(start+chunkRows, len(records))], len(readings), &block, func() error {
+				first := start + block.First
+				for i := range steps {
+					steps[i].read(&block, first)
 				}
-				if short || lacking > 0 {
-					odd[job].short = append(odd[job].short, first+i)
+				odd.totals = labels.find(odd.totals, &block, first)
+				for _, i := range block.Short {
+					odd.short = append(odd.short, first+i)
 				}
-				if labels.isTotal(text) {
-					odd[job].totals = append(odd[job].totals, first+i)
+				for _, i := range block.Long {
+					if err := l.checkRest(records[first+i], &block, i); err != nil {
+						return err
+					}
 				}
-				if next > len(text.Bytes) {
-					return nil
-				}
-				return l.checkRest(records[first+i], text, next)
+				return nil
 			})
 			for i := range steps {
 				s := &steps[i]
@@ -149,44 +166,10 @@ func (l *reader) scan(ctx context.Context, records []grid.Row, readings []readin
 	})
 }
 
-// scanRow takes the steps in one row. It returns the start of the next cell,
-// and whether the row ended too soon.
-func scanRow(text *grid.Text, row int, steps []step) (next int, short bool) {
-	line, separator := text.Bytes, text.Separator
-	for i := range steps {
-		s := &steps[i]
-		if s.skip > 0 {
-			next, _ = text.Skip(next, s.skip)
-		}
-		if next > len(line) {
-			dictionary.Put(&s.words, row, "")
-			short = true
-			continue
-		}
-		if s.quantities && next < len(line) && line[next] <= '9' {
-			x, length, seen := spelling.PlainNumber(line[next:], s.inline)
-			if end := next + length; length > 0 && (end == len(line) || line[end] == separator) {
-				s.putNumber(row, x, seen)
-				next = end + 1
-				continue
-			}
-		}
-		var content []byte
-		content, next = text.Cell(next)
-		if s.quantities && len(content) > 0 && content[0] <= '9' {
-			if x, length, seen := spelling.PlainNumber(content, s.allowed); length > 0 && length == len(content) {
-				s.putNumber(row, x, seen)
-				continue
-			}
-		}
-		dictionary.Put(&s.words, row, content)
-	}
-	return next, short
-}
-
-// checkRest refuses a row that holds something beyond the last field, from next on.
-func (l *reader) checkRest(row grid.Row, text *grid.Text, next int) error {
-	for field := len(l.Names); next <= len(text.Bytes); field++ {
+// checkRest refuses a row, the block's ith, that holds something beyond the last field.
+func (l *reader) checkRest(row grid.Row, block *grid.Block, i int) error {
+	text := block.Rest(i, len(l.Names))
+	for field, next := len(l.Names), 0; next <= len(text.Bytes); field++ {
 		var content []byte
 		content, next = text.Cell(next)
 		if len(content) > 0 && spelling.Tidy(string(content)) != "" {
@@ -220,17 +203,24 @@ func (s *scanned) listWords(known *dictionary.Dictionary) {
 	}
 	renumbered := memory.Make[int32](1 + known.Len())
 	s.words = memory.Make[word](len(texts))[:0]
-	for row, code := range s.codes {
-		if code != 0 && renumbered[code] == 0 {
+	// A few labels have all appeared within the first rows.
+	met := make([]bool, 1+len(texts))
+	for row, left := 0, len(texts); left > 0; row++ {
+		if code := s.codes[row]; code != 0 && !met[code] {
 			tidy := standsFor(code)
 			if renumbered[tidy] == 0 {
 				s.words = append(s.words, word{texts[code-1], row})
 				renumbered[tidy] = int32(len(s.words))
 			}
-			renumbered[code] = renumbered[tidy]
-		}
-		if code != 0 { // memory that is not written costs nothing
-			s.codes[row] = renumbered[code]
+			renumbered[code], met[code], left = renumbered[tidy], true, left-1
 		}
 	}
+	work.Ranges(len(s.codes), func(from, to int) {
+		codes := s.codes[from:to]
+		for i, code := range codes {
+			if code != 0 { // memory that is not written costs nothing
+				codes[i] = renumbered[code]
+			}
+		}
+	})
 }

@@ -127,16 +127,18 @@ type totalFinder struct {
 	judged map[string]bool
 }
 
-func (f *totalFinder) isTotal(text *grid.Text) bool {
-	start := 0
-	if f.field > 0 {
-		start, _ = text.Skip(0, f.field)
+// find appends the labelled rows of a block to totals. The block's rows are counted from first.
+func (f *totalFinder) find(totals []int, block *grid.Block, first int) []int {
+	for i, cell := range block.Column(f.field) {
+		// Numbers and most identifiers are passed over quickly.
+		if cell.From < cell.To && block.Bytes[cell.From]-'-' > '9'-'-' && f.isTotal(block.Content(cell)) {
+			totals = append(totals, first+i)
+		}
 	}
-	// Numbers and most identifiers are passed over quickly.
-	if start >= len(text.Bytes) || text.Bytes[start]-'-' <= '9'-'-' {
-		return false
-	}
-	label, _ := text.Cell(start)
+	return totals
+}
+
+func (f *totalFinder) isTotal(label []byte) bool {
 	if len(label) == 0 || len(label) >= 20 || spelling.IsDigit(rune(label[len(label)-1])) {
 		return false
 	}

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -156,21 +157,28 @@ func (g *Grid) Text(row Row) Text {
 // Each calls visit with each of some rows, which are in order, and stops at the
 // first error. The text lies in buffer, and holds only during the call.
 func (g *Grid) Each(rows []Row, buffer *[]byte, visit func(i int, text *Text) error) error {
-	var piece, text Text
-	start := 0
-	for i, row := range rows {
-		from, to := int(g.starts[row]), int(g.starts[row+1])-1
-		if to > start+len(piece.Bytes) {
-			end := min(from+pieceSize, int(g.starts[rows[len(rows)-1]+1]))
-			content, err := g.text.Window(from, max(to, end), buffer)
-			if err != nil {
+	return g.eachPiece(rows, buffer, func(piece Text, offset uint32, first, last int) error {
+		text := piece
+		for i := first; i < last; i++ {
+			text.Bytes = piece.Bytes[g.starts[rows[i]]-offset : g.starts[rows[i]+1]-1-offset]
+			if err := visit(i, &text); err != nil {
 				return err
 			}
-			piece, start = NewText(content, g.Separator), from
-			text = piece
 		}
-		text.Bytes = piece.Bytes[from-start : to-start]
-		if err := visit(i, &text); err != nil {
+		return nil
+	})
+}
+
+// eachPiece reads the rows a piece at a time. A piece lies at offset in the text, and holds rows[first:last].
+func (g *Grid) eachPiece(rows []Row, buffer *[]byte, visit func(piece Text, offset uint32, first, last int) error) error {
+	for first, last := 0, 0; first < len(rows); first = last {
+		from := g.starts[rows[first]]
+		last = first + 1 + sort.Search(len(rows)-first-1, func(i int) bool { return g.starts[rows[first+1+i]+1]-from > pieceSize })
+		content, err := g.text.Window(int(from), int(g.starts[rows[last-1]+1])-1, buffer)
+		if err == nil {
+			err = visit(NewText(content, g.Separator), from, first, last)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -190,10 +198,5 @@ func (g *Grid) Cells(row Row) []string {
 // Field returns one tidied cell of a row, which is empty if the row is short.
 func (g *Grid) Field(row Row, field int) string {
 	text := g.Text(row)
-	start, _ := text.Skip(0, field)
-	if start > len(text.Bytes) {
-		return ""
-	}
-	content, _ := text.Cell(start)
-	return spelling.Tidy(string(content))
+	return spelling.Tidy(string(text.Field(field)))
 }

@@ -106,28 +106,33 @@ func (g *Grid) indexPiece(from, to int, midLine bool, buffer *[]byte) (index, er
 // at offset in the whole. It reports whether more text could not change them.
 func indexRows(text Text, start, stop, offset int) (rows index, whole bool) {
 	most := bytes.Count(text.Bytes[start:min(stop, len(text.Bytes))], []byte{'\n'}) + 2
-	rows = index{starts: append(make([]uint32, 0, most), uint32(offset+start)), endings: make([]byte, 0, most)}
-	one, whole := text, true
-	for row := Row(0); start < min(stop, len(text.Bytes)); row++ {
-		end, unclosed := text.rowEnd(start)
-		one.Bytes, whole = text.Bytes[start:end], whole && !unclosed
-		if one.isEmpty() {
-			rows.empty = append(rows.empty, row)
-		}
-		if text.quotes {
-			for range bytes.Count(one.Bytes, []byte{'\n'}) {
-				rows.breaks = append(rows.breaks, row)
+	starts, endings := append(make([]uint32, 0, most), uint32(offset+start)), make([]byte, 0, most)
+	content, whole := text.Bytes, true
+	for last := min(stop, len(content)); start < last; {
+		end := start + bytes.IndexByte(content[start:], '\n')
+		if text.quotes || end < start {
+			var unclosed bool
+			end, unclosed = text.rowEnd(start)
+			whole = whole && !unclosed
+			for range bytes.Count(content[start:end], []byte{'\n'}) {
+				rows.breaks = append(rows.breaks, Row(len(endings)))
 			}
 		}
+		row := content[start:end]
+		if !startsFilled(row, text.Separator) && (&Text{row, text.Separator, text.quotes}).isEmpty() {
+			rows.empty = append(rows.empty, Row(len(endings)))
+		}
 		var ending byte
-		for i := end - 1; i >= start && ending == 0; i-- {
-			if last := text.Bytes[i]; last != '"' {
-				ending = last | ' ' // in lower case
+		for i := len(row) - 1; i >= 0; i-- {
+			if row[i] != '"' {
+				ending = row[i] | ' ' // in lower case
+				break
 			}
 		}
 		start = end + 1
-		rows.starts, rows.endings = append(rows.starts, uint32(offset+start)), append(rows.endings, ending)
+		starts, endings = append(starts, uint32(offset+start)), append(endings, ending)
 	}
+	rows.starts, rows.endings = starts, endings
 	return rows, whole && start >= stop
 }
 

@@ -2,8 +2,6 @@ package grid
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"strings"
 	"unicode"
 
@@ -66,7 +64,7 @@ func (t *Text) skipSpaces(i int) int {
 // start of the next.
 func (t *Text) Cell(i int) (content []byte, next int) {
 	content, next, quoted := t.cut(i)
-	if quoted && bytes.IndexByte(content, '"') >= 0 {
+	if quoted {
 		content = undoubled(content)
 	}
 	return content, next
@@ -80,15 +78,9 @@ func (t *Text) cut(i int) (content []byte, next int, quoted bool) {
 			return text[i+1 : closing], t.skipSpaces(closing+1) + 1, true
 		}
 	}
-	end := i
-	for ; end+8 <= len(text); end += 8 {
-		if found := places(binary.LittleEndian.Uint64(text[end:]), t.Separator); found != 0 {
-			end += bits.TrailingZeros64(found) / 8
-			break
-		}
-	}
-	for end < len(text) && text[end] != t.Separator {
-		end++
+	end := bytes.IndexByte(text[i:], t.Separator) + i
+	if end < i {
+		end = len(text)
 	}
 	last := end
 	for last > i && t.isPadding(text[last-1]) {
@@ -100,6 +92,9 @@ func (t *Text) cut(i int) (content []byte, next int, quoted bool) {
 // undoubled returns the content of a quoted cell, in which each quote is doubled.
 // With bytes.ReplaceAll, a file of such cells takes a tenth longer to read.
 func undoubled(content []byte) []byte {
+	if bytes.IndexByte(content, '"') < 0 {
+		return content
+	}
 	single := make([]byte, 0, len(content))
 	for i := 0; i < len(content); i++ {
 		single = append(single, content[i])
@@ -110,42 +105,16 @@ func undoubled(content []byte) []byte {
 	return single
 }
 
-// Skip passes over count cells from i. It returns the start of the next, and
-// how many of them the row lacks.
-func (t *Text) Skip(i, count int) (next, lacking int) {
-	text := t.Bytes
-	for count > 0 && i <= len(text) {
-		if t.quotes && bytes.IndexByte(text[i:], '"') >= 0 {
-			_, i, _ = t.cut(i)
-			count--
-			continue
-		}
-		// With no quote ahead, separators are counted eight bytes at a time.
-		for ; i+8 <= len(text); i += 8 {
-			found := places(binary.LittleEndian.Uint64(text[i:]), t.Separator)
-			if n := bits.OnesCount64(found); n < count {
-				count -= n
-				continue
-			}
-			for ; count > 1; count-- {
-				found &= found - 1
-			}
-			return i + bits.TrailingZeros64(found)/8 + 1, 0
-		}
-		for ; i <= len(text) && count > 0; i++ {
-			if i == len(text) || text[i] == t.Separator {
-				count--
-			}
-		}
+// Field returns one cell of a row, which is empty if the row is short.
+func (t *Text) Field(field int) (content []byte) {
+	next := 0
+	for ; field > 0 && next <= len(t.Bytes); field-- {
+		_, next, _ = t.cut(next)
 	}
-	return i, count
-}
-
-// places sets the top bit of each byte of word that equals c.
-func places(word uint64, c byte) uint64 {
-	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	word ^= ones * uint64(c)
-	return ^((word&low + low) | word | low)
+	if next <= len(t.Bytes) {
+		content, _ = t.Cell(next)
+	}
+	return content
 }
 
 // Cells returns the tidied cells of a row.
@@ -193,17 +162,23 @@ func (t *Text) rowEnd(start int) (end int, unclosed bool) {
 	}
 }
 
+// startsFilled reports whether a row's first letter shows that it is not empty.
+func startsFilled(row []byte, separator byte) bool {
+	if len(row) < 2 {
+		return false
+	}
+	c := row[0]
+	if c == '"' {
+		c = row[1]
+	}
+	return c > '"' && c < unicode.MaxASCII && c != separator && c != '`'
+}
+
 // isEmpty reports whether no cell of a row holds anything. The fence around
 // text that was copied from Markdown counts as nothing.
 func (t *Text) isEmpty() bool {
-	if len(t.Bytes) > 1 {
-		c := t.Bytes[0]
-		if c == '"' {
-			c = t.Bytes[1]
-		}
-		if c > '"' && c < unicode.MaxASCII && c != t.Separator {
-			return c == '`' && bytes.HasPrefix(t.Bytes, []byte("```"))
-		}
+	if bytes.HasPrefix(t.Bytes, []byte("```")) {
+		return true
 	}
 	for i := 0; i <= len(t.Bytes); {
 		var content []byte

@@ -2,6 +2,7 @@ package spelling
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 	"strconv"
 
@@ -48,7 +49,8 @@ func (s Seen) HasLong() bool { return s&isLong != 0 }
 // ExactDigits is how many decimal digits a float64 always holds.
 const ExactDigits = 15
 
-var powersOfTen = [ExactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+// powersOfTen are exact, and as many as the digits that a uint64 holds.
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
 
 // PlainNumber reads a number such as -12.5, .5 or 3e-04 at the start of text. Its
 // length is 0 if there is none, or if it might be an identifier, as 007 and
@@ -83,26 +85,32 @@ func PlainNumber(text []byte, allowed Marks) (x float64, length int, seen Seen) 
 		}
 	}
 	if seen != 0 {
-		for i++; i < len(text) && text[i]-'0' < 10; i++ {
+		for i++; i+8 <= len(text); i += 8 {
+			word := binary.LittleEndian.Uint64(text[i:]) ^ zeros
+			if nonDigits(word) != 0 {
+				break
+			}
+			digits = digits*1e8 + joinDigits(word)
+		}
+		for ; i < len(text) && text[i]-'0' < 10; i++ {
 			digits = digits*10 + uint64(text[i]-'0')
 		}
 		decimals = i - start - whole - 1
 	} else if whole == 0 {
 		return 0, 0, 0
 	}
-	if whole+decimals > ExactDigits || i < len(text) && text[i]|0x20 == 'e' {
+	long := whole+decimals > ExactDigits
+	if long && (whole+decimals >= len(powersOfTen) || digits > 1<<53) || i < len(text) && text[i]|0x20 == 'e' {
 		x, length = longNumber(text, i)
 		return x, length, seen | isLong
 	}
-	if decimals == 3 && whole <= 3 && text[start] > '0' {
-		seen <<= unsureShift
-	}
-	if decimals > 0 {
-		var zero Seen
-		if text[i-1] == '0' {
-			zero = endsInZero
+	if long {
+		seen |= isLong
+	} else if decimals > 0 {
+		if decimals == 3 && whole <= 3 && text[start] > '0' {
+			seen <<= unsureShift
 		}
-		seen |= zero | 1<<decimalsShift<<(decimals&15)
+		seen |= Seen(oneIf(text[i-1] == '0'))*endsInZero | 1<<decimalsShift<<(decimals&15)
 	}
 	// Both operands are exact, so the quotient is correctly rounded.
 	return float64(int64(digits)) / powersOfTen[decimals] * sign, i, seen
