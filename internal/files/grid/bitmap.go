@@ -58,9 +58,10 @@ func (m bitmap) clearQuoted(quotes bitmap) (tidy, doubled bool) {
 	return stray|open == 0, pairs != 0
 }
 
-// following lists 0, and the place after each bit, in the memory of spare.
-func (m bitmap) following(spare []uint32) []uint32 {
-	places, count := append(spare[:0], 0), 1
+// following lists 0, and the place after each bit, in the memory of places.
+func (m bitmap) following(places []uint32) []uint32 {
+	places = append(places[:0], 0)
+	count := 1
 	for i, word := range m {
 		end, base := count+bits.OnesCount64(word), uint32(64*i+1)
 		if end+4 > cap(places) {
