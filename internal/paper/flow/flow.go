@@ -113,6 +113,11 @@ func (f *Flow) Section(offset int) []string {
 // LongestName bounds the characters of a title, label or heading in a place.
 const LongestName = 70
 
+// HasSection reports whether the title of some section passes a test.
+func (f *Flow) HasSection(test func(title string) bool) bool {
+	return slices.ContainsFunc(f.sections, func(s section) bool { return slices.ContainsFunc(s.titles, test) })
+}
+
 // SectionName returns the title of the innermost section around an offset, or "".
 func (f *Flow) SectionName(offset int) string {
 	titles := f.Section(offset)

@@ -282,6 +282,11 @@ func (c *cursor) measure(by link) (figure, bool) {
 	return f, ok
 }
 
+// hasLeadingZero reports whether a whole number is a code, or has lost its point as in P = 001.
+func (f figure) hasLeadingZero() bool {
+	return f.IsWhole() && len(f.Digits()) > 1 && f.Digits()[0] == '0'
+}
+
 // damaged reports whether the number just read goes on in a way that cannot be
 // read, as when extraction has lost a sign or a list of values follows.
 func (c cursor) damaged(f figure) bool {
@@ -290,7 +295,7 @@ func (c cursor) damaged(f figure) bool {
 	if isSplit || isRatio {
 		return true
 	}
-	if after := c; after.phrase("×", "x 10", "·") || after.ahead(0) == ' ' && after.phrase("10") || after.phrase("e") && after.sees("-0123456789") {
+	if after := c; after.phrase("×", "x 10", "·") || after.ahead(0) == ' ' && after.phrase("10") || after.phrase("e") && after.sees("^-0123456789") {
 		return true
 	}
 	// A power of ten may have lost its spelling, as in 2.55E⁻¹¹ or 1.542⁻⁵.

@@ -15,7 +15,7 @@ type headcount struct {
 	figure
 	start, end int // the end is that of the words that say who they are
 	of         subjects
-	isRough    bool
+	isRough    bool // or it is a bound, or counts things that are no subjects
 }
 
 // subjects is who a headcount counts.
@@ -67,7 +67,8 @@ func headcountsIn(text string, s sentence) (counts []headcount) {
 			h.of = of
 		}
 		if h.of != 0 && !start.endsLargerNumber() {
-			h.end, h.isRough = c.at, start.isHedged()
+			h.end = c.at
+			h.isRough = start.isHedged() || strings.HasSuffix(text[:h.start], "than ") || of == someSubjects && !namesSubjects(text[h.start:h.end])
 			counts = append(counts, h)
 		}
 	}
@@ -135,6 +136,15 @@ func (c *cursor) whoAreCounted() (of subjects) {
 
 func isPlural(word string) bool {
 	return len(word) > len("was") && strings.HasSuffix(word, "s") || slices.Contains([]string{"people", "children", "mice"}, word)
+}
+
+// namesSubjects reports whether a count and its words end by naming people or animals,
+// or name nothing. Sessions and items are no sum of the subjects who had them.
+func namesSubjects(words string) bool {
+	last := strings.ToLower(words[strings.LastIndexAny(words, " -")+1:])
+	endings := []string{"ents", "ants", "ers", "ists", "ians", "subjects", "adults", "individuals", "persons", "cases", "controls", "couples", "babies", "neonates",
+		"people", "children", "animals", "mice", "rats", "dogs", "pigs", "birds", "survivors", "nurses", "athletes", "veterans", "undergraduates"}
+	return !strings.Contains(words, "million") && (!isPlural(last) || slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(last, ending) }))
 }
 
 func (c *cursor) namesGroup() bool { return c.phrase("group", "arm", "condition") }
@@ -236,6 +246,8 @@ func totalOfParts(text string, counts []headcount, first int, parts []headcount,
 	}
 	// The parts may be of two counts together, or of a number that was not read as a count.
 	total.Doubtful = first > 1 && counts[first-2].float()+whole.float() == sum || !parts[0].of.isSex() && strings.ContainsAny(gap, "0123456789")
+	// A count that ends a bracket is an aside, and the parts that follow are of something else.
+	total.Doubtful = total.Doubtful || strings.HasPrefix(gap, ")")
 	// The list may hold its own total, or go on to other subjects.
 	for i, part := range total.Parts {
 		total.Doubtful = total.Doubtful || part >= whole.float() || sum-part == whole.float() || lists.Sum(total.Parts[:i]) == whole.float()

@@ -114,7 +114,7 @@ var vocabulary = []struct {
 	{sense{role: cue, remarks: reported.Headcount | reported.Allocation}, "randomly|randomized|randomised|allocated|assigned|divided|excluded|withdrew|dropped out|failed to|discontinued"},
 	{sense{role: cue, remarks: reported.Headcount | reported.Powered}, "power|sample size"},
 	{sense{role: cue, remarks: reported.Headcount | reported.Aged}, "age|ages|aged"},
-	{sense{role: cue, remarks: reported.Weighted}, "weighted|kaplan|actuarial|cumulative"},
+	{sense{role: cue, remarks: reported.Weighted}, "weighted|kaplan|actuarial|cumulative|year OS|year PFS|year survival|year overall survival"},
 	{sense{role: qualifier, remarks: reported.Standardised}, "standardized|standardised"},
 	{sense{role: qualifier, remarks: reported.Inferential}, "significant|effect|associated"},
 	{sense{role: qualifier}, "partial|generalized|generalised|eta|omega|squared|size|cohen|hedges|cramer|cramér|wilks|pillai|trace|pearson|spearman|welch|student|sobel|" +

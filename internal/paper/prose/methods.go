@@ -96,6 +96,9 @@ func reportsResult(text string) (found bool) {
 // holds there only if it is among the methods, or is said of all tests.
 func (s statement) general(isAmongMethods bool) reported.Remarks {
 	said := s.remarks & (reported.RankTest | reported.Resampled | reported.Corrections | reported.NonSpherical | reported.Repeated | reported.Paired | reported.ExactTest)
+	if said&reported.Corrections != 0 {
+		said |= reported.Multiplicity
+	}
 	if s.remarks&reported.Equivalence != 0 {
 		said |= reported.OneTailed | reported.Equivalence
 	}
@@ -103,7 +106,7 @@ func (s statement) general(isAmongMethods bool) reported.Remarks {
 		said |= s.remarks & reported.Standardised
 	}
 	if isAmongMethods || s.remarks&reported.Universal != 0 {
-		said |= s.remarks & reported.OneTailed
+		said |= s.remarks & (reported.OneTailed | reported.TwoTailed)
 	}
 	return said
 }

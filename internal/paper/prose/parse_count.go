@@ -41,6 +41,8 @@ func (p *parser) counted(f figure, after cursor) bool {
 		// Numbers with words between them are one result only if they roughly agree.
 		share := t.part.float() / t.whole.float()
 		t.doubtful = t.doubtful || t.isWordy && max(share, t.value.float()) > 3*min(share, t.value.float())
+		// "1 of the 3 arms" picks one, "1 out of 4 women" is a rate, and "15/92 (8%) group" names a dose.
+		t.doubtful = t.doubtful || t.isSpelled && t.part.float() == 1 && t.whole.float() < 10 || new(after).phrase("group", "groups", "arm", "arms")
 		p.add(t, after)
 	}
 	return ok
@@ -179,7 +181,7 @@ func (c *cursor) count(t *term, f *figure) bool {
 	if !ok {
 		return false
 	}
-	if digits := n.Digits(); !n.IsWhole() || n.Value.Sign() < 0 || len(digits) > 1 && digits[0] == '0' || after.ahead(0) == '-' || after.letter() > 0 {
+	if !n.IsWhole() || n.Value.Sign() < 0 || n.hasLeadingZero() || after.ahead(0) == '-' || after.letter() > 0 {
 		return false
 	}
 	*c, *f = after, n
@@ -202,7 +204,7 @@ func (c *cursor) outOf(t *term) bool {
 	if !slash {
 		after.nouns(1)
 		hasNoun = after.at > c.at
-		t.isWordy = hasNoun
+		t.isWordy, t.isSpelled = hasNoun, true
 		if !after.phrase("of", "out of") {
 			return false
 		}
@@ -298,6 +300,10 @@ func (c *cursor) countsAfterPercentage(t *term) bool {
 	c.nouns(2)
 	if after := *c; opened && after.take(",;") && after.percentage(new(term)) && after.sees(")];") {
 		return false // the counts have their own percentage
+	}
+	// A percentage before a list of counts may be of them all together.
+	if after, next := *c, new(term); after.take(",;") && after.count(next, &next.part) && after.outOf(next) {
+		t.doubtful = true
 	}
 	if !opened { // the bracket is not the result's own
 		return c.sees(")]")

@@ -37,7 +37,7 @@ func (p *parser) pValue(t *term, c *cursor) bool {
 	aboutElse := after.phrase("for") && after.phrase("trend", "interaction", "heterogeneity", "linear trend", "both", "all", "each")
 	isLogarithm := strings.HasSuffix(strings.TrimRight(p.text[max(0, p.at-12):p.at], " _{}(10"), "log") // −log10 p = 3.9
 	endsName := isDigit(p.ahead(-1))                                                                    // as in miR-21-5p
-	t.doubtful = t.doubtful || aboutElse || isLogarithm || endsName || c.damaged(value) || new(*c).phrase("±")
+	t.doubtful = t.doubtful || aboutElse || isLogarithm || endsName || value.hasLeadingZero() || c.damaged(value) || new(*c).phrase("±")
 	if after := *c; after.phrase("(corrected)", "(adjusted)", ", corrected)", ", corrected.", "corrected") {
 		t.remarks |= reported.Corrected
 	}

@@ -26,6 +26,8 @@ func (p *parser) statistic(t *term, c *cursor) bool {
 	}
 	// T3 and t₃ more often name a time than a test with so few degrees of freedom.
 	isTime := t.family == reported.Student && t.degrees != nil && (t.degrees[0][0].Value.Float() <= 5 || t.name == "T" && t.degrees[0][0].Value.Float() <= 24)
+	// The digits of rWeek14 end its label, and are no degrees of freedom.
+	endsLabel := labelled && t.degrees != nil && t.family.IsCorrelation()
 	if t.name == "χ" {
 		c.phrase("^2") // written after the subscript
 	}
@@ -53,7 +55,7 @@ func (p *parser) statistic(t *term, c *cursor) bool {
 	if !ok || value.IsPercent() {
 		return false
 	}
-	t.value, t.doubtful = value, c.damaged(value) || isScore || isTime || isRankSum || new(*c).phrase("±")
+	t.value, t.doubtful = value, c.damaged(value) || isScore || isTime || endsLabel || value.hasLeadingZero() || isRankSum || new(*c).phrase("±")
 	if after := *c; t.degrees == nil && t.family <= reported.ChiSquared { // as in t = 2.20 (28)
 		if inside, ok := after.bracketed(); ok && !strings.Contains(inside, ".") && after.sees(",;") {
 			t.degrees = readDegrees(inside, t.family)

@@ -30,7 +30,7 @@ var (
 	statedDeviation  = lazy.Regexp(`(?:[Ss]tandard deviation|SD)` + ofWhatPattern + sizePattern + `|± ?` + sizePattern)
 	statedChange     = lazy.Regexp(sizePattern + ` ?(%|± ?[\d.]+)(?:(?:[^.,;]|\.\d){0,90}? (?:to|vs\.?|versus|compared with)|(?:[^.,;]){0,30}? and) (?:a mean of )?` + sizePattern + `( ?%)?`)
 	// otherDesign finds the words of a design that may need fewer subjects than two plain groups do.
-	otherDesign = lazy.Regexp(`(?i)paired|cross-?over|repeated|correlation|ancova|covari|baseline|within|inferior|equivalen|factorial|regression|surviv|hazard|interaction|mixed|anova|log|size f|relative|odds|cluster|facilit|simon|fleming|two-stage|single-arm|phase (?:II|2)\b|% confidence`)
+	otherDesign = lazy.Regexp(`(?i)paired|cross-?over|repeated|correlation|ancova|covari|baseline|within|inferior|equivalen|factorial|\d:\d ratio|respectively|regression|surviv|hazard|interaction|mixed|anova|log|size f|relative|odds|cluster|facilit|simon|fleming|two-stage|single-arm|phase (?:II|2)\b|% confidence`)
 )
 
 // numbersIn returns the number of each match, which is in whichever group matched.

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"mkreport/internal/base/lists"
 	"mkreport/internal/paper/reported"
@@ -14,7 +15,7 @@ func (g *group) result() reported.Result {
 	r := g.Result
 	r.Statistic, r.P, r.Epsilon, r.Degrees = g.statistic.plain(), g.p.plain(), g.sphericity.plain(), g.degreesOfFreedom()
 	// A t of so few subjects has fewer degrees of freedom than are allowed for.
-	if g.pIsRival || r.Statistic != nil && r.Degrees == nil && 0 < g.size && g.size < 5 {
+	if g.pIsRival || (r.Statistic != nil || g.standardError != nil) && r.Degrees == nil && 0 < g.size && g.size < 5 {
 		r.Allowed |= reported.OtherMethod
 	}
 	if g.p != nil && g.p.remarks&reported.Corrections != 0 {
@@ -22,6 +23,7 @@ func (g *group) result() reported.Result {
 	}
 	if e := g.coefficient(); e != nil {
 		r.Coefficient, r.Error = e.plain(), g.standardError.plain()
+		r.Coefficient.MayBeStandardised = (e.name == "β" || strings.EqualFold(e.name, "beta")) && e.value.Value.Abs().Float() < 1
 	}
 	if t := g.proportion; t != nil {
 		r.Share = &reported.Share{Part: t.part.Number, Wholes: reported.Wholes{t.whole.float()}, Percent: t.value.Number, Doubtful: t.doubtful}
@@ -36,6 +38,10 @@ func (g *group) result() reported.Result {
 			if !ci.isApart && e.start <= ci.start && e.value.Relation == printed.Equal {
 				r.Estimates = append(r.Estimates, e.plain())
 			}
+		}
+		// In "MD = 3.7, 95% CI 0.2 to 1.2, d = 0.7" the interval may be that of d.
+		if size := lists.Find(g.estimates, func(e *term) bool { return e.scale == reported.EffectSize && e.start > ci.start }); size != nil && r.Estimates != nil {
+			r.Estimates = append(r.Estimates, size.plain())
 		}
 	}
 	return r

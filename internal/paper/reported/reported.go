@@ -71,6 +71,8 @@ type Term struct {
 	Name   string
 	Family Family // of a statistic
 	Scale  Scale  // of an estimate
+	// MayBeStandardised means that a coefficient may be on another scale than its error.
+	MayBeStandardised bool
 	// Doubtful means that the number may have been misread. It can then confirm
 	// a result, but never accuse one.
 	Doubtful bool
@@ -185,9 +187,9 @@ type Between struct {
 	Groups []Group
 	// Choices lists the sets of groups that it may compare, by index and likeliest
 	// first. It is the same throughout a column.
-	Choices          [][]int
-	MayBeOfOtherRows bool // that stand with these counts, and have no p-value
-	SizesAreUnsure   bool // they are not stated with the groups
+	Choices            [][]int
+	MayBeOfOtherCounts bool // as those of rows nearby are, or these may be no counts
+	SizesAreUnsure     bool // they are not stated with the groups
 	// What the spreads may be, by what is said of them.
 	MayBeDeviations, MayBeErrors bool
 }
@@ -239,7 +241,7 @@ const (
 )
 
 // Remarks is a set of things that a paper says of its results.
-type Remarks uint32
+type Remarks uint64
 
 // The remarks.
 const (
@@ -273,6 +275,8 @@ const (
 	MayLackSigns   // its minus signs may have been lost, as they are from some PDFs
 	ExactTest      // p may be exact, whatever statistic is printed with it
 	Threshold      // a p that is a bound may be the level of significance
+	InPaper        // it stands in a whole paper, whose methods seldom name every variant of a test
+	Multiplicity   // some p-values of the paper are corrected for multiplicity
 
 	NamedTests  = TTest | CountsTest
 	Corrections = Bonferroni | Stepwise | Corrected

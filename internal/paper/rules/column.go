@@ -188,6 +188,12 @@ func checkColumnOfP(column []*reported.Result, add func(*reported.Result, *check
 			all.count(c)
 		}
 	}
+	var usual reported.Remarks // what is said of the p-values that fit
+	for i, r := range column {
+		if c := checks[i][best[i]]; c != nil && c.fits() {
+			usual |= r.Stated
+		}
+	}
 	for i, r := range column {
 		e := best[i]
 		c := checks[i][e]
@@ -198,6 +204,10 @@ func checkColumnOfP(column []*reported.Result, add func(*reported.Result, *check
 			add(r, c)
 		case c.fits(), r.P.IsWhole(): // a bare 1 may mark a reference level
 			reasons[r] = NoReadingFits
+		case e != fromStatistic && r.Stated&^usual&reported.Modelled != 0, // its own note sets it apart
+			e == fromCounts && isRepeated(column, i),
+			e >= fromCounts && choice >= firstPair && nearsAllGroups(r, e):
+			reasons[r] = OtherTest
 		default:
 			reasons[r] = doubtAbout(r, c, e, lessons[e], all, choice, len(column))
 			// The nearest evidence may be in doubt while other evidence is not.
@@ -211,6 +221,24 @@ func checkColumnOfP(column []*reported.Result, add func(*reported.Result, *check
 			}
 		}
 	}
+}
+
+// isRepeated reports whether the next row has the very same p-value, which may then test both rows together.
+func isRepeated(column []*reported.Result, i int) bool {
+	r := column[i]
+	return r.P.Relation == printed.Equal && r.P.Decimals() > 1 && slices.ContainsFunc(column[max(0, i-1):min(len(column), i+2)], func(next *reported.Result) bool {
+		return max(r.Row-next.Row, next.Row-r.Row) == 1 && next.P.Relation == printed.Equal && next.P.Value == r.P.Value
+	})
+}
+
+// nearsAllGroups reports whether p is near that of all the groups, in a column that otherwise compares two of them.
+func nearsAllGroups(r *reported.Result, e evidence) bool {
+	for choice := range firstPair {
+		if isNear(judgeP(r.P, e.tails(r, choice))) {
+			return true
+		}
+	}
+	return false
 }
 
 // bestEvidence returns the kind that fits a row, or else the nearest of those
@@ -290,19 +318,19 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 	isStated, comparesGroups := e.isStatedFor(r), e >= fromCounts
 	hasLevels := e == fromCounts && len(groups[0].Counts[1]) > 2 // which may be ordered, or misread
 	switch {
-	case !comparesGroups && r.Stated&reported.OtherMethod != 0, r.P.Doubtful, e == fromStatistic && r.Statistic.Doubtful, comparesGroups && areOccasions(groups[0], groups[1]), e == fromCounts && r.Between.MayBeOfOtherRows,
+	case !comparesGroups && r.Stated&reported.OtherMethod != 0, r.P.Doubtful, e == fromStatistic && (r.Statistic.Doubtful || hasOddDegrees(r)), e == fromError && r.Coefficient.MayBeStandardised, comparesGroups && areOccasions(groups[0], groups[1]), e == fromCounts && r.Between.MayBeOfOtherCounts,
 		e == fromStatistic && r.Allowed&reported.Resampled != 0 && r.Statistic.Family == reported.Fisher,
 		!comparesGroups && e != fromStatistic && r.Stated&reported.OfSeveral != 0,
 		e == fromInterval && r.Allowed&reported.Resampled != 0 && !isTight,
 		e > fromCounts && r.Stated&(reported.RankTest|reported.TTest) == reported.RankTest,
 		e > fromCounts && r.P.Value.Less(c.Low) && isSkewed(groups, 2) && groups[0].Mean.Value.Sign() > 0 && !isTight,
-		e == fromStatistic && own.values == 0 && r.P.Relation == printed.Equal && fitsIf(r, reported.OneTailed), // no other row shows the tails
+		e == fromStatistic && own.values == 0 && (r.P.Relation == printed.Equal || r.Allowed&reported.OneTailed != 0) && fitsIf(r, reported.OneTailed), // no other row shows the tails
 		e == fromStatistic && (isRaised(c) && own.raised > 1 || mayBeOfFourfoldTable(r, c)),
 		e == fromStatistic && own.values == 0 && rows > 1 && r.Statistic.Family == reported.ChiSquared && c.High.Less(wide.New(1e-10)), // p may compare two rows' models
 		e != fromStatistic && c.leastZ > farTail && c.gap > 4*farGap,                                                                   // both are significant, and the error may be of something else
 		e != fromStatistic && e != fromCounts && c.High.Less(wide.New(1e-30)),                                                          // the spreads are on another scale, or the estimate is a mean
 		comparesGroups && c.High.Less(wide.New(1e-6)) && (taught.values < 3 || e != fromCounts),                                        // so gross a fault is more likely a misreading
-		e.mayBeOtherTest(r) && !isTight && (!isFirm || c.gap < 1.3*farGap || hasLevels),
+		e.mayBeOtherTest(r) && !isTight && (!isFirm || c.gap < 1.6*farGap || hasLevels),
 		e > fromCounts && r.Allowed&reported.RankTest != 0 && isSkewed(groups, 0.75) && (!isFirm || c.gap < 2*farGap):
 		return OtherTest
 	// Where the groups of no other row could be read, those of this one may have been misread.
@@ -315,14 +343,14 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 		return MayBeVariant
 	case !taught.explained().teaches(), !isStated && (others.exact < 1 || comparesGroups && 2*others.near > others.explained().fits):
 		return NoReadingFits
-	// An interval far from 0 fits any small bound, so only values show that p tests it.
-	case e == fromInterval && !isStated && own.values < 2:
+	// An estimate far from 0 fits any small bound, so only values show that p tests it.
+	case !comparesGroups && !isStated && own.values < 2:
 		return NoReadingFits
 	// Bounds fit a paired or adjusted test too, so only values show that the groups give p.
 	case comparesGroups && !isStated && all.values < 2:
 		return NoReadingFits
 	// Nearly any pair of groups fits "NS", so only values show which pair was compared.
-	case comparesGroups && choice >= firstPair && len(r.Between.Groups) > 2 && 2*all.values < all.total-1:
+	case comparesGroups && choice >= firstPair && len(r.Between.Groups) > 2 && (2*all.values < all.total-1 || all.values < several):
 		return NoReadingFits
 	// Summaries give p only roughly, so a second exception shows another method.
 	case comparesGroups && others.far > 0:

@@ -240,7 +240,9 @@ func checkHeadcount(r *reported.Result) *check {
 	c.isWeak = r.Total.IsOfEqualGroups
 	const farthest = 1.5 // the factor beyond which the parts are of other subjects too
 	ratio := floats.Sum(r.Total.Parts) / r.Total.Sum.Value.Float()
-	return c.withheldIf(r.Total.Doubtful || ratio < 1 || ratio > farthest)
+	// Equal groups are rounded up, where their number does not divide the total.
+	isRounded := r.Total.IsOfEqualGroups && floats.Sum(r.Total.Parts)-r.Total.Sum.Value.Float() < float64(len(r.Total.Parts))
+	return c.withheldIf(r.Total.Doubtful || isRounded || ratio < 1 || ratio > farthest)
 }
 
 // checkTotals judges a table's totals, where most of their column or row add up.
@@ -300,7 +302,7 @@ func checkWholeMeans(results []*reported.Result, add func(*reported.Result, *che
 // checkWholeMean asks whether a mean can be that of so many whole numbers (GRIM).
 func checkWholeMean(r *reported.Result) *check {
 	g := r.WholeMean
-	if g == nil || g.Size > 1e4 {
+	if g == nil || g.Size < 2 || g.Size > 1e4 {
 		return nil
 	}
 	var c *check

@@ -23,7 +23,7 @@ func checkP(r *reported.Result) *check {
 	switch s := r.Statistic; {
 	case s != nil:
 		tails = tailsOfAnyStatistic(r)
-		doubtful = doubtful || s.Doubtful || r.Allowed&reported.Resampled != 0 && (s.Family == reported.Fisher || s.Family.IsCorrelation())
+		doubtful = doubtful || s.Doubtful || hasOddDegrees(r) || r.Allowed&reported.Resampled != 0 && (s.Family == reported.Fisher || s.Family.IsCorrelation())
 		doubtful = doubtful || s.IsWhole() && s.Value.Float() >= 1000 && s.Family != reported.RankSum // its comma may be a decimal one, as in 4,517
 	case r.Error != nil:
 		tails, doubtful = tailsOfT(r, quotient(r)), doubtful || quotientIsDoubtful(r)
@@ -55,8 +55,48 @@ func checkP(r *reported.Result) *check {
 		leastGap = 1.5 * farGap
 	}
 	// A test that is reported whole stands for itself, unless the paper names another.
-	mayBeOther := mayBeNonSpherical(r) || r.Degrees == nil && mayBeOfFourfoldTable(r, c)
-	return c.withheldIf(doubtful || !c.fits() && mayBeOther || isRough && (c.gap < leastGap || c.leastZ > farTail))
+	mayBeOther := !c.fits() && (mayBeNonSpherical(r) || r.Degrees == nil && mayBeOfFourfoldTable(r, c) || mayBeUnnamedVariant(r, c) || nearsInterval(r))
+	return c.withheldIf(doubtful || mayBeOther || isRough && (c.gap < leastGap || c.leastZ > farTail))
+}
+
+// mayBeUnnamedVariant reports whether a p that misfits would fit a variant of its
+// test that papers often use without naming it beside the result.
+func mayBeUnnamedVariant(r *reported.Result, c *check) bool {
+	if r.Allowed&reported.InPaper == 0 || c.Computed.IsNaN() || c.severity(usualAlpha) == findings.LastDigit {
+		return false
+	}
+	hasDirection := r.Statistic == nil || !r.Statistic.Family.IsUpperTailed() || r.Degrees == nil || r.Degrees[0][0].Value == wide.One
+	uncorrected := *r // one tail with a correction would explain any p
+	uncorrected.Allowed &^= reported.Corrections
+	return hasDirection && r.Allowed&reported.TwoTailed == 0 && fitsIf(&uncorrected, reported.OneTailed) ||
+		// With small counts Fisher's p is far above Pearson's, and his one-sided p is about half of it.
+		isOnOneDegree(r) && r.P.Relation == printed.Equal && c.gap < farGap && c.Computed.Scale(0.4).Less(r.P.Value) ||
+		r.Allowed&reported.Multiplicity != 0 && isRaised(c) && c.Low.Scale(1.5).Less(r.P.Value) ||
+		r.Statistic == nil && r.Error != nil && r.Coefficient.MayBeStandardised
+}
+
+// nearsInterval reports whether a p with no statistic is near that of its interval on either
+// scale. An error may be on another scale, and a "difference" of logarithms is printed as a ratio.
+func nearsInterval(r *reported.Result) bool {
+	return r.Statistic == nil && isNear(judgeP(r.P, fromInterval.tails(r, 0)))
+}
+
+// isNear reports whether a p, which may be nil, fits or would by a variant of its test.
+func isNear(c *check) bool { return c != nil && c.gap <= nearGap }
+
+// isOnOneDegree reports whether the statistic may be the χ² of a fourfold table.
+func isOnOneDegree(r *reported.Result) bool {
+	return r.Statistic != nil && r.Statistic.Family == reported.ChiSquared && (r.Degrees == nil || r.Degrees[0][0].Value == wide.One)
+}
+
+// hasOddDegrees reports whether a t, an r or an F has fewer residual degrees of freedom than
+// a study has. They are then those of its term, or two numbers read as one.
+func hasOddDegrees(r *reported.Result) bool {
+	if r.Statistic == nil || r.Degrees == nil || r.Statistic.Family != reported.Student && r.Statistic.Family != reported.Fisher && !r.Statistic.Family.IsCorrelation() {
+		return false
+	}
+	residual := r.Degrees[0][len(r.Degrees[0])-1]
+	return residual.Value.Float() < 3 && (r.Statistic.Family == reported.Fisher || residual.Value.Float() != 2)
 }
 
 // mayBeExact reports whether p may be from an exact test, which its statistic only approximates.
@@ -81,8 +121,7 @@ func mayBeExact(r *reported.Result) bool {
 // a χ² on 1 df, and gives the same conclusion. Yates's and Fisher's are a little larger, and
 // Fisher's one-sided p is at least half as large.
 func mayBeOfFourfoldTable(r *reported.Result, c *check) bool {
-	isOnOneDegree := r.Statistic != nil && r.Statistic.Family == reported.ChiSquared && (r.Degrees == nil || r.Degrees[0][0].Value == wide.One)
-	if !isOnOneDegree || r.P.Relation != printed.Equal || c.severity(usualAlpha) != findings.Substantive {
+	if !isOnOneDegree(r) || r.P.Relation != printed.Equal || c.severity(usualAlpha) != findings.Substantive {
 		return false
 	}
 	if c.High.Less(r.P.Value) {
@@ -100,11 +139,15 @@ func mayBeNonSpherical(r *reported.Result) bool {
 	return fitsIf(r, reported.NonSpherical)
 }
 
-// fitsIf reports whether p would fit its statistic, had the paper made a remark.
+// fitsIf reports whether p would fit its statistic, or else its error, had the paper made a remark.
 func fitsIf(r *reported.Result, remark reported.Remarks) bool {
 	other := *r
 	other.Allow(remark)
-	c := judgeP(r.P, asStated(&other, fromStatistic.tails(&other, 0)))
+	from := fromStatistic
+	if r.Statistic == nil {
+		from = fromError
+	}
+	c := judgeP(r.P, asStated(&other, from.tails(&other, 0)))
 	return c != nil && c.fits()
 }
 
@@ -175,7 +218,10 @@ func tailsOfAnyStatistic(r *reported.Result) []model {
 		m, j := m.with(between(1e-6, 1e-6, 1.0/fewestResidualDegrees))
 		m.f = func(x []float64) wide.Number { return dist.F{DF1: x[i], DF2: 1 / x[j]}.SF(x[0]) }
 		m.working, m.isWeak = "upper tail of F = "+s.String()+" on any likely df", true
-		return []model{m}
+		// Near 1, p first falls with the first df and then rises, so the search also starts from the far end.
+		fewest := m
+		fewest.inputs = []verdict.Input{m.inputs[0], between(1, mostUnstatedDegrees, mostUnstatedDegrees), between(1e-6, 1.0/fewestResidualDegrees, 1.0/fewestResidualDegrees)}
+		return []model{m, fewest}
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func present(checks ...*check) []*check {
 func withoutMisreadings(results []*reported.Result, checks [][]*check, outcomes []Outcome, alpha float64) {
 	byName := map[string][]int{}
 	for i, r := range results {
-		if r.Statistic != nil && r.Degrees == nil && len(checks[i]) == 1 && checks[i][0].isP && checks[i][0].isWeak {
+		if r.Statistic != nil && r.Degrees == nil && len(checks[i]) == 1 && checks[i][0].isP {
 			byName[r.Statistic.Name] = append(byName[r.Statistic.Name], i)
 		}
 	}

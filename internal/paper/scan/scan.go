@@ -76,11 +76,16 @@ func isAboutMethods(title string) bool {
 // scanText checks the running text, and returns what it says of the paper's methods.
 func (s *scanner) scanText(ctx context.Context, text *flow.Flow) reported.Remarks {
 	passages, general := prose.Results(ctx, text.Text, func(offset int) bool { return slices.ContainsFunc(text.Section(offset), isAboutMethods) })
+	var ofSource reported.Remarks
 	if text.Place(0).Page > 0 {
-		general |= reported.MayLackSigns
-		for _, p := range passages {
-			p.Allow(reported.MayLackSigns)
-		}
+		ofSource = reported.MayLackSigns
+	}
+	// A PDF's sections are not known, but one of several pages is no excerpt.
+	if text.HasSection(isAboutMethods) || text.Place(len(text.Text)).Page > 2 {
+		ofSource |= reported.InPaper
+	}
+	for _, p := range passages {
+		p.Allow(ofSource)
 	}
 	results := lists.Map(passages, func(p *prose.Passage) *reported.Result { return &p.Result })
 	s.Results = make([]Finding, 0, len(results))
@@ -95,7 +100,7 @@ func (s *scanner) scanText(ctx context.Context, text *flow.Flow) reported.Remark
 		}
 		s.add(outcome, f, text.Place(p.Start), findings.Within{Section: text.SectionName(p.Start)}, flow.Readable(strings.Join(strings.Fields(text.Text[p.Start:p.End]), " ")))
 	}
-	return general
+	return general | ofSource
 }
 
 // add records an outcome's finding and gap, whichever it has.

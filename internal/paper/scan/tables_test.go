@@ -208,3 +208,27 @@ func TestLongInputsTakeLinearTime(t *testing.T) {
 		}
 	}
 }
+
+func TestWholePaperMayUseAnUnnamedVariant(t *testing.T) {
+	for _, c := range []struct {
+		methods, result string
+		differs         bool
+	}{
+		{"We compared the arms.", "t(28) = 1.80, p = .041", false},
+		{"All tests were two-tailed.", "t(28) = 1.80, p = .041", true},
+		{"We compared the arms.", "t(28) = 1.80, p = .004", true},
+		{"We used Holm's correction.", "t(28) = 1.80, p = .06", true},
+		{"We compared the arms.", "χ²(1) = 4.20, p = .09", false},
+		{"We compared the arms.", "χ²(1) = 4.20, p = .90", true},
+		{"We compared the arms.", "χ²(2) = 6.40, p = .09", true},
+		{"We used Bonferroni's correction.", "F(2, 57) = 5.12, p = .027", false},
+		{"We compared the arms.", "F(2, 57) = 5.12, p = .027", true},
+		{"We fitted a line.", "β = .12, SE = 0.80, p = .01", false},
+		{"We fitted a line.", "b = .12, SE = 0.80, p = .01", true},
+	} {
+		file := scanned(t, "# Methods\n\n"+c.methods+"\n\n# Results\n\nIt rose, "+c.result+".")
+		if differs := len(file.Results) == 1 && file.Results[0].Unexpected; differs != c.differs || !differs && len(file.Gaps) != 1 {
+			t.Errorf("%s %s: got %+v and the gaps %+v", c.methods, c.result, file.Results, file.Gaps)
+		}
+	}
+}

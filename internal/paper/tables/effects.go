@@ -17,6 +17,9 @@ func (t *table) limitsAt(r, c int) (interval *reported.Interval, estimate *repor
 	if cell == nil || !cell.IsNumeric() || heading.words&saysOtherLimits != 0 {
 		return nil, nil
 	}
+	if heading.role == statistics && heading.family[0] == reported.Fisher || is(t.labels[r].text, "f|f ( df|f value|f statistic") {
+		return nil, nil // its brackets hold degrees of freedom
+	}
 	n, isNamed := cell.Numbers, heading.role == limits
 	shape, level := cell.Shape, heading.level
 	// The cell may name its own level, as "0.65 (95% CI, 0.44 to 0.96)" does.
@@ -187,6 +190,9 @@ func (t *table) addPart(effects []*reported.Result, r, c int, estimateOf map[int
 	if interval, estimate := t.intervalAt(r, c, estimateOf); estimate != nil {
 		// An interval may follow its p-value, unless it has one of its own further right.
 		effects, e = open(effects, cell, func(e *reported.Result) bool {
+			if e.P != nil && slices.ContainsFunc(t.columns[r][e.P.Column+1:c], func(h *column) bool { return h.role == pValues }) {
+				return false // its own p-value was not read
+			}
 			return e.Interval == nil && (e.P == nil && (e.Error == nil || e.Coefficient.Column >= estimate.Column-2) || e.P != nil && (estimate.Column < e.P.Column || (!t.hasPAfter(r, c) || t.pComesFirst(r)) && estimate.Scale != reported.UnknownScale))
 		})
 		e.Interval, e.Estimates = interval, []*reported.Term{estimate}
@@ -310,6 +316,7 @@ func (t *table) errorAt(r, c int) (b, se *reported.Term) {
 		return nil, nil
 	}
 	b.Scale = t.columns[r][b.Column].scale
+	b.MayBeStandardised = has(normal(t.columns[r][b.Column].name), "standardized|standardised")
 	return b, se
 }
 
@@ -390,13 +397,30 @@ func (t *table) pAt(r, c int) *reported.Term {
 	return termAt(cell, "p", p)
 }
 
+// mayTestSeveral reports whether the p-value of a row's last effect may test earlier ones too.
+// Two that are under no common heading are more likely a crude and an adjusted estimate.
+func (t *table) mayTestSeveral(effects []*reported.Result, p *column) bool {
+	last := effects[len(effects)-1]
+	untested := 0
+	for _, e := range slices.Backward(effects[:len(effects)-1]) {
+		if e.P != nil || e.Interval == nil || last.Interval == nil || e.Estimate().Scale != last.Estimate().Scale {
+			break
+		}
+		untested++
+		if span := t.columns[e.Row][e.Column].span; untested > 1 || span != nil && span != p.span && span == t.columns[last.Row][last.Column].span {
+			return true
+		}
+	}
+	return false
+}
+
 // addP adds a p-value to the effect before it, or as a result of its own.
 func (t *table) addP(effects []*reported.Result, p *reported.Term, r, c int) []*reported.Result {
 	cell, heading := t.own(r, c), t.columns[r][c]
 	// One that follows the intervals or errors of several groups compares them, and tests none.
 	severalGroups := len(effects) > 1 && effects[len(effects)-2].P == nil && (effects[len(effects)-2].Interval != nil || effects[len(effects)-2].Error != nil)
 	effects, e := open(effects, cell, func(e *reported.Result) bool {
-		ofGroup := e.Interval != nil && (e.Interval.IsRange || severalGroups && e.Estimates[0].Scale == reported.UnknownScale) && e.Statistic == nil
+		ofGroup := e.Interval != nil && (e.Interval.IsRange || severalGroups && (e.Estimates[0].Scale == reported.UnknownScale || t.columns[r][e.Column].size > 0)) && e.Statistic == nil
 		ofGroup = ofGroup || severalGroups && e.Error != nil && e.Coefficient.Scale == reported.UnknownScale && e.Statistic == nil
 		hasOtherP := slices.ContainsFunc(t.columns[r][e.Column:c], func(h *column) bool { return h.role == pValues }) && (e.Interval != nil || e.Error != nil) && t.inCell[cell] == nil
 		// A cell between them that was not read, as for want of a bracket, may be the one that it tests.
@@ -406,6 +430,9 @@ func (t *table) addP(effects []*reported.Result, p *reported.Term, r, c int) []*
 	e.P, e.Stated = p, heading.remarks|t.notes.calledBy(cell)|t.notes.calledBy(t.Rows[r].Cells[0])
 	if spelled := t.inCell[cell]; spelled != nil {
 		e.Stated |= spelled.Stated
+	}
+	if t.mayTestSeveral(effects, heading) {
+		e.Stated |= reported.OfSeveral
 	}
 	// One in brackets is often a second kind, such as that of a trend.
 	p.Doubtful = p.Doubtful || strings.Contains(cell.Shape, "(") || heading.words&saysTrend != 0 && e.Statistic == nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mkreport/internal/paper/reported"
 )
 
@@ -101,7 +103,8 @@ func (t *table) between(r, p int, with comparison) *reported.Between {
 			}
 			g.Counts[0], g.Counts[1] = yesAndNo(v), t.levels(from, to, c)
 			isSizeOfMeasure := !v.isShare() && v.parts == nil && r+1 < len(t.Rows) && t.labels[r+1].own&(saysMean|saysMedian) != 0 && t.Rows[r+1].Cells[p].Text == ""
-			b.MayBeOfOtherRows = b.MayBeOfOtherRows || isSizeOfMeasure || to-from > 1 && g.Counts[1] == nil && (!v.isShare() || from != r)
+			b.MayBeOfOtherCounts = b.MayBeOfOtherCounts || isSizeOfMeasure || to-from > 1 && g.Counts[1] == nil && (!v.isShare() || from != r)
+			b.MayBeOfOtherCounts = b.MayBeOfOtherCounts || t.areUnsureCounts(v, g.Counts[1])
 			if v.parts != nil && !v.isShare() {
 				g.Counts[1] = v.parts
 			} else if v.cell.Row > r && g.Counts[1] != nil {
@@ -111,7 +114,7 @@ func (t *table) between(r, p int, with comparison) *reported.Between {
 	}
 	// A test often leaves out the level of those with no value.
 	for row := from; row < to; row++ {
-		b.MayBeOfOtherRows = b.MayBeOfOtherRows || (has(t.labels[row].text, "missing|unknown") && to-from != 2 || t.notes.leavesOutLevels && to-from > 2) && slices.ContainsFunc(t.values[row], func(v *value) bool { return v != nil && v.count != nil && v.number() > 0 })
+		b.MayBeOfOtherCounts = b.MayBeOfOtherCounts || (has(t.labels[row].text, "missing|unknown") && to-from != 2 || t.notes.leavesOutLevels && to-from > 2) && slices.ContainsFunc(t.values[row], func(v *value) bool { return v != nil && v.count != nil && v.number() > 0 })
 	}
 	if said&(saysMean|saysMedian|saysDeviation|saysError) == 0 {
 		said |= t.notes.words &^ saysMedian
@@ -124,6 +127,20 @@ func (t *table) between(r, p int, with comparison) *reported.Between {
 	}
 	b.MayBeErrors, b.MayBeDeviations = said&saysError != 0 || said&saysDeviation == 0, said&saysDeviation != 0 || said&saysError == 0
 	return b
+}
+
+// areUnsureCounts reports whether a count, with those of its variable's levels, may not be what a test was given.
+func (t *table) areUnsureCounts(v *value, levels []float64) bool {
+	switch {
+	case v.parts != nil:
+		return false
+	case !v.isShare(): // under "Smokers (%)" a bare number may be the percentage, and under "n" the size of a group
+		l, heading := t.labels[v.cell.Row], t.columns[v.cell.Row][v.cell.Column]
+		return has(l.text, "%") && l.own&saysNumber == 0 || v.size == 0 && (heading.role == counts || has(normal(heading.name), "subjects|patients|participants"))
+	case v.whole > 0: // the levels of one variable make up nearly all the total of their percentages
+		return levels != nil && math.Abs(floats.Sum(levels)/v.whole-1) > 0.05
+	}
+	return v.size > 0 && v.number() > 0 && !v.nearlyFits()
 }
 
 // yesAndNo returns a count and the rest of its group.

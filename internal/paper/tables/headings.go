@@ -115,7 +115,7 @@ func wordsIn(text string) (found words) {
 		{saysTrend, "trend|ptrend|interaction|pinteraction|heterogeneity|order|carryover|carry over"},
 		{saysInterval, "ci|cis|95ci|ci95|c i|cl|95 % ic|ic 95|ic95|confidence|credible|cri"},
 		{saysTotal, "total|all|overall|entire|whole|combined|both|full sample"},
-		{saysAdjusted, "adjusted|adj|ancova|covariance|regression|mixed|multivariable|multivariate|model|models|gee|controlling|cluster|clustering|log rank|logrank|cox|paired|mcnemar|repeated|within|stratified|weighted|trend|interaction|imputation|transformed"},
+		{saysAdjusted, "adjusted|adj|ancova|covariance|regression|mixed|multivariable|multivariate|model|models|gee|controlling|cluster|clustering|log rank|logrank|cox|paired|mcnemar|repeated|within|stratified|weighted|trend|interaction|imputation|transformed|marginal means|least squares|ls means"},
 		{saysOccasion, "baseline|pre|post|before|after|pretest|posttest|follow up|week|weeks|month|months"},
 		{saysWhole, "whole numbers|integers|integer|number of|no of"},
 	} {
@@ -147,16 +147,22 @@ type column struct {
 
 var (
 	groupSize     = lazy.Regexp(`(?:^|[^A-Za-z/])[nN]\p{Zs}*[=:]\p{Zs}*(\d{1,3}(?:[, ]\d{3})+|\d+)(?:$|[^\d/.,–-]|[.,](?:\D|$))`)
+	unsignedSize  = lazy.Regexp(`\(n\p{Zs}*(\d+)\)`) // as some journals print it
 	intervalLevel = lazy.Regexp(` (\d\d) % (?:wald )?(?:c|ic)`)
 	ratioName     = lazy.Regexp(`(?:^|[^A-Za-z])(?:[acsumAC]|adj|Adj)?(?:OR|HR|RR|IRR|PR|RRR|SHR|GMR)s?(?:$|[^A-Za-z]|adj)`)
 )
 
 // sizeIn returns the n that a heading or label states, or 0.
 func sizeIn(text string) float64 {
-	if !strings.ContainsAny(text, "=:") {
+	pattern := groupSize
+	switch {
+	case strings.ContainsAny(text, "=:"):
+	case strings.Contains(text, "(n"):
+		pattern = unsignedSize
+	default:
 		return 0
 	}
-	matches := groupSize().FindAllStringSubmatch(text, 2)
+	matches := pattern().FindAllStringSubmatch(text, 2)
 	if len(matches) != 1 {
 		return 0
 	}
@@ -322,6 +328,9 @@ func (t *table) readHeadings() {
 		}
 		text := normal(row.Label)
 		l := &label{own: wordsIn(text), text: text, size: cmp.Or(sizeIn(row.Label), sizeIn(row.Group))}
+		if l.own&saysDeviation != 0 && !has(text, "n|no|number|or") { // the % of "Body fat (%), mean (SD)" is its unit
+			l.own &^= saysCount
+		}
 		l.words = l.own
 		if l.own&(saysCount|saysMean|saysMedian|saysDeviation|saysPercentFirst) == 0 {
 			l.words |= groupWords &^ saysTotal

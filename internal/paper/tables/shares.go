@@ -248,9 +248,11 @@ func (t *table) otherWholes(r, c int) (wholes []float64) {
 	if v.parts != nil {
 		return []float64{v.parts[0] + v.parts[1]}
 	}
-	for _, row := range t.values[max(0, r-reach):r] {
-		if above := row[c]; above != nil && above.count != nil {
+	for row := max(0, r-reach); row < r; row++ {
+		if above := t.values[row][c]; above != nil && above.count != nil {
 			wholes = append(wholes, above.number())
+		} else if size := sizeIn(t.Rows[row].Cells[c].Start()); size > 0 { // a cell such as "N = 96" heads the rows below
+			wholes = append(wholes, size)
 		}
 	}
 	for other := max(0, c-reach); other < min(t.Width, c+reach); other++ {

@@ -40,7 +40,7 @@ func (t *table) readTotals() {
 		parts := t.withLastPart(columns, i, t.partsOf(columns, i))
 		for r, row := range t.values {
 			if addends := t.addends(r, c, parts); addends != nil {
-				report(row[c], &reported.Total{Sum: *row[c].count, Parts: addends, Doubtful: t.hasUnreadPart(r, c, parts)})
+				report(row[c], &reported.Total{Sum: *row[c].count, Parts: addends, Doubtful: t.hasUnreadPart(r, c, parts) || t.lacksNextPart(r, c, columns, parts, addends)})
 			}
 		}
 	}
@@ -71,6 +71,7 @@ func (t *table) addends(r, total int, parts []int) (addends []float64) {
 		addends = append(addends, v.number())
 	}
 	isCount := sum.isShare() && slices.ContainsFunc(t.values[r], (*value).isFittingShare) || t.isSizeRow(r) || t.columns[r][total].words&(saysNumber|saysMean|saysMedian) == saysNumber && t.columns[r][total].size == 0 && t.notes.words&(saysMean|saysMedian) == 0
+	isCount = isCount && (sum.isShare() || slices.Min(addends) < slices.Max(addends) || addends[0] != sum.number()) // one number throughout is a rate
 	if !isCount && !addsUp(*sum.count, addends) && slices.Min(addends) <= sum.number() && sum.number() <= slices.Max(addends) {
 		return nil
 	}
@@ -86,6 +87,19 @@ func (t *table) hasUnreadPart(r, total int, parts []int) bool {
 		}
 	}
 	return false
+}
+
+// lacksNextPart reports whether a total is that of its parts and the column just beyond them.
+func (t *table) lacksNextPart(r, total int, columns, parts []int, addends []float64) bool {
+	next := slices.Index(columns, parts[0]) - 1
+	if parts[0] > total {
+		next += len(parts) + 1
+	}
+	if next < 0 || next == len(columns) {
+		return false
+	}
+	v := t.values[r][columns[next]]
+	return v != nil && v.count != nil && v.number() > 0 && addsUp(*t.values[r][total].count, append([]float64{v.number()}, addends...))
 }
 
 func addsUp(total printed.Number, parts []float64) bool {

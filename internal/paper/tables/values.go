@@ -127,7 +127,8 @@ func (t *table) valueAt(r, c int) *value {
 	case "#/#(#)", "#/#(#%)", "#/#,#%", "#/#=#%":
 		t.withParts(v, n[:2], asPercent(n[2].Number))
 	case "#%(#/#)", "#(#/#)":
-		if l := t.labels[r].text; isCount(*first) && has(l, "/") && !has(l+normal(heading.name), "%|percent|percentage|n / n|total") {
+		isSum := isCount(*first) && addsUp(*first, countsOf(n[1:3])) && !reported.IsShareOf(first.AsPercent(), n[1].Value.Float(), n[2].Value.Float())
+		if l := t.labels[r].text; isSum || isCount(*first) && has(l, "/") && !has(l+normal(heading.name), "%|percent|percentage|n / n|total") {
 			v.count, v.split = first, countsOf(n[1:3])
 		} else {
 			t.withParts(v, n[1:3], asPercent(*first))
