@@ -232,3 +232,14 @@ func TestWholePaperMayUseAnUnnamedVariant(t *testing.T) {
 		}
 	}
 }
+
+func TestLevelMayReachIntoTheColumnOfP(t *testing.T) {
+	file := scanned(t, `<table><tr><th>n (%)</th><th>Day (n = 100)</th><th>Night (n = 100)</th><th>p (chi-square test)</th></tr>
+<tr><td colspan="3">Travel</td><td>&lt;0.001</td></tr>
+<tr><td>Bus</td><td>20 (20.0)</td><td colspan="2">20 (20.0)</td></tr>
+<tr><td>Car</td><td>60 (60.0)</td><td colspan="2">20 (20.0)</td></tr>
+<tr><td>Train</td><td>20 (20.0)</td><td colspan="2">60 (60.0)</td></tr></table>`)
+	if !slices.ContainsFunc(file.Results, func(f Finding) bool { return f.Subject == "p" && !f.Unexpected }) {
+		t.Errorf("got %+v", file.Results)
+	}
+}

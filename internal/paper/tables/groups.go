@@ -177,7 +177,11 @@ func (t *table) levelsOf(r, p int, columns []int) (from, to int) {
 		})
 	}
 	isLevel := func(row int) bool {
-		return hasCounts(row) && (t.Rows[row].Cells[p] == t.Rows[r].Cells[p] || len(t.Rows[row].Cells[p].Numbers) == 0 && !strings.Contains(t.Rows[row].Cells[p].Shape, "w"))
+		if !hasCounts(row) {
+			return false
+		}
+		cell := t.Rows[row].Cells[p] // a count may reach into it from the left
+		return cell == t.Rows[r].Cells[p] || cell.Column < p || len(cell.Numbers) == 0 && !strings.Contains(cell.Shape, "w")
 	}
 	hasShares := func(row int) bool { return slices.ContainsFunc(t.values[row], (*value).isShare) }
 	from, to = r, r+1
