@@ -35,8 +35,8 @@ func (p *parser) pValue(t *term, c *cursor) bool {
 	t.value = value.decimal()
 	after := *c
 	aboutElse := after.phrase("for") && after.phrase("trend", "interaction", "heterogeneity", "linear trend", "both", "all", "each")
-	isLogarithm := strings.HasSuffix(strings.TrimRight(p.text[max(0, p.at-12):p.at], " _{}(10"), "log") // −log10 p = 3.9
-	endsName := isDigit(p.ahead(-1))                                                                    // as in miR-21-5p
+	isLogarithm := strings.HasSuffix(strings.TrimRight(p.text[max(0, p.at-12):p.at], " _{}(10"), "log")    // −log10 p = 3.9
+	endsName := isDigit(p.ahead(-1)) || p.ahead(-1) == '-' && p.ahead(-2)-'A' < 26 && p.ahead(-3)-'A' < 26 // as in miR-21-5p or CHOP-P
 	t.doubtful = t.doubtful || aboutElse || isLogarithm || endsName || value.hasLeadingZero() || c.damaged(value) || new(*c).phrase("±")
 	if after := *c; after.phrase("(corrected)", "(adjusted)", ", corrected)", ", corrected.", "corrected") {
 		t.remarks |= reported.Corrected

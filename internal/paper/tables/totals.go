@@ -71,7 +71,8 @@ func (t *table) addends(r, total int, parts []int) (addends []float64) {
 		addends = append(addends, v.number())
 	}
 	isCount := sum.isShare() && slices.ContainsFunc(t.values[r], (*value).isFittingShare) || t.isSizeRow(r) || t.columns[r][total].words&(saysNumber|saysMean|saysMedian) == saysNumber && t.columns[r][total].size == 0 && t.notes.words&(saysMean|saysMedian) == 0
-	isCount = isCount && (sum.isShare() || slices.Min(addends) < slices.Max(addends) || addends[0] != sum.number()) // one number throughout is a rate
+	// A bare total that is just its largest part is a rate, or counts subjects who are in several parts.
+	isCount = isCount && (sum.isShare() || slices.Max(addends) != sum.number())
 	if !isCount && !addsUp(*sum.count, addends) && slices.Min(addends) <= sum.number() && sum.number() <= slices.Max(addends) {
 		return nil
 	}
