@@ -23,6 +23,7 @@ func Text(results []*reported.Result, alpha float64) []Outcome {
 		}
 		return nil
 	})
+	withTailsShown(results, checks, outcomes, alpha)
 	withoutMisreadings(results, checks, outcomes, alpha)
 	for _, p := range patterns {
 		p.apply(results, checks, outcomes, alpha)
@@ -82,6 +83,33 @@ func present(checks ...*check) []*check {
 	return slices.DeleteFunc(checks, func(c *check) bool { return c == nil })
 }
 
+// withTailsShown accuses the whole tests that were spared as perhaps one-tailed, if the paper
+// shows its tails: several of its tests have two, or these are themselves a pattern.
+func withTailsShown(results []*reported.Result, checks [][]*check, outcomes []Outcome, alpha float64) {
+	spared, twoTailed := map[int][]*check{}, 0
+	for i, r := range results {
+		if r.Statistic == nil || r.Statistic.Family.IsUpperTailed() || r.P == nil || r.P.Relation != printed.Equal || r.Allowed&reported.OneTailed != 0 {
+			continue
+		}
+		if len(checks[i]) > 0 && checks[i][0].isP {
+			if !checks[i][0].isWeak && checks[i][0].fits() {
+				twoTailed++
+			}
+			continue
+		}
+		stated := *r
+		stated.Allowed |= reported.TwoTailed
+		if again := checksOf(&stated); len(again) > 0 && again[0].isP && again[0].counts() && !again[0].isWeak {
+			spared[i] = again
+		}
+	}
+	if twoTailed >= several || len(spared) >= fewestOfPattern {
+		for i, again := range spared {
+			checks[i], outcomes[i] = sumUp(results[i], again, alpha)
+		}
+	}
+}
+
 // withoutMisreadings drops the accusations of a statistic that has no degrees of
 // freedom, if most of that name in the paper fail. The name then means something else.
 func withoutMisreadings(results []*reported.Result, checks [][]*check, outcomes []Outcome, alpha float64) {
@@ -134,6 +162,9 @@ func withoutVariants(results []*reported.Result, checks [][]*check, outcomes []O
 // throughout is the kind of the hint that names a pattern.
 const throughout = "throughout"
 
+// fewestOfPattern is how many results make a pattern.
+const fewestOfPattern = 2
+
 // pattern is a method that a paper may use throughout without saying so.
 type pattern struct {
 	remark   reported.Remarks
@@ -154,7 +185,6 @@ var patterns = [...]pattern{
 // apply makes one finding of the results that the pattern explains, if they are
 // several and outnumber those that fit without it.
 func (p pattern) apply(results []*reported.Result, checks [][]*check, outcomes []Outcome, alpha float64) {
-	const fewest = 2
 	var explained, misfits []int
 	plain := 0
 	for i := range results {
@@ -174,7 +204,7 @@ func (p pattern) apply(results []*reported.Result, checks [][]*check, outcomes [
 			explained = append(explained, i)
 		}
 	}
-	if len(explained) < fewest || 2*len(explained) <= plain {
+	if len(explained) < fewestOfPattern || 2*len(explained) <= plain {
 		return
 	}
 	first := outcomes[explained[0]].Entry

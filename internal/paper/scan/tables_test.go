@@ -233,6 +233,21 @@ func TestWholePaperMayUseAnUnnamedVariant(t *testing.T) {
 	}
 }
 
+func TestWholePaperShowsItsTails(t *testing.T) {
+	const lone = "It rose, t(50) = 1.75, p = .043."
+	for others, want := range map[string]int{
+		"": 0,
+		"So did sleep, t(50) = 2.10, p = .020, and mood, t(40) = 1.80, p = .040.":                               1, // one finding for the pattern
+		"So did sleep, t(50) = 2.10, p = .041, mood, t(40) = 1.80, p = .079, and rest, t(30) = 2.00, p = .055.": 1,
+	} {
+		file := scanned(t, "# Methods\n\nWe compared the arms.\n\n# Results\n\n"+lone+" "+others)
+		differing := slices.DeleteFunc(file.Results, func(f Finding) bool { return !f.Unexpected })
+		if len(differing) != want || want > 0 && differing[0].Printed != ".043" {
+			t.Errorf("beside %q: got %+v, want %d", others, differing, want)
+		}
+	}
+}
+
 func TestLevelMayReachIntoTheColumnOfP(t *testing.T) {
 	file := scanned(t, `<table><tr><th>n (%)</th><th>Day (n = 100)</th><th>Night (n = 100)</th><th>p (chi-square test)</th></tr>
 <tr><td colspan="3">Travel</td><td>&lt;0.001</td></tr>
