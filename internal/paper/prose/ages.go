@@ -40,6 +40,10 @@ func agesIn(text string, s sentence) *Passage {
 	// Those aged 9 are up to a year older, and some ages may be in months.
 	estimate.Doubtful = strings.Contains(words, "month") || strings.Contains(words, "week") || strings.Contains(words, "day") ||
 		estimate.Value.Float() > number(limits, 2).Value.Float() && estimate.Value.Float() < number(limits, 2).Value.Float()+1
+	// A bare M with a unit of its own is the mean of something else.
+	if after := (cursor{words, mean[1]}); mean[2] < 0 && !after.phrase("years", "year", "y", "yrs", "SD", "and") && after.symbol() != "" {
+		estimate.Doubtful = true
+	}
 	return &Passage{Start: s.start + min(mean[0], limits[0]), End: s.start + max(mean[1], limits[1]),
 		Result: reported.Result{Estimates: []*reported.Term{estimate}, Interval: &reported.Interval{Low: number(limits, 1), High: number(limits, 2), IsRange: true}}}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mkreport/internal/base/lazy"
 	"mkreport/internal/base/lists"
 	"mkreport/internal/paper/reported"
 )
@@ -225,6 +226,8 @@ func partsFrom(counts []headcount, first int) []headcount {
 	return counts[first:end]
 }
 
+var joinsCount = lazy.Regexp(`^ and \d`)
+
 // totalOfParts relates some parts to the count before them, if they are its sexes,
 // or stand right after it, or the sentence says that it was divided.
 func totalOfParts(text string, counts []headcount, first int, parts []headcount, isDivided bool) (headcount, *reported.Total) {
@@ -247,7 +250,11 @@ func totalOfParts(text string, counts []headcount, first int, parts []headcount,
 	// The parts may be of two counts together, or of a number that was not read as a count.
 	total.Doubtful = first > 1 && counts[first-2].float()+whole.float() == sum || !parts[0].of.isSex() && strings.ContainsAny(gap, "0123456789")
 	// A count that ends a bracket is an aside, and the parts that follow are of something else.
-	total.Doubtful = total.Doubtful || strings.HasPrefix(gap, ")")
+	total.Doubtful = total.Doubtful || strings.IndexAny(gap, ")]") == 0
+	// Another count may stand between them, or a part be the total of a fraction.
+	total.Doubtful = total.Doubtful || joinsCount().MatchString(gap) || slices.ContainsFunc(parts, func(h headcount) bool {
+		return strings.HasSuffix(text[:h.start], "] of ") || strings.HasSuffix(text[:h.start], ") of ")
+	})
 	// The list may hold its own total, or go on to other subjects.
 	for i, part := range total.Parts {
 		total.Doubtful = total.Doubtful || part >= whole.float() || sum-part == whole.float() || lists.Sum(total.Parts[:i]) == whole.float()

@@ -43,9 +43,20 @@ func (p *parser) counted(f figure, after cursor) bool {
 		t.doubtful = t.doubtful || t.isWordy && max(share, t.value.float()) > 3*min(share, t.value.float())
 		// "1 of the 3 arms" picks one, "1 out of 4 women" is a rate, and "15/92 (8%) group" names a dose.
 		t.doubtful = t.doubtful || t.isSpelled && t.part.float() == 1 && t.whole.float() < 10 || new(after).phrase("group", "groups", "arm", "arms")
+		// A percentage with its own interval may be a model's estimate, and "rated 5/5" is a score.
+		t.doubtful = t.doubtful || after.seesInterval() || !t.isSpelled && slices.Contains([]string{"rated", "scored", "scoring", "rating"}, p.previous)
+		// A smaller percentage beside "of these 19" may be of all who were enrolled.
+		t.doubtful = t.doubtful || t.isOfSubset && t.value.float() < share
 		p.add(t, after)
 	}
 	return ok
+}
+
+// seesInterval reports whether a confidence interval comes next.
+func (c cursor) seesInterval() bool {
+	c.take(",;([")
+	c.percentage(new(term))
+	return c.phrase("CI", "CI95", "confidence")
 }
 
 // isHedged reports whether the word before the cursor makes a number a rough one.
@@ -211,7 +222,8 @@ func (c *cursor) outOf(t *term) bool {
 		if _, isCount := new(*c).spelled(); isCount { // the number before it is a citation
 			return false
 		}
-		after.phrase("a total of", "the", "these", "those", "all")
+		t.isOfSubset = after.phrase("these", "those")
+		after.phrase("a total of", "the", "all")
 	}
 	if !after.count(t, &t.whole) || after.ahead(0) == '/' || t.whole.Value.IsZero() || slash && t.whole.Value.Less(t.part.Value) {
 		return false

@@ -12,6 +12,9 @@ func (p *parser) pValue(t *term, c *cursor) bool {
 	by := bySign
 	if c.phrase(" value", " val") {
 		by = bySpace
+		if c.ahead(0) == '-' { // the dash of "p value-0.02" is no sign
+			c.at++
+		}
 	}
 	if c.phrase("> F", "> chi 2", ">F", "> |z|", "> |t|", "(>F)", "(>chi)", "(>chisq)", "(>|t|)", "(>|z|)", "(|T| > |t|)") && p.last().role == statistic {
 		p.gap = gap{} // software prints other columns in between
@@ -35,7 +38,8 @@ func (p *parser) pValue(t *term, c *cursor) bool {
 	t.value = value.decimal()
 	after := *c
 	aboutElse := after.phrase("for") && after.phrase("trend", "interaction", "heterogeneity", "linear trend", "both", "all", "each")
-	isLogarithm := strings.HasSuffix(strings.TrimRight(p.text[max(0, p.at-12):p.at], " _{}(10"), "log")    // −log10 p = 3.9
+	before := strings.TrimSuffix(strings.ToLower(p.text[max(0, p.at-len("log_{10} (adjusted ")):p.at]), "adjusted ")
+	isLogarithm := strings.HasSuffix(strings.TrimRight(before, " _{}(10"), "log")                          // −log10 p = 3.9
 	endsName := isDigit(p.ahead(-1)) || p.ahead(-1) == '-' && p.ahead(-2)-'A' < 26 && p.ahead(-3)-'A' < 26 // as in miR-21-5p or CHOP-P
 	t.doubtful = t.doubtful || aboutElse || isLogarithm || endsName || value.hasLeadingZero() || c.damaged(value) || new(*c).phrase("±")
 	if after := *c; after.phrase("(corrected)", "(adjusted)", ", corrected)", ", corrected.", "corrected") {

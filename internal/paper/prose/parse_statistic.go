@@ -129,7 +129,7 @@ func (p *parser) lostChiSquared() bool {
 	t.value, ok = after.value(bySign)
 	if ok {
 		// After a symbol of one letter, the 2 may be that symbol's.
-		t.family, t.doubtful = reported.ChiSquared, after.damaged(t.value) || len(p.previous) == 1 && !p.gap.punctuated
+		t.family, t.doubtful = reported.ChiSquared, after.damaged(t.value) || len(p.previous) == 1 && !p.gap.punctuated || !squared && strings.HasSuffix(strings.TrimSuffix(p.text[:p.at], " "), "F")
 		p.add(t, after)
 	}
 	return ok

@@ -35,6 +35,7 @@ type term struct {
 	// that stands apart from its count, as in "Of the 80, 23 (29%)".
 	isApart     bool
 	isWordy     bool    // words stand between the numbers of a proportion
+	isOfSubset  bool    // its total is "these" or "those"
 	isSpelled   bool    // its counts are joined by "of", and not by a slash
 	comparisons float64 // how many a correction is for
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"mkreport/internal/judge/verdict"
 	"mkreport/internal/paper/reported"
@@ -193,9 +194,12 @@ func checkEstimate(r *reported.Result) *check {
 	s := spans[0]
 	holds := func(x float64) bool { return s.low.Value.Float() <= x && x <= s.high.Value.Float() }
 	x, width := s.value.Value.Float(), s.high.Value.Sub(s.low.Value)
+	// A power of ten may be printed with the estimate or with the limits, and hold for both.
+	holdsInOtherUnit := slices.ContainsFunc([]float64{1e5, 1e6, 1e9}, func(unit float64) bool { return !holds(0) && (holds(x*unit) || holds(x/unit)) })
 	doubtful := s.doubtful || r.Interval.Doubtful || lacksSigns ||
 		s.estimate.Scale == reported.EffectSize && (r.Statistic != nil || r.P != nil) || // the interval may be of the raw effect
 		(s.estimate.Scale == reported.UnknownScale || s.estimate.Scale == reported.EffectSize || s.estimate.Scale == reported.Difference && x > 0 && r.Cell == (reported.Cell{})) && holds(-x) || // "fell by 2.3 (95% CI −3.5 to −1.1)"
+		holdsInOtherUnit ||
 		s.value.Decimals() == 0 && holds(x/1000) || s.high.Decimals() == 0 && holds(x*1000) || // the comma of 1,266 is a decimal one
 		s.value.Decimals() == 0 && s.high.Decimals() == 3 && s.low.Value.Float() <= x && x <= 1000*s.high.Value.Float() || // the point of 31.114 parts thousands
 		r.Interval.IsRange && (s.value.Admits(width) || s.value.IsWhole() && s.value.Admits(width.Add(wide.One))) || // it is the range's width, or counts its members

@@ -55,8 +55,17 @@ func checkP(r *reported.Result) *check {
 		leastGap = 1.5 * farGap
 	}
 	// A test that is reported whole stands for itself, unless the paper names another.
-	mayBeOther := !c.fits() && (mayBeNonSpherical(r) || r.Degrees == nil && mayBeOfFourfoldTable(r, c) || mayBeUnnamedVariant(r, c) || nearsInterval(r))
+	mayBeOther := !c.fits() && (mayBeNonSpherical(r) || mayCompareVariances(r, c) || r.Degrees == nil && mayBeOfFourfoldTable(r, c) || mayBeUnnamedVariant(r, c) || nearsInterval(r))
 	return c.withheldIf(doubtful || mayBeOther || isRough && (c.gap < leastGap || c.leastZ > farTail))
+}
+
+// mayCompareVariances reports whether an F, with the degrees of freedom of two samples, has about its two-sided p.
+func mayCompareVariances(r *reported.Result, c *check) bool {
+	if r.Statistic == nil || r.Statistic.Family != reported.Fisher || r.Degrees == nil || c.Computed.IsNaN() || r.Degrees[0][0].Value.Float() < 5 {
+		return false
+	}
+	upper, sizes := c.Computed.Float(), r.Degrees[0][len(r.Degrees[0])-1].Value.Div(r.Degrees[0][0].Value).Float()
+	return sizes < 3 && math.Abs(math.Log(2*min(upper, 1-upper)/r.P.Value.Float())) < 0.2
 }
 
 // mayBeUnnamedVariant reports whether a p that misfits would fit a variant of its
