@@ -104,7 +104,19 @@ type Share struct {
 	Others []float64
 	// Doubtful means that the two numbers may be something else.
 	Doubtful bool
+	Basis    Basis
 }
+
+// Basis is what the words around a percentage say of how it was found.
+type Basis uint8
+
+// The ways in which a percentage may be other than its count over its group.
+const (
+	Estimated  Basis = 1 << iota // it is weighted or imputed, and its count is not
+	Rate                         // it is of time at risk
+	OfFewer                      // it may be of a subgroup
+	Incomplete                   // some values may be missing
+)
 
 // States reports whether a kind of total is printed for this very percentage.
 func (s *Share) States(kind Whole) bool { return kind == OfOwn || kind == OfGroup && !s.IsInferred }
@@ -113,9 +125,19 @@ func (s *Share) States(kind Whole) bool { return kind == OfOwn || kind == OfGrou
 // fault to be one of rounding.
 const LastDigit = 1.5
 
+// Unit returns what 1 in the percentage's last digit is worth, as a fraction.
+func (s *Share) Unit() float64 { return math.Pow(10, float64(s.Percent.Place())) }
+
 // IsCloseTo reports whether a total gives the percentage but for a fault of rounding.
 func (s *Share) IsCloseTo(total float64) bool {
-	return math.Abs(s.Part.Value.Float()/total-s.Percent.Value.Float()) <= LastDigit*math.Pow(10, float64(s.Percent.Place()))
+	return math.Abs(s.Part.Value.Float()/total-s.Percent.Value.Float()) <= LastDigit*s.Unit()
+}
+
+// IsCutFrom reports whether the percentage is that of a total with its further
+// decimals cut off, as 4.54% is for 1 of 22.
+func (s *Share) IsCutFrom(total float64) bool {
+	excess := s.Part.Value.Float()/total - s.Percent.Value.Float()
+	return 0 < excess && excess < s.Unit()
 }
 
 // IsShareOf reports whether a count over a total rounds to a percentage.

@@ -76,7 +76,7 @@ func checkPercentage(r *reported.Result) *check {
 // smallerWhole returns the largest total, up to most, that gives the percentage, or
 // 0. The percentage may be off by so many units of its last digit.
 func smallerWhole(s *reported.Share, most, slack float64) float64 {
-	part, percent, unit := s.Part.Value.Float(), s.Percent.Value.Float(), math.Pow(10, float64(s.Percent.Place()))
+	part, percent, unit := s.Part.Value.Float(), s.Percent.Value.Float(), s.Unit()
 	total := min(most, math.Floor(part/max(percent-slack*unit, 1e-300)+1e-9))
 	if part == 0 || total < part || part/total > percent+slack*unit+1e-12 {
 		return 0
@@ -114,7 +114,7 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 			for kind, total := range r.Share.Wholes {
 				fitting[kind] += btoi(isTelling && fits(r.Share, total))
 			}
-			total := slices.Max(r.Share.Wholes[:reported.OfLevels])
+			total := groupWhole(r.Share)
 			isComplete := fittingWhole(r.Share) > 0
 			isIncomplete := !isComplete && fitsNearlyAll(r.Share, total)
 			incomplete += btoi(isIncomplete && !r.Share.IsCloseTo(total))
@@ -132,7 +132,11 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 			}
 			// A total that is not stated accuses only if most of the column has confirmed it.
 			isConfirmed := r.Share.States(usual) || fitting[usual] >= 2 && 5*fitting[usual] >= 3*(telling-1)
-			add(r, checkShare(r.Share, usual, all, *rows[r.Row], fitting[usual], incomplete > 1).withheldIf(!isConfirmed || r.Allowed&reported.Weighted != 0 || hasWholeOfNeighbour(column, i)))
+			c := checkShare(r.Share, usual, all, *rows[r.Row], fitting[usual], incomplete > 1)
+			if c.counts() && !c.fits() {
+				c.withheldIf(!isConfirmed || hasWholeOfNeighbour(column, i) || misfit{r, usual, column, results}.hasOtherMethod())
+			}
+			add(r, c)
 		}
 	}
 }

@@ -143,6 +143,7 @@ type column struct {
 	span *grid.Cell
 	// bracketed is a number in brackets after the name of its group, which may be its n.
 	bracketed float64
+	basis     reported.Basis
 }
 
 var (
@@ -256,7 +257,7 @@ func (t *table) columnOf(headings []*grid.Cell, inHead int) *column {
 		if said&saysOccasion != 0 && c.occasion == "" {
 			c.occasion = text
 		}
-		c.name = cmp.Or(c.name, cell.Start())
+		c.name, c.basis = cmp.Or(c.name, cell.Start()), c.basis|basisIn(text)
 		// A heading over several columns gives them no role, unless they have no other.
 		found := roleIn(cell.Start(), text)
 		// A row of headings further down, or one that names a measure, overrules what the column held before.
@@ -308,6 +309,7 @@ type label struct {
 	text       string
 	scale      reported.Scale
 	size       float64
+	basis      reported.Basis
 }
 
 func (t *table) readHeadings() {
@@ -327,7 +329,7 @@ func (t *table) readHeadings() {
 			group, groupWords = row.Group, wordsIn(normal(row.Group))
 		}
 		text := normal(row.Label)
-		l := &label{own: wordsIn(text), text: text, size: cmp.Or(sizeIn(row.Label), sizeIn(row.Group))}
+		l := &label{own: wordsIn(text), text: text, size: cmp.Or(sizeIn(row.Label), sizeIn(row.Group)), basis: basisIn(normal(row.Group) + text)}
 		if l.own&saysDeviation != 0 && !has(text, "n|no|number|or") { // the % of "Body fat (%), mean (SD)" is its unit
 			l.own &^= saysCount
 		}

@@ -13,7 +13,7 @@ func (t *table) readWholeMeans() {
 		}
 		for c, v := range row {
 			said := l.words | t.columns[r][c].words
-			if v != nil && v.mean != nil && v.size > 0 && !v.isRecalled && v.mean.Decimals() > 0 && said&(saysMedian|saysAdjusted) == 0 && (said|t.notes.words)&saysMean != 0 {
+			if v != nil && v.mean != nil && v.size > 0 && !v.isRecalled && !v.isInferred && v.mean.Decimals() > 0 && said&(saysMedian|saysAdjusted) == 0 && (said|t.notes.words)&saysMean != 0 {
 				t.Results = append(t.Results, &reported.Result{Cell: positionOf(v.cell), WholeMean: &reported.Group{Size: v.size, Mean: v.mean}})
 			}
 		}

@@ -18,6 +18,8 @@ type notes struct {
 	words                                                  words
 	remarks                                                reported.Remarks
 	byMark                                                 map[string]reported.Remarks
+	basis                                                  reported.Basis
+	basisByMark                                            map[string]reported.Basis
 	isOfCorrelations, hasMeansWithQuartiles, namesBrackets bool
 	leavesOutLevels                                        bool      // from its tests
 	sizes                                                  []float64 // each n that they state
@@ -51,6 +53,7 @@ func notesOf(source *document.Table, g *grid.Grid) notes {
 	n.hasMeansWithQuartiles = has(n.plain, "geometric|mean ( iqr|means ( iqr|mean ( interquartile")
 	n.isOfCorrelations = has(normal(lines[0]), "correlation|correlations|intercorrelations") && !has(n.plain, "partial|regression")
 	n.leavesOutLevels = has(n.plain, "excluded from|omitted from|not included in")
+	n.basis, n.basisByMark = basisIn(n.plain), map[string]reported.Basis{}
 	n.sizes = lists.Map(groupSize().FindAllString(text, 8), sizeIn)
 	matches := noteMark().FindAllStringSubmatchIndex(text, 100)
 	for i, m := range matches {
@@ -62,6 +65,7 @@ func notesOf(source *document.Table, g *grid.Grid) notes {
 			if m[group] >= 0 && m[0] >= len(lines[0]) && m[group+1] <= end {
 				note, _, _ := strings.Cut(text[m[group+1]:end], "\n")
 				n.byMark[text[m[group]:m[group+1]]] |= methodIn(note)
+				n.basisByMark[text[m[group]:m[group+1]]] |= basisIn(normal(note))
 			}
 		}
 	}

@@ -16,10 +16,6 @@ func (t *table) readShares() {
 		common[c], blocks[c], beside[c] = t.commonWhole(c), t.blockWholes(c), t.wholesBeside(c)
 	}
 	t.dropLoneBlocks(blocks)
-	var allowed reported.Remarks
-	if has(t.notes.plain, "weighted") { // its counts are not
-		allowed = reported.Weighted
-	}
 	for r, row := range t.values {
 		shares := make([]*reported.Share, t.Width)
 		for c, v := range row {
@@ -43,7 +39,7 @@ func (t *table) readShares() {
 				row[c] = nil // its heading says that it is a median
 			case isCounts || v.mean == nil && v.whole > 0:
 				v.mean = nil
-				t.Results = append(t.Results, &reported.Result{Cell: positionOf(v.cell), Share: share, Allowed: allowed})
+				t.Results = append(t.Results, &reported.Result{Cell: positionOf(v.cell), Share: share})
 			default:
 				v.count, v.percent = nil, nil
 				if (t.labels[r].words|t.columns[r][c].words|t.notes.words)&(saysMean|saysDeviation|saysError) == 0 || mayBeCounts {
@@ -74,7 +70,7 @@ func (t *table) shareOf(r, c int, wholes reported.Wholes) *reported.Share {
 	}
 	said := t.labels[r].words | t.columns[r][c].words
 	return &reported.Share{
-		Part: *v.count, Percent: *v.percent, Wholes: wholes, Others: t.otherWholes(r, c), PercentCell: positionOf(v.percentCell), IsInferred: v.isInferred,
+		Part: *v.count, Percent: *v.percent, Wholes: wholes, Others: t.otherWholes(r, c), PercentCell: positionOf(v.percentCell), IsInferred: v.isInferred, Basis: t.basisOf(r, c),
 		Doubtful: (said|t.notes.words)&(saysCount|saysPercentFirst) == 0 && !strings.Contains(v.percentCell.Shape, "%") && v.percentCell == v.cell,
 	}
 }
@@ -100,8 +96,8 @@ func (t *table) holdsCounts(r int, readings []*reported.Share) bool {
 		}
 		sure = sure && (!v.isShare() || v.mean == nil || t.columns[r][c].words&(saysCount|saysMean|saysDeviation|saysMedian) == saysCount && t.notes.words&(saysMean|saysDeviation|saysMedian) == 0)
 	}
-	// One "36 (7.7)" among several such as "36.5 (7.9)" has only lost its zero.
-	if means > shares && !slices.ContainsFunc(t.values[r], (*value).isFittingShare) {
+	// One "36 (7.7)" beside one such as "36.5 (7.9)" has only lost its zero.
+	if means >= shares && !slices.ContainsFunc(t.values[r], (*value).isFittingShare) {
 		return false
 	}
 	isMeasure := t.labels[r].words&(saysMean|saysMedian|saysDeviation|saysError) != 0 && t.labels[r].own&saysCount == 0

@@ -2,7 +2,6 @@ package tables
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -44,11 +43,9 @@ func (v *value) fits(whole float64) bool {
 	return reported.IsShareOf(*v.percent, v.number(), whole)
 }
 
-// isCutFrom reports whether the percentage is that of a total with its further
-// decimals cut off, as 4.54% is for 1 of 22.
+// isCutFrom reports whether the percentage has decimals, and is that of a total with the rest cut off.
 func (v *value) isCutFrom(whole float64) bool {
-	excess := v.number()/whole - v.percent.Value.Float()
-	return v.percent.Decimals() > 0 && 0 < excess && excess < math.Pow(10, float64(v.percent.Place()))
+	return v.percent.Decimals() > 0 && (&reported.Share{Part: *v.count, Percent: *v.percent}).IsCutFrom(whole)
 }
 
 // isNearlyAll reports whether a number is the group's n, or a little less where the
@@ -91,7 +88,7 @@ func (t *table) valueAt(r, c int) *value {
 	if last := t.columns[r][min(c+max(cell.ColSpan, 1), t.Width)-1]; last.size > 0 && last.name != heading.name {
 		v.size = 0 // it spans several groups, and is of none alone
 	}
-	if strings.Contains(cell.Shape, "#w%") { // a letter stands for a digit, as in 8O%
+	if strings.Contains(cell.Shape, "#w%") || strings.Contains(cell.Shape, "#(w#%") { // a letter stands for a digit, as in 8O%
 		return nil
 	}
 	n, shape := cell.Numbers, strings.TrimSuffix(strings.TrimSuffix(bare(cell.Shape), "(#~#)"), ",")
@@ -220,7 +217,8 @@ func namesSize(text string) bool {
 // isSizeRow reports whether a row gives the n of each group.
 func (t *table) isSizeRow(r int) bool {
 	text := t.labels[r].text
-	if is(text, "no") && slices.ContainsFunc(t.labels[max(0, r-1):min(len(t.labels), r+2)], func(l *label) bool { return is(l.text, "yes") }) {
+	answers := func(row grid.Row, word string) bool { return is(normal(row.Cells[max(0, t.Keys-1)].Start()), word) }
+	if answers(t.Rows[r], "no") && slices.ContainsFunc(t.Rows[max(0, r-1):min(len(t.Rows), r+2)], func(row grid.Row) bool { return answers(row, "yes") }) {
 		return false
 	}
 	if t.Keys > 1 && is(normal(t.Rows[r].Cells[t.Keys-1].Start()), "n|no") {
