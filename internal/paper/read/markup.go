@@ -178,7 +178,7 @@ func (r *markupReader) openElement(t tag, e *element, parent string) (end func()
 	case "sup":
 		return r.openScript(document.Superscript)
 	case "xref": // a citation's number must not join the number before it
-		if t.refType == "table-fn" || '0' <= r.last && r.last <= '9' && (t.refType == "bibr" || t.refType == "fn") {
+		if t.refType == "table-fn" || t.refType == "fn" || '0' <= r.last && r.last <= '9' && t.refType == "bibr" {
 			return r.openScript(document.Superscript)
 		}
 	case "mfenced":
