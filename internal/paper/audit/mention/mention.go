@@ -83,8 +83,11 @@ type Mention struct {
 	// What the words say of its scale: that it is a percentage, that it is a ratio,
 	// and which way it points, so that it may lack its sign.
 	InPercent, IsRatio, HasDirection bool
+	IsDecrease                       bool    // its own clause says so
 	Units                            float64 // the 10 of "per 10 years", or 0
 	Wording                          Wording
+	// Restates marks a ratio that the number before it puts into words, as in "41% lower (HR 0.59)".
+	Restates bool
 
 	Text       string // as typed
 	Context    string // the words or the cell around it
@@ -156,6 +159,9 @@ const (
 	discussion
 	references
 )
+
+// isAway reports whether a section tells of other work as much as of its own results.
+func (p part) isAway() bool { return p == setting || p == discussion }
 
 // longestTitle is how many bytes of a title or caption describe the numbers under it.
 const longestTitle = 400

@@ -2,6 +2,7 @@ package mention
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -83,7 +84,7 @@ var (
 	// comparison is what makes a number a threshold.
 	comparison = lazy.Regexp(`(?i)\b(?:than|under|over|above|below|least|most|up to|beyond|exceeded|exceeding)` + space + `+$`)
 	// period is a unit of time or dose, or a month.
-	period = lazy.Regexp(`(?i)^` + space + `*(?:(?:years?|months?|weeks?|days?|h|hours?|min|minutes?|mg|january|february|march|april|may|june|july|august|september|october|november|december)\b)`)
+	period = lazy.Regexp(`(?i)^` + space + `*(?:(?:years?|months?|weeks?|days?|(?-i:d|wks?|mo|yrs?|y)|h|hours?|min|minutes?|mg|january|february|march|april|may|june|july|august|september|october|november|december)\b)`)
 	// openEnd is what follows a threshold.
 	openEnd = lazy.Regexp(`^` + space + `*(?:\pL+ )?or (?:more|older|over|less|fewer|younger|above|higher|lower)\b`)
 	// joint is what stands between the numbers of a list or range.
@@ -161,7 +162,13 @@ func isLabel(n prose.Typed, before, after string) bool {
 	isYear := 1800 <= x && x <= 2099 && n.End-n.Start == 4 && !strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(after, ")"), spaces), "=") && !isCounted(before, after)
 	isCited := strings.HasSuffix(before, " [") && citation().MatchString(after) && !strings.ContainsAny(tail(before, 3), "0123456789I")
 	isPeriod := period().MatchString(after) && (x < 100 || strings.Contains(head(after, 4), "mg")) && !hasCentre(before) && !strings.HasSuffix(before, " the ")
-	return isYear || isCited || isPeriod || openEnd().MatchString(after) || pointer().MatchString(tail(before, 20)) || comparison().MatchString(tail(before, 16))
+	return isYear || isCited || isPeriod || openEnd().MatchString(after) || pointer().MatchString(tail(before, 20)) || comparison().MatchString(tail(before, 16)) && !isExact(n.Number)
+}
+
+// isExact reports whether a whole number has too many digits for a threshold or a rough figure.
+func isExact(n printed.Number) bool {
+	x := n.Value.Float()
+	return n.IsWhole() && x > 400 && math.Mod(x, 5) != 0
 }
 
 // counted is what follows a count: a plural, or a percentage.

@@ -21,7 +21,7 @@ type sentenceReader struct {
 // isFiller reports whether a word says nothing of which result is meant.
 func isFiller(word string) bool {
 	switch word {
-	case "of", "was", "were", "is", "are", "a", "an", "the", "value", "values", "percent", "from", "between", "s", "only", "95", "90", "99":
+	case "of", "was", "were", "is", "are", "being", "a", "an", "the", "value", "values", "percent", "from", "between", "s", "only", "95", "90", "99":
 		return true
 	}
 	return false
@@ -45,6 +45,8 @@ func (s *sentenceReader) name(i int) (others int) {
 	sign := strings.TrimRight(gap, spaces+"$£€")
 	isBracketed := strings.HasSuffix(sign, "(") || strings.HasSuffix(sign, "[")
 	isFollowedByPercent := percent().MatchString(head(after, 24))
+	// A mean may be of seizures, but a ratio is not of trials, and no name outlasts its clause.
+	isMeasured := nearby.Kind != quantity.Unknown && nearby.Kind != quantity.Ratio && !strings.HasSuffix(gap, ", and ")
 	hasNext := i+1 < len(s.mentions)
 	switch {
 	case degrees().MatchString(tail(gap, 16)):
@@ -80,13 +82,15 @@ func (s *sentenceReader) name(i int) (others int) {
 		if (m.IsPercent() || isFollowedByPercent) && ofRatio().MatchString(tail(gap, reach)+ownPart(head(after, reach))) && !strings.Contains(head(after, 24), "point") {
 			m.Kind = quantity.Ratio
 		}
+	case !m.IsWhole() && nearby.Kind == quantity.Unknown && points().MatchString(head(after, reach)):
+		m.Kind = quantity.Estimate
 	case m.IsPercent() && (isBracketed || nearby.Kind != quantity.Mean && nearby.Kind != quantity.Median) || isFollowedByPercent && nearby.Kind == quantity.Unknown:
 		m.Kind = quantity.Share
 	case isBracketed && previous != nil && others <= 1 && !previous.Kind.Follows() && strings.IndexAny(after, ")]") == 0 && !strings.Contains(gap, ")"):
 		m.Kind = quantity.Spread
-	case m.IsWhole() && nearby.Kind == quantity.Unknown && s.counts(i, counted()) && !units().MatchString(head(after, reach)), m.IsWhole() && s.continuesCounts(i):
+	case m.IsWhole() && !isMeasured && s.counts(i, counted(), ofThe()) && !units().MatchString(head(after, reach)), m.IsWhole() && s.continuesCounts(i):
 		m.Kind = quantity.Count
-	case previous != nil && (others <= 4 && contrast().MatchString(tail(gap, reach)) || (gap == " and " || gap == " to " || gap == ", ") && !m.IsWhole()):
+	case previous != nil && (others <= 4 && contrast().MatchString(tail(gap, reach)) || (gap == " and " || gap == " to " || gap == ", ") && !m.IsWhole() || s.continuesList(i)):
 		m.Name = s.phrases[len(s.phrases)-1].Mentions[0].Name
 		if previous.Kind == quantity.Index {
 			m.Name = previous.Name
@@ -128,6 +132,12 @@ func (s *sentenceReader) continuesCounts(i int) bool {
 	return i > 0 && s.phrases[len(s.phrases)-1].Mentions[0].Kind == quantity.Count && listed().MatchString(tail(s.gaps[i], 8)) && ofGroup().MatchString(s.gaps[i+1])
 }
 
+// continuesList reports whether a number is the next of a list such as "0.73 for one marker and 0.61 for the other".
+func (s *sentenceReader) continuesList(i int) bool {
+	word := preposition().FindString(s.gaps[i])
+	return word != "" && strings.HasPrefix(s.gaps[i+1], word) && listed().MatchString(tail(s.gaps[i], 8)) && s.mentions[i].Decimals() == s.mentions[i-1].Decimals() && !s.mentions[i].IsWhole()
+}
+
 // pairName tells whether a range is an interval, quartiles or extremes. One with
 // no name is like the last that had one.
 func (s *sentenceReader) pairName(i int, names ...quantity.Name) quantity.Kind {
@@ -153,16 +163,16 @@ func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
 	others = len(words)
 	for _, f := range quantity.Find(words) {
 		// A letter is a name only before a sign, and "or" only in capitals.
-		isSymbol := f.To == len(words) && !strings.HasSuffix(strings.TrimRight(text, spaces), ")") &&
+		isSigned := f.To == len(words) && !strings.HasSuffix(strings.TrimRight(text, spaces), ")") &&
 			(strings.ContainsAny(tail(text, 4), "=") || f.Kind == quantity.P || strings.Contains(tail(text, 12), "OR") && f.Kind == quantity.Ratio || f.Kind == quantity.Statistic && strings.ContainsAny(tail(text, 1), "({[") ||
 				f.Kind == quantity.Correlation && strings.HasSuffix(text, "("))
 		isCapital := f.Kind == quantity.Ratio && capitalOR().MatchString(text)
 		switch {
-		case f.IsAmbiguous && !isSymbol && (!isCapital || f.To == len(words)):
+		case f.IsAmbiguous && !isSigned && (!isCapital || f.To == len(words)):
 			continue
 		case f.To == len(words) && (!f.Kind.IsSpread() || !strings.ContainsAny(tail(text, 3), ")]")):
 			direct = f.Name
-		case len(words)-f.To < 4 && (f.Kind == quantity.Statistic && strings.Contains(tail(text, 3), "=") || f.Kind == quantity.SD && f.To-f.From > 1 && !strings.ContainsAny(text, ")]")):
+		case len(words)-f.To < 4 && (f.Kind == quantity.Statistic && isSymbol(text) || f.Kind == quantity.SD && f.To-f.From > 1 && !strings.ContainsAny(text, ")]")):
 			nearby = f.Name
 		case len(words)-f.To < farthest && (!f.Kind.Follows() || f.Kind.IsPair() && len(words)-f.To < 4) && f.Kind != quantity.Count && f.Kind != quantity.Share:
 			nearby = f.Name
@@ -205,7 +215,7 @@ func (s *sentenceReader) link(i, others int) Link {
 		return Clause
 	case m.Kind == quantity.P && (forTest().MatchString(s.gaps[i+1]) || otherTest().MatchString(tail(gap, reach)) && !strings.Contains(gap, "adj")):
 		return Clause
-	case others >= 3 && newClause().MatchString(tail(gap, 4*reach)) && m.Kind.IsTest():
+	case newClause().MatchString(tail(gap, 4*reach)) && (others >= 3 && m.Kind.IsTest() || m.Kind.IsEnd() && strings.Contains(gap, "prediction")):
 		return Clause
 	case others >= 3 && strings.Contains(gap, ")") && strings.LastIndexByte(gap, '(') > strings.IndexByte(gap, ')') && previous.Kind.IsTest():
 		return Clause // the brackets of one test have closed, and those of another open

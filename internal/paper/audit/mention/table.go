@@ -18,6 +18,7 @@ type tableReader struct {
 	Passage
 	within  findings.Within
 	caption string          // without its number
+	spread  quantity.Kind   // that the caption or notes give to a number after ± or in brackets
 	wording uint64          // of the caption
 	keys    int             // leading columns that name the rows
 	above   map[int]*Phrase // in the row before, by column
@@ -31,7 +32,7 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 		within:  findings.Within{Section: text.SectionName(table.Start), Table: table.Name},
 		caption: head(tableLabel().ReplaceAllString(flow.Line(table.Caption), ""), longestTitle),
 	}
-	r.keys, r.wording = r.Grid.Keys, wordingOf(r.caption)
+	r.keys, r.wording, r.spread = r.Grid.Keys, wordingOf(r.caption), spreadIn(legendOf(text, table))
 	if hasNumberedKey(r.Grid) {
 		r.keys++
 	}
@@ -43,6 +44,33 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 		phrase.finish()
 	}
 	return &r.Passage
+}
+
+// noteStart is how a paragraph shows that it explains the table above it.
+var noteStart = lazy.Regexp(`(?i)^\W*(?:notes?\b|(?:values|data|results|entries|figures) (?:are|represent|show)|(?:\w+ ){0,2}standard (?:errors|deviations))`)
+
+// legendOf returns a table's caption and notes, with a note that is typed as the next paragraph.
+func legendOf(text *flow.Flow, table *flow.Table) string {
+	legend := head(text.Text[table.Start:table.End], 2*longestTitle)
+	if next, _, _ := strings.Cut(strings.TrimLeft(head(text.Text[table.End:], longestTitle), "\n"), "\n\n"); noteStart().MatchString(next) {
+		return legend + " " + next
+	}
+	return legend
+}
+
+// spreadIn returns SD or SE if a legend names that one alone, and otherwise Spread.
+func spreadIn(legend string) quantity.Kind {
+	kind := quantity.Spread
+	for _, f := range quantity.Find(quantity.Words(legend)) {
+		if !f.Kind.IsSpread() || f.IsAmbiguous {
+			continue
+		}
+		if kind != quantity.Spread && kind != f.Kind {
+			return quantity.Spread
+		}
+		kind = f.Kind
+	}
+	return kind
 }
 
 // hasNumberedKey reports whether the column after the labels only goes through
@@ -140,6 +168,9 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 		m.Name = names[i]
 		if names[0].Kind == quantity.Count && !cell.Numbers[0].IsWhole() { // as in "0.11 (0.03)" for "Catholic (%)"
 			m.Name = quantity.Name{Kind: [...]quantity.Kind{quantity.Unknown, quantity.Spread}[min(i, 1)]}
+		}
+		if m.Kind == quantity.Spread && !(n.IsPercent() || i > 0 && cell.Numbers[0].IsWhole() && !strings.Contains(cell.Shape, "±")) { // a whole number may be a count with its share
+			m.Kind = r.spread
 		}
 		isInPercent := func(text string) bool {
 			return slices.ContainsFunc(quantity.InHeading(text), func(f quantity.Found) bool { return f.Kind == quantity.Share })

@@ -81,7 +81,7 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 	}
 	gaps[len(numbers)] = r.text[at:end]
 	s := sentenceReader{gaps: gaps, mentions: mentions}
-	hasDirection, isOthers := direction().MatchString(r.text[start:end]), false
+	hasDirection, isOthers := direction().MatchString(r.text[start:end]), isReported(r.text[start:end])
 	wording := wordingOf(gaps...)
 	for i, m := range mentions {
 		m.Wording = Wording{wording, i}
@@ -91,10 +91,14 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		if m.Kind == quantity.Count && (m.InPercent || m.IsPercent()) {
 			m.Name = quantity.Name{Kind: quantity.Share}
 		}
-		m.InPercent = m.InPercent || m.Kind == quantity.Estimate && strings.HasPrefix(gaps[i+1], " points")
+		m.InPercent = m.InPercent || m.Kind == quantity.Estimate && points().MatchString(head(gaps[i+1], reach))
+		if i > 0 && m.Kind == quantity.Ratio && !m.InPercent && opensBrackets().MatchString(gaps[i]) {
+			restate(mentions[i-1], m)
+		}
 		// A sign belongs after "b =", whatever the sentence says.
-		isSigned := strings.Contains(tail(gaps[i], 3), "=") && (m.Kind == quantity.Estimate || m.Kind == quantity.Correlation || m.Kind == quantity.Mean)
+		isSigned := isSymbol(gaps[i]) && (m.Kind == quantity.Estimate || m.Kind == quantity.Correlation || m.Kind == quantity.Mean)
 		m.HasDirection = m.Kind == quantity.Statistic || m.Kind == quantity.Unknown || strings.HasSuffix(gaps[i], " by ") || m.InPercent && m.Kind == quantity.Estimate && !isSigned || hasDirection && !isSigned
+		m.IsDecrease = !isSigned && m.Kind == quantity.Estimate && decrease().MatchString(lastClause(tail(gaps[i], reach))+" "+ownPart(head(gaps[i+1], reach)))
 		if m.Link < Close {
 			s.phrases, s.firsts = append(s.phrases, &Phrase{Line: len(r.phrases) + len(s.phrases)}), append(s.firsts, i)
 			if cue := otherWork().FindStringIndex(gaps[i]); cue != nil {
@@ -105,8 +109,8 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		}
 		phrase := s.phrases[len(s.phrases)-1]
 		phrase.Mentions = append(phrase.Mentions, m)
-		isRough := (m.Decimals() == 0 || m.Precision() < 3) && hedge().MatchString(tail(gaps[i], 20))
-		m.Standing = r.standing(m, gaps[i], gaps[i+1], isOthers || isRough || m.Link < Close && standard().MatchString(tail(gaps[i], 32)))
+		isRough := (m.Decimals() == 0 || m.Precision() < 3) && !isExact(m.Number) && hedge().MatchString(tail(gaps[i], 20))
+		m.Standing = r.standing(m, gaps[i], gaps[i+1], isOthers || isRough || m.Link < Close && standard().MatchString(lastClause(tail(gaps[i], 32))))
 	}
 	s.firsts = append(s.firsts, len(mentions))
 	isVariant, units := isBeside(r.text[start:end]), unitsIn(r.text[start:end])
@@ -115,7 +119,9 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		if i > 0 {
 			inherit(phrase, s.phrases[i-1])
 		}
-		if isVariant {
+		// Away from the results, a lone figure is the authors' own only if they say so or give its symbol.
+		isLoose := r.part.isAway() && len(phrase.Mentions) == 1 && !isSymbol(gaps[s.firsts[i]]) && !ownWork().MatchString(r.text[start:phrase.Mentions[0].Start])
+		if isVariant || isLoose {
 			phrase.Mentions[0].Standing = max(phrase.Mentions[0].Standing, Variant)
 		}
 		s.addWords(i)
@@ -126,6 +132,24 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 	r.phrases = append(r.phrases, s.phrases...)
 }
 
+// isSymbol reports whether the text before a number ends as "r =" does.
+func isSymbol(before string) bool { return strings.Contains(tail(before, 3), "=") }
+
+// restate ties a ratio to the number before its brackets, if that is a change in per cent.
+func restate(change, ratio *Mention) {
+	if (change.InPercent || change.IsPercent()) && (change.Kind == quantity.Ratio || change.Kind == quantity.Estimate) {
+		change.Kind, ratio.Restates = quantity.Ratio, true
+	}
+}
+
+// lastClause drops the words before a comma, if a subject and its verb may follow that.
+func lastClause(text string) string {
+	if at := strings.LastIndex(text, ", "); at >= 0 && len(strings.Fields(text[at+1:])) > 1 && !strings.HasPrefix(text[at:], ", which") {
+		return text[at:]
+	}
+	return text
+}
+
 // isBeside reports whether a sentence may tell of something beside the main analysis:
 // a variant of it, or other work, unless it starts with the authors' own.
 func isBeside(sentence string) bool {
@@ -133,19 +157,26 @@ func isBeside(sentence string) bool {
 	return variant().MatchString(sentence) || cue != nil && !ownWork().MatchString(sentence[:max(0, cue[0]-len("our "))])
 }
 
+// isReported reports whether another study is the subject of a sentence, as in "A Danish cohort found".
+func isReported(sentence string) bool {
+	opening := reporter().FindString(sentence)
+	return opening != "" && aside().MatchString(opening) && !ownWork().MatchString(opening)
+}
+
 // inherit names the estimate of a phrase after that of the one before it, if they go on alike.
 func inherit(phrase, before *Phrase) {
 	own, other := phrase.Mentions, before.Mentions
-	if own[0].Kind == quantity.Unknown && len(own) > 1 && len(other) > 1 && (own[1].Kind == other[1].Kind || own[1].Kind.IsSpread() && other[1].Kind.IsSpread()) {
+	// What counts something and has a range is a centre, as in "and 19 seizures (range 6 to 111)".
+	isUnnamed := own[0].Kind == quantity.Unknown || own[0].Kind == quantity.Count && len(own) > 1 && (own[1].Kind.IsEnd() || own[1].Kind == quantity.SD)
+	if isUnnamed && len(own) > 1 && len(other) > 1 && (own[1].Kind == other[1].Kind || own[1].Kind.IsSpread() && other[1].Kind.IsSpread()) {
 		own[0].Name = other[0].Name
 	}
 }
 
 func (r *textReader) standing(m *Mention, before, after string, isOthers bool) Standing {
-	isSymbol := strings.Contains(tail(before, 3), "=")
-	isNamed := m.Kind != quantity.Unknown && m.Kind != quantity.Share && (m.Kind != quantity.Count || isSymbol) && m.Kind != quantity.From && m.Kind != quantity.To
+	isNamed := m.Kind != quantity.Unknown && m.Kind != quantity.Share && (m.Kind != quantity.Count || isSymbol(before)) && m.Kind != quantity.From && m.Kind != quantity.To
 	switch {
-	case isOthers, !m.IsWhole() && strings.HasSuffix(before, " the ") && !m.IsPercent(), !isNamed && (r.part == setting || r.part == discussion) && !people().MatchString(head(after, reach)):
+	case isOthers, !m.IsWhole() && strings.HasSuffix(before, " the ") && !m.IsPercent(), !isNamed && r.part.isAway() && !people().MatchString(head(after, reach)):
 		return Background
 	case isNamed:
 		return Named

@@ -16,12 +16,13 @@ import (
 // t test does.
 type consoleReader struct {
 	*reader
-	block   Block
-	remarks []Row           // the numbers in the block's sentences
-	single  Row             // the block's numbers that are in no table
-	seen    map[string]bool // its lines of words
-	labels  map[string]int  // its last row of each label
-	table   int             // the first row of its last table
+	block      Block
+	remarks    []Row           // the numbers in the block's sentences
+	single     Row             // the block's numbers that are in no table
+	seen       map[string]bool // its lines of words
+	labels     map[string]int  // its last row of each label
+	isTallying bool            // the last command counts records
+	table      int             // the first row of its last table
 
 	words []alignedLine // since the last number
 	body  []alignedLine // of the table that is being read
@@ -33,6 +34,8 @@ var (
 	banner = lazy.Regexp(`^\s*(?:#+|={2,}|-{2,}|\*{2,}) +\w.*\pL|^\t\pL[^\t=]+$`)
 	// lastArgument ends a command such as tapply(weight, group, mean).
 	lastArgument = lazy.Regexp(`, (?:FUN = )?([a-z]{2,})(?:, na\.rm = \w+)?\)(?:, \d\))?$`)
+	// tallying is a command that prints nothing but a table of counts.
+	tallying = lazy.Regexp(`^> (?:(?:addmargins|head|sort|rev)\(|with\(\w+, )*(?:table\(|xtabs\( ?~)[^;]*\)$`)
 	// shortName is a first argument of one or two letters.
 	shortName = lazy.Regexp(`\(\pL{1,2}\b`)
 	// describing starts a line whose numbers are no results.
@@ -72,7 +75,7 @@ func (c *consoleReader) readLine(line string, number int) {
 			c.endBlock()
 		}
 		c.describe(line)
-		c.words = nil
+		c.words, c.isTallying = nil, tallying().MatchString(line)
 	case strings.HasPrefix(line, "+ "), strings.HasPrefix(line, "... "):
 		c.describe(line)
 	case notResults().MatchString(line) && !strings.Contains(line, ":   ") && !strings.Contains(line, "     "):
@@ -319,7 +322,11 @@ func (c *consoleReader) endTable() {
 	}
 	c.words = words
 	c.takeWords()
-	c.addRows(c.rowsOf(s), caption)
+	rows := c.rowsOf(s)
+	for i := range rows {
+		rows[i].IsTally = c.isTallying
+	}
+	c.addRows(rows, caption)
 }
 
 // areLevels reports whether a line names the rows of a cross-table and lists the levels

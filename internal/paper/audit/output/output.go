@@ -39,6 +39,8 @@ type Row struct {
 	IsDoubtful bool
 	// IsShown marks a row that a console printed, unless it is a numbered line of a dataset.
 	IsShown bool
+	// IsTally marks counts that a command made, which are no record's values whatever their labels are.
+	IsTally bool
 }
 
 // Value is one result.
@@ -149,19 +151,8 @@ func plainValue(text string) (Value, bool) {
 }
 
 func (b *Block) settle() {
-	// In a column that was written in full, 0.2 is not rounded either.
-	inFull := map[string]bool{}
-	for i := range b.Rows[:min(len(b.Rows), sampleLines)] {
-		for _, v := range b.Rows[i].Values {
-			inFull[v.Heading] = inFull[v.Heading] || v.Low < v.High && v.High-v.Low < 1e-11*math.Abs(v.X)
-		}
-	}
+	b.restoreZeros()
 	for i := range b.Rows {
-		for j := range b.Rows[i].Values {
-			if v := &b.Rows[i].Values[j]; !v.IsBound && v.High-v.Low > 1e-11*math.Abs(v.X) && inFull[v.Heading] {
-				v.Low, v.High = v.X, v.X
-			}
-		}
 		b.Rows[i].settle()
 	}
 	b.shareResidualDF()

@@ -55,7 +55,7 @@ var spellings = [...]struct {
 	{Name{Index, "kurtosis"}, "kurt kurtosis"},
 	{Name{Index, "tli"}, "tli"},
 	{Name{Index, "srmr"}, "srmr"},
-	{Name{Index, "vif"}, "vif gvif"},
+	{Name{Index, "vif"}, "vif gvif varianceinflationfactor varianceinflationfactors"},
 	{Name{Index, "rmsea"}, "rmsea"},
 	{Name{Index, "cfi"}, "cfi"},
 	{Name{Index, "squares"}, "sumsq meansq sumofsquares meansquare mse rss | ss ms"},
@@ -100,7 +100,7 @@ var lexicon = sync.OnceValue(func() map[string]entry {
 
 var symbols = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer("^{2}", "2", "^2", "2", "²", "2", "_{p}", "p", "_{G}", "g", "ₚ", "p", "'", "", "’", "", "%", " percent ",
-		"Ms ", "M ", "SDs", "SD", "s.e.", "se ", "S.E.", "se ", "s.d.", "sd ", "S.D.", "sd ", "d.f.", "df ", "C.I.", "ci ",
+		"pH", "ph", "Ms ", "M ", "SDs", "SD", "s.e.", "se ", "S.E.", "se ", "s.d.", "sd ", "S.D.", "sd ", "d.f.", "df ", "C.I.", "ci ",
 		"χ", "chi", "Χ", "chi", "β", "beta", "α", "alpha", "η", "eta", "τ", "tau", "ρ", "rho", "κ", "kappa", "ω", "omega", "σ", "sigma", "Δ", "delta", "∆", "delta")
 })
 

@@ -279,6 +279,7 @@ func (w *worker) newStep(c *company, n *number) *step {
 		s.foreign = w.foreignRate(c, n)
 	}
 	s.hasLimits = n.Kind == quantity.Unknown && slices.ContainsFunc(n.phrase.numbers, (*number).IsEnd)
+	s.isLooseEnd = n.isLooseEnd()
 	// A threshold or a quoted figure says nothing of the result that follows it.
 	if n.at == 0 || n.Link >= mention.Close || c.numbers[n.at-1].Standing < mention.Whole || n.Standing >= mention.Whole {
 		s.absent = habits[n.Link].absent
@@ -290,6 +291,23 @@ func (w *worker) newStep(c *company, n *number) *step {
 		s.prior[form], s.prior[int(forms)+form] = prior*(1-w.staleRate), prior*w.staleRate
 	}
 	return s
+}
+
+// isLooseEnd reports whether a number ends a range in the text that qualifies no estimate, and so may run over several results.
+func (n *number) isLooseEnd() bool {
+	return n.Cell == nil && n.IsEnd() && n.phrase.numbers[0].IsEnd() && n.Kind != quantity.Lower && n.Kind != quantity.Upper
+}
+
+// looseFit corrects the fit of a cell to an end of a range that qualifies nothing.
+// That is more often the extreme of a column than a confidence limit.
+func looseFit(end quantity.Kind, c *cell, usual float64) float64 {
+	switch low, _ := end.Ends(); {
+	case c.extreme == quantity.Minimum && end == low, c.extreme == quantity.Maximum && end != low:
+		return 1
+	case c.Kind == quantity.Lower || c.Kind == quantity.Upper:
+		return usual / 5
+	}
+	return usual
 }
 
 func (w *worker) addState(s *step, number int32, lift, freedom float64, expected []option) {
@@ -307,6 +325,9 @@ func (w *worker) addState(s *step, number int32, lift, freedom float64, expected
 		own, mirrored := st.fit, s.masses.fit(class{c.Kind.Mirrored(), c.class.isWhole})
 		st.fit = max(own, mirrored/20)
 		inForm = [forms]float64{AsItIs: own / st.fit, Negated: mirrored / st.fit, Exponentiated: own / st.fit}
+	}
+	if s.isLooseEnd {
+		st.fit = looseFit(s.Kind, c, st.fit)
 	}
 	if c.Kind == quantity.Unknown && formOf(Exponentiated, c) == Exponentiated {
 		inForm[Exponentiated] /= 10 // a logarithm is seldom saved without a name

@@ -74,6 +74,7 @@ type step struct {
 	// that it is where the layout says, and found that a search of all results can find it.
 	foreign, predicted, found float64
 	absent                    float64 // its chance of having no source because the number before has none
+	isLooseEnd                bool    // of a range that qualifies no estimate
 	hasLimits                 bool    // it has no name, but an interval follows it, so it is no limit itself
 	// akin is the chance that its source is missing but resembles a result that is
 	// here, as the same term of another model does.
@@ -149,12 +150,18 @@ func (c *chain) stateAt(to *step, cell int32) *state {
 // farthestNext is how far along a row the next result of a kind is sought.
 const farthestNext = 4
 
+// restated is how often the ratio in brackets after a change in per cent is that change.
+const restated = 0.9
+
 // routeFrom divides the probability of a cell among the results of the next step.
 // A group takes its share only as far as it has a result of the right kind.
 func (c *chain) routeFrom(from int32, to *step, candidates float64) (r route) {
 	h, source := &habits[to.Link], &c.cells[from]
 	left := (1 - to.foreign) * (1 - to.predicted)
 	r.lost, r.predicted = to.foreign, (1-to.foreign)*to.predicted
+	if own := c.stateAt(to, from); own != nil && to.Restates {
+		r.following, r.next = own, left*restated
+	}
 	for cell := from + 1; cell < min(from+1+farthestNext, c.rowOf(from).to) && r.following == nil; cell++ {
 		if next := c.stateAt(to, cell); next != nil && next.fit > 0.25 {
 			r.following, r.next = next, left*h.next*next.fit

@@ -147,9 +147,9 @@ func (c *company) freedom(cell int32, n *number) float64 {
 		others--
 	}
 	switch isTaken := c.isTaken(cell, n); {
-	case isTaken && others > 0:
+	case others > 0 && (isTaken || !n.isRepeated() && c.Table == nil):
 		return 0.04
-	case isTaken, others > 0 && !n.isRepeated() && c.Table == nil:
+	case isTaken:
 		return 0.1
 	}
 	return 1
@@ -165,7 +165,10 @@ func (w *worker) companyLift(c *company, n *number, favours []favour, cell int32
 		}
 	}
 	if c.IsSummary && !c.isTaken(cell, n) {
-		count := w.citations[cell]
+		count := w.singled[cell]
+		if n.isLooseEnd() {
+			count = w.citations[cell]
+		}
 		if slices.Contains(n.earlier.anchors, cell) {
 			count--
 		}

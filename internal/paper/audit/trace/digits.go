@@ -106,7 +106,7 @@ func newDigits(m *mention.Mention) *digits {
 		}
 	}
 	d.forms = [forms]float64{1, 0.0002, 0.05}
-	if m.HasDirection && d.x > 0 && d.Kind == quantity.Statistic {
+	if m.HasDirection && d.x > 0 && (d.Kind == quantity.Statistic || m.IsDecrease) {
 		d.forms[Negated] = 1
 	} else if m.HasDirection && d.x > 0 && !m.IsRatio {
 		d.forms[Negated] = 0.2
@@ -138,7 +138,7 @@ func newDigits(m *mention.Mention) *digits {
 
 // mayBeForUnits reports whether a number may be the effect of several units.
 func (d *digits) mayBeForUnits() bool {
-	return d.Units > 0 && !d.IsTest() && d.Kind != quantity.Count
+	return d.Units > 0 && !d.IsTest() && d.Kind != quantity.Count && d.Kind != quantity.Index && d.Kind != quantity.Correlation
 }
 
 func normalise(weights []float64) {
@@ -247,7 +247,7 @@ func (d *digits) weigh(c *cell, form Form, slipRate float64) (best evidence) {
 	for scale, prior := range d.scales {
 		var e evidence
 		switch {
-		case prior == 0, Scale(scale) == Plain && form == Exponentiated && d.InPercent:
+		case prior == 0, Scale(scale) == Plain && (form == Exponentiated || c.Kind == quantity.Ratio) && d.InPercent:
 			continue
 		case Scale(scale) == Plain:
 			e = d.compare(x, low, high, log, c)
@@ -342,7 +342,7 @@ func (d *digits) slips(x float64) float64 {
 		return pointMoved / 2
 	case slices.ContainsFunc(d.swaps, func(swap float64) bool { return math.Abs(swap-x) <= d.unit/2 }):
 		return transposed / float64(len(d.swaps))
-	case gap < 10 && math.Abs(x) > math.Abs(d.x)/10:
+	case gap < 10 && x/d.x > 0.1:
 		return digitChanged / float64(9*max(1, d.Precision()))
 	}
 	return 0

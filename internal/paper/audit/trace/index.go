@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"path/filepath"
 	"slices"
@@ -33,6 +34,8 @@ type cell struct {
 	column int32         // its heading and part, whatever the file
 	groups [levels]int32 // numbered across all levels
 	class  class
+	// extreme is Minimum or Maximum if it is that of its column in its block.
+	extreme quantity.Kind
 }
 
 // row is a row of results, or a part of a very wide one.
@@ -154,10 +157,43 @@ func (x *indexer) addBlock(block *output.Block) {
 			x.addRow(r, values)
 		}
 	}
+	markExtremes(x.cells[firstCell:])
 	name := strings.TrimSuffix(filepath.Base(block.File), filepath.Ext(block.File))
 	terms := x.termsOf(name+" "+block.Title, inTitle)
 	x.blockTerms = append(x.blockTerms, terms)
 	x.count(terms, x.blockRows[number], len(x.cells)-firstCell)
+}
+
+// markExtremes marks the least and the greatest of each column of estimates, which an author may give as a range.
+func markExtremes(cells []cell) {
+	const fewest = 3
+	type span struct {
+		least, greatest *cell
+		count           int
+	}
+	spans := map[int32]*span{}
+	for i := range cells {
+		c := &cells[i]
+		if c.Kind.Follows() {
+			continue
+		}
+		s := spans[c.column]
+		if s == nil {
+			s = &span{least: c, greatest: c}
+			spans[c.column] = s
+		}
+		s.count++
+		if c.X < s.least.X {
+			s.least = c
+		} else if c.X > s.greatest.X {
+			s.greatest = c
+		}
+	}
+	for _, s := range spans {
+		if s.count >= fewest && s.least != s.greatest {
+			s.least.extreme, s.greatest.extreme = quantity.Minimum, quantity.Maximum
+		}
+	}
 }
 
 func (x *indexer) addRow(r row, values []output.Value) {
@@ -171,7 +207,7 @@ func (x *indexer) addRow(r row, values []output.Value) {
 	if len(r.Keys) > 0 {
 		groups[sameLabel] = x.shared.of(group{sameLabel, x.texts.of(r.Keys[len(r.Keys)-1]), 0})
 	}
-	r.from, r.terms = int32(len(x.cells)), x.termsOf(strings.Join(r.Keys, " ")+" "+r.Words, inLabel)
+	r.from, r.terms = int32(len(x.cells)), x.termsOf(labelOf(r.Row), inLabel)
 	for i := range values {
 		v := &values[i]
 		c := cell{Value: v, log: math.Log(math.Abs(v.X)), row: number, column: x.columns.of(column{v.Heading, v.Part}), groups: groups, class: class{v.Kind, v.IsWhole()}}
@@ -242,6 +278,20 @@ func (x *index) copiesOf(m *mention.Mention) []int32 {
 func (x *index) areNeighbours(a, b int32) bool {
 	first, second := &x.cells[a].groups, &x.cells[b].groups
 	return first[sameRow] == second[sameRow] || first[sameLabel] == second[sameLabel] || first[sameColumn] == second[sameColumn]
+}
+
+// columnOf yields the cells under the same heading as one, in the first rows of its block.
+func (x *index) columnOf(c int32) iter.Seq[*cell] {
+	const mostRows = 30
+	block := x.rowOf(c).block
+	rows := x.rows[x.blockRows[block]:x.blockRows[block+1]]
+	return func(yield func(*cell) bool) {
+		for i := rows[0].from; i < rows[min(len(rows), mostRows)-1].to; i++ {
+			if x.cells[i].column == x.cells[c].column && !yield(&x.cells[i]) {
+				return
+			}
+		}
+	}
 }
 
 // termsOfCell returns the terms of a cell's label, heading and title.

@@ -74,6 +74,12 @@ func (c *company) predict(n *number) (options []option, sureness float64) {
 	return options, 1 - max(0.00003, 0.06/(votes*votes*votes))
 }
 
+// isLaidOut reports whether a table's layout leaves no doubt that a number belongs to a cell or to
+// its equal. Two models may then share a value, without either number being a copy.
+func (s *step) isLaidOut(cell int32) bool {
+	return s.Cell != nil && s.predicted > 0.99 && slices.ContainsFunc(s.states, func(st state) bool { return st.cell == cell && st.expected > 0.1 })
+}
+
 func (c *company) fourths(a, b, corner *number) (cells []int32) {
 	for _, first := range a.earlier.anchors {
 		for _, second := range b.earlier.anchors {

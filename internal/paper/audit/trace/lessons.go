@@ -14,11 +14,12 @@ type lessons struct {
 	// near 0 for another project's results, among which any match is then chance.
 	coverage            float64
 	staleRate, slipRate float64
-	missing             float64 // the share of plain results that have no source
+	missing             share // the share of plain results that have no source
 	// foreign is how often a phrase has no source, by its standing.
 	foreign   [mention.Constant + 1]share
 	isFirst   bool
 	citations map[int32]int // how many numbers equal each cell
+	singled   map[int32]int // and how many of those are more than the end of a range
 	told      map[use]int   // and how many of those in the running text, outside summaries
 	citedRows []int32
 	uses      map[string][]*phrase // of each word, among the phrases with a source
@@ -40,7 +41,7 @@ const usualCoverage = 0.8
 const leastRate = 0.04
 
 func (t *tracer) learn() {
-	t.lessons = lessons{isFirst: t.citations == nil, citations: map[int32]int{}, told: map[use]int{}, uses: map[string][]*phrase{}}
+	t.lessons = lessons{isFirst: t.citations == nil, citations: map[int32]int{}, singled: map[int32]int{}, told: map[use]int{}, uses: map[string][]*phrase{}}
 	covered, stale, slipped := guess(0.4, 2), guess(leastRate, 30), guess(leastRate, 60)
 	missing := guess(0, 10)
 	t.foreign = [...]share{
@@ -53,6 +54,8 @@ func (t *tracer) learn() {
 			b := &n.earlier
 			if n.Standing <= mention.Bare && !t.isFirst {
 				covered.add(b.sourced, 1)
+			}
+			if n.showsMissing() && !t.isFirst {
 				missing.add(b.foreign(), 1)
 			}
 			if n.Link != mention.Tight && n.Cell == nil && !t.isFirst {
@@ -62,6 +65,9 @@ func (t *tracer) learn() {
 			slipped.add(b.slipped, b.sourced-b.stale)
 			for _, a := range b.anchors {
 				t.citations[a]++
+				if !n.isLooseEnd() {
+					t.singled[a]++
+				}
 				t.citedRows = append(t.citedRows, t.cells[a].row)
 			}
 			if len(b.anchors) > 0 {
@@ -74,7 +80,7 @@ func (t *tracer) learn() {
 	}
 	slices.Sort(t.citedRows)
 	t.citedRows = slices.Compact(t.citedRows)
-	t.missing = missing.value()
+	t.missing = missing
 	t.coverage, t.staleRate, t.slipRate = coverageOf(covered), max(leastRate, stale.value()), max(leastRate, slipped.value())
 }
 
@@ -100,12 +106,19 @@ func (l *lessons) foreignRate(c *company, n *number) float64 {
 // the number, and shrinks with each number of its phrase that agrees.
 func (l *lessons) akinRate(c *company, n *number) float64 {
 	const neighbours = 5
-	around, rate := guess(0, 1), max(0, l.missing-0.01)
+	// A result that is in doubt is no evidence that it is missing itself.
+	missing := l.missing
+	for _, own := range n.phrase.numbers {
+		if own.showsMissing() && !l.isFirst {
+			missing.add(-own.earlier.foreign(), -1)
+		}
+	}
+	around, rate := guess(0, 1), max(0, missing.value()-0.01)
 	for _, other := range c.around(n, neighbours) {
 		switch {
 		case other.phrase == n.phrase && other != n && other.earlier.agrees && other.Kind != quantity.DF:
 			rate *= min(1, 15.0*other.chance)
-		case other.phrase != n.phrase && other.Standing < mention.Variant && !l.isFirst:
+		case other.phrase.Line != n.phrase.Line && other.Standing < mention.Variant && !other.isFew() && !l.isFirst:
 			around.add(other.earlier.foreign(), 1)
 		}
 	}
@@ -116,6 +129,14 @@ func (l *lessons) akinRate(c *company, n *number) float64 {
 		return rate * 8 * l.foreignRate(c, n)
 	}
 	return rate * 8 * max(around.value(), l.foreignRate(c, n))
+}
+
+// showsMissing reports whether a number's lack of a source would mean that output is missing.
+func (n *number) showsMissing() bool { return n.Standing <= mention.Bare && !n.isFew() }
+
+// isFew reports whether a number is a small count in the text, as those of a design are.
+func (n *number) isFew() bool {
+	return n.isWhole && n.x < 10 && n.Cell == nil && n.Standing != mention.Named
 }
 
 // coverageOf falls faster than the share of numbers with a source, so that a few chance matches cannot keep it up.

@@ -17,7 +17,7 @@ func (t *tracer) outcomes() (outcomes []Outcome) {
 		p.dropOverblamed()
 		for _, n := range p.numbers {
 			o, b := Outcome{Mention: n.Mention}, &n.belief
-			if b.source >= 0 && isRelated && (b.agrees && !t.mayBeCopied(p, n) && !p.isDoubled(n) || !b.agrees && t.mayAccuse(n)) && (quotable(b.source) || b.agrees && (t.cells[b.source].IsComputed() || t.rowOf(b.source).IsShown)) {
+			if b.source >= 0 && isRelated && (b.agrees && !t.mayBeCopied(p, n) && !p.isDoubled(n) && !t.isOddOneOut(n) || !b.agrees && t.mayAccuse(n)) && (quotable(b.source) || b.agrees && (t.cells[b.source].IsComputed() || t.rowOf(b.source).IsShown)) {
 				o.Source, o.Agrees, o.IsStale = t.sourceOf(b.source, b.reading), b.agrees, b.isStale
 				if b.isUnlike() {
 					o.Twin = t.twinOf(n)
@@ -45,6 +45,33 @@ func (p *passage) isDoubled(n *number) bool {
 		isBeside := other.phrase == n.phrase || p.Table == nil && other.Slot.Column == n.Slot.Column
 		return other != n && isBeside && other.Text == n.Text && other.belief.right.probability > 0.1 && other.belief.right.cell == n.belief.source
 	})
+}
+
+// isOddOneOut reports whether the rest of a phrase comes from one row, which has
+// a result of this number's kind, while the number equals that of another row.
+func (t *tracer) isOddOneOut(n *number) bool {
+	const fewest = 2
+	source, counts := &t.cells[n.belief.source], map[int32]int{}
+	for _, other := range n.phrase.numbers {
+		if other == n || !other.belief.agrees || other.isBound() {
+			continue
+		}
+		if slices.ContainsFunc(other.belief.anchors, func(c int32) bool { return t.cells[c].row == source.row }) && other.chance < 0.05 {
+			return false
+		}
+		counts[t.cells[other.belief.source].row]++
+	}
+	for number, count := range counts {
+		cells := t.cells[t.rows[number].from:t.rows[number].to]
+		hasKind := slices.ContainsFunc(cells, func(c cell) bool { return c.Kind == source.Kind && !c.IsDerived })
+		hasValue := slices.ContainsFunc(cells, func(c cell) bool {
+			return n.weigh(&c, AsItIs, 0).right+n.weigh(&c, Negated, 0).right+n.weigh(&c, Exponentiated, 0).right > 0
+		})
+		if count >= fewest && hasKind && !hasValue && !n.isRepeated() {
+			return true
+		}
+	}
+	return false
 }
 
 // around returns a number and some on each side of it.
@@ -101,7 +128,7 @@ func (t *tracer) mayAccuse(n *number) bool {
 		return false // too little fits to show that these are its results
 	case !n.phrase.isIdentified(), t.isContradicted(n), t.isTotal(n):
 		return false
-	case t.mayBeElsewhere(n), t.isOtherReading(n), t.isFarFetched(n):
+	case t.mayBeElsewhere(n), t.isOtherReading(n), t.isFarFetched(n), t.isOneOfMany(n), t.isAnotherResult(n.phrase):
 		return false
 	case n.HasDirection && n.x > 0 && n.rounds(-b.reading.Apply(source.X)):
 		return false // words may carry its sign
@@ -134,6 +161,42 @@ func (t *tracer) isFarFetched(n *number) bool {
 	isOtherKind := n.Kind != quantity.Unknown && c.Kind != quantity.Unknown && n.masses(t).fit(c.class) < leastFit
 	isOtherSize := n.Kind != quantity.P && math.Abs(math.Log(math.Abs(x/n.x))) > math.Log(farthest) && n.slips(x) == 0
 	return n.Cell == nil && len(n.phrase.numbers) == 1 && (isOtherKind || isOtherSize)
+}
+
+// isOneOfMany reports whether a number in the text lies among many like results that
+// no word tells apart, as those of a leave-one-out analysis are. Some row then fits the rest of its phrase by chance.
+func (t *tracer) isOneOfMany(n *number) bool {
+	const fewest, alike = 5, 0.1
+	source := &t.cells[n.belief.source]
+	isNamed := slices.ContainsFunc(n.phrase.lifts, func(l lift) bool {
+		return l.factor > 2 && slices.Contains(t.rowOf(n.belief.source).terms, l.term)
+	})
+	if n.Cell != nil || isNamed || source.class.isWhole {
+		return false
+	}
+	count, all := 0, 0
+	for c := range t.columnOf(n.belief.source) {
+		all++
+		if math.Abs(n.belief.reading.Apply(c.X)-n.x) <= alike*math.Abs(n.x) {
+			count++
+		}
+	}
+	return count >= fewest && 2*count > all
+}
+
+// isAnotherResult reports whether an estimate and both its limits differ, and the interval
+// does not even hold their source. A correction of the data seldom moves a result so far.
+func (t *tracer) isAnotherResult(p *phrase) bool {
+	at := slices.IndexFunc(p.numbers, func(n *number) bool { return n.Kind == quantity.Lower })
+	if at < 1 || at+1 == len(p.numbers) {
+		return false
+	}
+	head, lower, upper := p.numbers[0], p.numbers[at], p.numbers[at+1]
+	if head.belief.source < 0 || head.belief.agrees || lower.belief.agrees || upper.belief.agrees {
+		return false
+	}
+	x := head.belief.reading.Apply(t.cells[head.belief.source].X)
+	return x < lower.low || x > upper.high
 }
 
 // isOtherReading reports whether a number is its source after all, in a form that its
@@ -196,15 +259,9 @@ func (t *tracer) isContradicted(n *number) bool {
 
 // isTotal reports whether a count is the sum of its source's column, which an author may have added up.
 func (t *tracer) isTotal(n *number) bool {
-	const mostGroups = 30
-	block, sum := t.rowOf(n.belief.source).block, 0.0
-	rows := t.rows[t.blockRows[block]:t.blockRows[block+1]]
-	for _, r := range rows[:min(len(rows), mostGroups)] {
-		for _, c := range t.cells[r.from:r.to] {
-			if c.column == t.cells[n.belief.source].column {
-				sum += c.X
-			}
-		}
+	sum := 0.0
+	for c := range t.columnOf(n.belief.source) {
+		sum += c.X
 	}
 	return n.isWhole && sum == n.x
 }
@@ -237,7 +294,7 @@ func (t *tracer) quotable() func(c int32) bool {
 	}
 	return func(c int32) bool {
 		r := t.rowOf(c)
-		return !r.IsDoubtful || 3*typed[r.block] >= doubtful[r.block]
+		return !r.IsDoubtful || r.IsTally || 3*typed[r.block] >= doubtful[r.block]
 	}
 }
 

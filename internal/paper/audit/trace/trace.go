@@ -188,7 +188,7 @@ func (w *worker) read(ctx context.Context, p *passage) {
 		for k, s := range steps {
 			n := numbers[k]
 			n.belief = w.beliefOf(s)
-			n.belief.isTaken = n.belief.source >= 0 && company.isTaken(n.belief.source, n)
+			n.belief.isTaken = n.belief.source >= 0 && company.isTaken(n.belief.source, n) && !s.isLaidOut(n.belief.source)
 		}
 		steps, numbers, w.states = steps[:0], numbers[:0], w.states[:0]
 		if ctx.Err() != nil {
@@ -268,7 +268,7 @@ func (w *worker) beliefOf(s *step) belief {
 			}
 		}
 	} else if _, probability := likeliest(wrong); probability >= sureOfError && s.Standing < mention.Background {
-		w.identify(&b, s, wrong)
+		w.identify(&b, s, wrong, probability)
 	}
 	return b
 }
@@ -295,8 +295,8 @@ func likeliest(options []option) (best option, probability float64) {
 }
 
 // identify names the source of a wrong number, if one value is likelier than all
-// else. A result that the output repeats counts once.
-func (w *worker) identify(b *belief, s *step, wrong []option) {
+// the others together. A result that the output repeats counts once.
+func (w *worker) identify(b *belief, s *step, wrong []option, total float64) {
 	wrong = wrong[:min(len(wrong), 32)]
 	for _, o := range wrong {
 		value, probability := o.reading.Apply(w.cells[o.cell].X), 0.0
@@ -305,7 +305,7 @@ func (w *worker) identify(b *belief, s *step, wrong []option) {
 				probability += other.probability
 			}
 		}
-		if probability > 0.5 {
+		if probability > total/2 {
 			b.source, b.reading, b.exponentiated = o.cell, o.reading, o.reading.Form == Exponentiated
 			return
 		}

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"mkreport/internal/base/lazy"
+	"mkreport/internal/paper/audit/output"
 	"mkreport/internal/paper/audit/quantity"
 )
 
@@ -48,6 +50,9 @@ func pieces(words []string) (all []string) {
 	for _, word := range words {
 		if letters := strings.TrimRight(word, "0123456789"); len(letters) > 1 && len(letters) < len(word) {
 			all = append(all, letters, word[len(letters):])
+			if letters == "model" {
+				all = append(all, "m"+word[len(letters):]) // as scripts name it
+			}
 			continue
 		}
 		if !isCommon(word) {
@@ -88,6 +93,18 @@ func (v *vocabulary) termsOf(text string, at position) (terms []int32) {
 		}
 	}
 	return terms
+}
+
+// product is how a formula joins the parts of an interaction.
+var product = lazy.Regexp(`[\pL\d)][:#]\pL`)
+
+// labelOf returns the words that describe a row.
+func labelOf(r *output.Row) string {
+	keys := strings.Join(r.Keys, " ")
+	if strings.ContainsAny(keys, ":#") && product().MatchString(keys) {
+		keys += " interaction"
+	}
+	return keys + " " + r.Words
 }
 
 func stemOf(word string) string {
@@ -185,8 +202,16 @@ func synonyms(word string) []string {
 		return []string{"female", "f"}
 	case "men", "man", "boys":
 		return []string{"male", "m"}
+	case "omitted", "omitting", "omission":
+		return []string{"leave", "loo"}
+	case "prediction":
+		return []string{"pi"}
 	case "died", "mortality":
 		return []string{"deaths", "events"}
+	case "studies", "trials", "experiments":
+		return []string{"k"}
+	case "egger", "eggers":
+		return []string{"regtest", "asymmetry"}
 	case "schooling":
 		return []string{"education"}
 	}

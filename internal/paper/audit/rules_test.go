@@ -1,0 +1,56 @@
+package audit
+
+import (
+	"slices"
+	"testing"
+
+	"mkreport/internal/judge/findings"
+	"mkreport/internal/judge/verdict"
+)
+
+// opening shows that a manuscript reports the results in models.
+const opening = "Crude odds rose with smoking (OR 2.02, 95% CI 1.08 to 3.78; p = .028), but not with age (OR 0.95, 95% CI 0.89 to 1.01; p = .10).\n\n"
+
+// TestRules gives each rule a few lines, and the verdict on the last number that is typed so.
+func TestRules(t *testing.T) {
+	const cells = "site,n,mean,sd,se\nnorth,18,31.0556,12.2112,2.8782\neast,18,40.5556,13.3117,3.1376\nsouth,18,50.0212,16.8558,3.9729\nwest,18,67.2778,16.5523,3.9014\n"
+	const sites = "| Site | Yield |\n|-|-|\n| North | 31.1 ± 2.9 |\n| East | 40.6 ± 3.1 |\n| South | 50.0 ± 4.0 |\n| West | 67.3 ± 16.6 |\n"
+	const omitted = "estimate,ci.lb,ci.ub\n0.49308,0.33980,0.71550\n0.51995,0.36488,0.74091\n0.50412,0.35021,0.72566\n0.53340,0.37741,0.75386\n0.45170,0.31762,0.64238\n0.48811,0.33240,0.71677\n"
+	for _, c := range []struct {
+		name, output, paper, typed string
+		want                       verdict.Verdict
+	}{
+		{"a caption names the spread", cells, "Table 1. Yield (mean ± SEM)\n\n" + sites, "16.6", verdict.Differs},
+		{"so does a note", cells, sites + "\nValues are means ± standard errors.", "16.6", verdict.Differs},
+		{"a change is the ratio in its brackets", "", "The odds were 128% higher (adjusted OR 2.33, 95% CI 1.05 to 5.19).", "128%", verdict.Differs},
+		{"a list keeps its name", "marker,auc,ppv\nalpha1,0.73136,0.6512\nkinase,0.61195,0.4531\ngrade,0.82367,0.8412\n", "The AUC was 0.73 for alpha1, 0.61 for kinase and 0.84 for grade.", "0.84", verdict.Differs},
+		{"a range runs over a column", cells, "Yields at the sites were between 31.1 and 67.3.", "67.3", verdict.Matches},
+		{"one of many like rows accuses nobody", omitted, "The pooled risk ratio was 0.49 (95% CI 0.34 to 0.70).", "0.70", verdict.Untraced},
+		{"a file drops final zeros", "group,median,q1,q3\ngood,0.11,0.08,0.17\npoor,0.3,0.12,0.56\n", "The median with a poor outcome was 0.27 (IQR 0.12 to 0.56).", "0.27", verdict.Differs},
+		{"pH is no p-value", "depth,pH_mean,pH_se\ntop,5.3975,0.0718\ndeep,4.0012,0.0621\n", "Mean pH at the top was 5.40 (SE 0.09).", "0.09", verdict.Differs},
+		{"a tally may be told", "> table(d$sex, d$joined)\n        \n          no yes\n  female 431 349\n  male   393 248\n", "In all, 349 women and 284 men joined.", "284", verdict.Differs},
+		{"an exact count is no threshold", "n,person_years\n7871,78924\n", "We followed 7871 people over 78,924 person-years.", "78,924", verdict.Matches},
+		{"another study is the subject", "", "A German cohort of 4350 adults reported an adjusted OR for smoking of 2.21 (95% CI 1.01 to 4.95).", "2.21", verdict.Untraced},
+		{"a lone figure in a discussion is anyone's", "", "# Discussion\n\nFor hypertension, an adjusted odds ratio of 6.10 is large.", "6.10", verdict.Untraced},
+		{"an earlier result lies within its interval", "term,estimate,conf.low,conf.high\nlimit,0.0996,0.0273,0.1720\n", "The limit was null (OR 1.01, 95% CI 0.96 to 1.08).", "1.01", verdict.Untraced},
+		{"an interaction is a product", "term,statistic,p.value\nsex,62.519,0.4524\nhigh:sex,0.7012,0.4024\n", "There was no interaction (p = 0.402).", "0.402", verdict.Matches},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			files := map[string]string{"models.csv": models, "paper.md": opening + c.paper}
+			if c.output != "" && c.output[0] == '>' {
+				files["more.log"] = c.output
+			} else if c.output != "" {
+				files["more.csv"] = c.output
+			}
+			entries := audited(t, files).Entries
+			slices.Reverse(entries)
+			at := slices.IndexFunc(entries, func(e findings.Entry) bool { return e.Printed == c.typed })
+			if at < 0 {
+				t.Fatalf("%s is not listed", c.typed)
+			}
+			if e := entries[at]; e.Verdict != c.want {
+				t.Errorf("%s %s (%s)", c.typed, e.Verdict, e.Source)
+			}
+		})
+	}
+}
