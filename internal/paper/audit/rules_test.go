@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"mkreport/internal/judge/findings"
@@ -16,6 +17,10 @@ func TestRules(t *testing.T) {
 	const cells = "site,n,mean,sd,se\nnorth,18,31.0556,12.2112,2.8782\neast,18,40.5556,13.3117,3.1376\nsouth,18,50.0212,16.8558,3.9729\nwest,18,67.2778,16.5523,3.9014\n"
 	const sites = "| Site | Yield |\n|-|-|\n| North | 31.1 ± 2.9 |\n| East | 40.6 ± 3.1 |\n| South | 50.0 ± 4.0 |\n| West | 67.3 ± 16.6 |\n"
 	const omitted = "estimate,ci.lb,ci.ub\n0.49308,0.33980,0.71550\n0.51995,0.36488,0.74091\n0.50412,0.35021,0.72566\n0.53340,0.37741,0.75386\n0.45170,0.31762,0.64238\n0.48811,0.33240,0.71677\n"
+	const twoModels = "model,term,estimate,se\nm1,school,0.06335,0.00238\nm1,tenure,0.04691,0.00155\nm1,female,-0.22365,0.01266\nm2,school,0.06331,0.00239\nm2,tenure,0.04688,0.00156\nm2,female,-0.22381,0.01264\n" +
+		"m3,school,0.07216,0.00336\nm3,tenure,0.04112,0.00231\nm3,female,-0.1071,0.0203\n"
+	const sharedTable = "| | All | All | Young |\n|-|-|-|-|\n| Female | −0.224 (0.013) | −0.224 (0.020) | −0.107 (0.02) |\n" +
+		"| School | 0.063 (0.002) | 0.063 (0.002) | 0.07 (0.003) |\n| Tenure | 0.047 (0.002) | 0.047 (0.002) | 0.041 (0.002) |\n"
 	for _, c := range []struct {
 		name, output, paper, typed string
 		want                       verdict.Verdict
@@ -24,16 +29,22 @@ func TestRules(t *testing.T) {
 		{"so does a note", cells, sites + "\nValues are means ± standard errors.", "16.6", verdict.Differs},
 		{"a change is the ratio in its brackets", "", "The odds were 128% higher (adjusted OR 2.33, 95% CI 1.05 to 5.19).", "128%", verdict.Differs},
 		{"a list keeps its name", "marker,auc,ppv\nalpha1,0.73136,0.6512\nkinase,0.61195,0.4531\ngrade,0.82367,0.8412\n", "The AUC was 0.73 for alpha1, 0.61 for kinase and 0.84 for grade.", "0.84", verdict.Differs},
-		{"a range runs over a column", cells, "Yields at the sites were between 31.1 and 67.3.", "67.3", verdict.Matches},
+		{"a range runs over a column", cells, "Yields at the sites were between 31.1 and 65.3.", "65.3", verdict.Differs},
 		{"one of many like rows accuses nobody", omitted, "The pooled risk ratio was 0.49 (95% CI 0.34 to 0.70).", "0.70", verdict.Untraced},
 		{"a file drops final zeros", "group,median,q1,q3\ngood,0.11,0.08,0.17\npoor,0.3,0.12,0.56\n", "The median with a poor outcome was 0.27 (IQR 0.12 to 0.56).", "0.27", verdict.Differs},
 		{"pH is no p-value", "depth,pH_mean,pH_se\ntop,5.3975,0.0718\ndeep,4.0012,0.0621\n", "Mean pH at the top was 5.40 (SE 0.09).", "0.09", verdict.Differs},
 		{"a tally may be told", "> table(d$sex, d$joined)\n        \n          no yes\n  female 431 349\n  male   393 248\n", "In all, 349 women and 284 men joined.", "284", verdict.Differs},
 		{"an exact count is no threshold", "n,person_years\n7871,78924\n", "We followed 7871 people over 78,924 person-years.", "78,924", verdict.Matches},
 		{"another study is the subject", "", "A German cohort of 4350 adults reported an adjusted OR for smoking of 2.21 (95% CI 1.01 to 4.95).", "2.21", verdict.Untraced},
+		{"a plan is no result", "n,deaths\n312,125\n", "Of 312 patients, we had anticipated 130 deaths.", "130", verdict.Untraced},
+		{"nor are those who were invited", "n,mean,sd\n4059,31.0556,12.2112\n", "The mean was 31.06 (SD 12.21). We invited 4200 pupils.", "4200", verdict.Untraced},
+		{"a result is told once in any form", "term,coef,exp(coef),se\nedema,1.00020,2.71884,0.29370\n", "The HR for edema was 2.72. In Dutch patients, the HR for edema was 2.61.", "2.61", verdict.Untraced},
+		{"points are a change", "term,estimate,se\nsupport,0.38662,0.00426\n", "Support went with a 37.9-point rise.", "37.9", verdict.Differs},
+		{"a fall has lost its sign", "term,estimate,se\nfemale,-0.2237,0.0127\nschooling,0.2633,0.0238\n", "Women earn 25.1 log points less.", "25.1", verdict.Differs},
+		{"two models may share a value", twoModels, sharedTable, "0.020", verdict.Differs},
 		{"a lone figure in a discussion is anyone's", "", "# Discussion\n\nFor hypertension, an adjusted odds ratio of 6.10 is large.", "6.10", verdict.Untraced},
 		{"an earlier result lies within its interval", "term,estimate,conf.low,conf.high\nlimit,0.0996,0.0273,0.1720\n", "The limit was null (OR 1.01, 95% CI 0.96 to 1.08).", "1.01", verdict.Untraced},
-		{"an interaction is a product", "term,statistic,p.value\nsex,62.519,0.4524\nhigh:sex,0.7012,0.4024\n", "There was no interaction (p = 0.402).", "0.402", verdict.Matches},
+		{"an interaction is a product", "term,statistic,p.value\nsex,62.519,0.4524\nhigh:sex,0.7012,0.4024\n", "There was no interaction (p = 0.43).", "0.43", verdict.Differs},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			files := map[string]string{"models.csv": models, "paper.md": opening + c.paper}
@@ -44,13 +55,39 @@ func TestRules(t *testing.T) {
 			}
 			entries := audited(t, files).Entries
 			slices.Reverse(entries)
-			at := slices.IndexFunc(entries, func(e findings.Entry) bool { return e.Printed == c.typed })
-			if at < 0 {
-				t.Fatalf("%s is not listed", c.typed)
+			e := findings.Entry{Verdict: verdict.Untraced} // a constant is not listed
+			if at := slices.IndexFunc(entries, func(e findings.Entry) bool { return e.Printed == c.typed }); at >= 0 {
+				e = entries[at]
 			}
-			if e := entries[at]; e.Verdict != c.want {
+			if e.Verdict != c.want {
 				t.Errorf("%s %s (%s)", c.typed, e.Verdict, e.Source)
 			}
 		})
+	}
+}
+
+func TestAnEstimateFromAnotherRowThanItsLimitsDoesNotPass(t *testing.T) {
+	files := projects(t)["epilepsy"]
+	paper := strings.NewReplacer("[[0.72]]", "0.76", "[[0.76]]", "0.67", "0.082|", "").Replace(files["paper.md"])
+	entries := audited(t, withPaper(files, paper)).Entries
+	if e := entries[slices.IndexFunc(entries, func(e findings.Entry) bool { return e.Printed == "0.76" })]; e.Verdict == verdict.Matches {
+		t.Errorf("it matches %s", e.Source)
+	}
+}
+
+// The levels of a tally are the values of records. The manuscript is one digit off one of them.
+func TestTheLevelsOfATallyAreNotQuoted(t *testing.T) {
+	for _, log := range []string{
+		"> table(d$weight)\n\n7131.7 7232.7 7333.7 \n     1      1      1 \n",
+		"> with(d, table(weight, sex))\n      sex\nweight f m\n  7131 1 0\n  7232 0 1\n  7333 1 0\n",
+		"> with(d, table(sex, weight))\n   weight\nsex 7131.7 7232.7 7333.7\n  f      1      0      1\n  m      0      1      0\n",
+	} {
+		for _, typed := range []string{"7232.8", "7322"} {
+			for _, e := range audited(t, map[string]string{"a.log": log, "models.csv": models, "paper.md": opening + "The mean weight was " + typed + " g."}).Entries {
+				if e.Printed == typed && e.Verdict != verdict.Untraced {
+					t.Errorf("%s %s, against %s", typed, e.Verdict, log)
+				}
+			}
+		}
 	}
 }

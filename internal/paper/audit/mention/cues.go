@@ -11,15 +11,17 @@ var (
 	// otherWork is what shows that a number was not found by this analysis.
 	otherWork = lazy.Regexp(`(?i)et al|\b(?:previous|prior|earlier|other|published|recent|original|past|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work|research|reports?\b|review|trial|estimate|literature|\bnationally,|series|survey|finding|cohort|meta|data|sample)|` +
 		`\b(?:reported|found|observed|obtained|described|published) (?:by (?:(?-i:\p{Lu})|others|the )|elsewhere|previously)|\breported (?:in|for)\b|\bha(?:ve|s|d) been (?:report|describ|found|observ|shown|estimat|document)|\b(?:a|the|its) (?:reported|published|nominal)\b|\bfound in an?\b|literature|\b(?:national|state|regional|global|worldwide|industry) (?:average|estimate|figure|rate|norm)|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
-		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|\bpower\b|\bassum(?:e|ing|ption (?:of|that))|\bto detect\b`)
+		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|\bpower\b|\bassum(?:e|ing|ption (?:of|that))|\bto detect\b|\b(?:anticipat|planned (?:for|to|on))`)
 	variant = lazy.Regexp(`(?i)sensitivity analys|(?-i:[a-z]) \[\d+(?:[,–-] ?\d+)*\][.,;]|\bexclu[ds]|\brestrict(?:ed|ing)\b|\bimput|per[- ]protocol|\b(?:further|additional(?:ly)?) adjust|robustness|not shown|post[- ]hoc analys`)
 	// aside is what hints, anywhere in a sentence, that it may tell of other work.
 	aside = lazy.Regexp(`(?i)\b(?:published|quoted|cited|according to|elsewhere|historical|typical|pilot|guidelines?|others have|(?:was|were) reported|for comparison|compares? with|(?:close|similar|comparable) to)\b|` +
 		`(?:\b(?:an?|one|another|several|first)|(?-i: \p{Lu})\w+|\d{4}|['’]s) (?:\pL[\w-]* ){0,2}(?:stud(?:y|ies)|trials?|(?:re|over)views?|meta-analys[ie]s|surveys?|cohorts?|series|registry|database)\b|['’]s (?:analys|pooled|estimate)`)
 	reporter = lazy.Regexp(`^\s*(?:An?|One|Another|Several) [^;:]{0,100}? (?:reported|found|observed|estimated)\b`)
-	ownWork  = lazy.Regexp(`(?i)\b(?:we|our|present|here|this study)\b`)
+	// recruitment is what counts people before they reach the data, and so the output.
+	recruitment = lazy.Regexp(`(?i)\b(?:invited|approached|screened|contacted|census)\b`)
+	ownWork     = lazy.Regexp(`(?i)\b(?:we|our|present|here|this study)\b`)
 	// standard is what shows that a number is one to compare with.
-	standard  = lazy.Regexp(`(?i)threshold|cut-?off|convention|benchmark|\bcriteri|\btarget|\b(?:the usual|usually|customary|generally|typically|commonly|normally|rarely|seldom|recommended)\b|\b(?:alpha|level|margin) of $`)
+	standard  = lazy.Regexp(`(?i)threshold|cut-?off|convention|benchmark|\bcriteri|\btarget|\b(?:the usual|usually|customary|generally|typically|commonly|normally|rarely|seldom|recommended|(?:is|are) (?:common|typical|usual))\b|\b(?:alpha|level|margin) of $`)
 	explained = lazy.Regexp(`^(?:%| per ?cent)? of (?:the )?(?:[\w-]+ )?(?:varia|heterogeneity)`)
 	hedge     = lazy.Regexp(`(?i)(?:\b(?:about|approximately|roughly|around|nearly|almost|some|(?:than|over|under|above|below)(?: the)?|least|exceed(?:s|ed|ing)?|up to)|[~≈])` + space + `*[$£€]?$`)
 	direction = lazy.Regexp(`(?i)\b(?:` + downward + `|faster|worse|cost|negative|invers|deficit|gap|penalt|more|higher|greater|larger|longer|heavier|differ|improv|efficac|effective|protect|\w+er (?:than|in|for|among)\b)`)

@@ -169,7 +169,8 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 		if names[0].Kind == quantity.Count && !cell.Numbers[0].IsWhole() { // as in "0.11 (0.03)" for "Catholic (%)"
 			m.Name = quantity.Name{Kind: [...]quantity.Kind{quantity.Unknown, quantity.Spread}[min(i, 1)]}
 		}
-		if m.Kind == quantity.Spread && !(n.IsPercent() || i > 0 && cell.Numbers[0].IsWhole() && !strings.Contains(cell.Shape, "±")) { // a whole number may be a count with its share
+		mayBeShare := i > 0 && cell.Numbers[0].IsWhole() && !strings.Contains(cell.Shape, "±") // as in "12 (34)"
+		if m.Kind == quantity.Spread && !mayBeShare {
 			m.Kind = r.spread
 		}
 		isInPercent := func(text string) bool {

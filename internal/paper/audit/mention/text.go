@@ -124,6 +124,9 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		if isVariant || isLoose {
 			phrase.Mentions[0].Standing = max(phrase.Mentions[0].Standing, Variant)
 		}
+		if phrase.Mentions[0].Kind == quantity.Count && recruitment().MatchString(lastClause(tail(gaps[s.firsts[i]], reach))+ownPart(head(gaps[s.firsts[i]+1], reach))) {
+			phrase.Mentions[0].Standing = Background
+		}
 		s.addWords(i)
 		if after := gaps[s.firsts[i+1]]; !strings.ContainsAny(head(after, 2), ")],;") && (otherWork().MatchString(ownPart(after)) || standard().MatchString(head(ownPart(after), 32))) {
 			phrase.Mentions[0].Standing = Background

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mkreport/internal/base/lazy"
 	"mkreport/internal/paper/audit/mention"
@@ -324,9 +325,16 @@ func (c *consoleReader) endTable() {
 	c.takeWords()
 	rows := c.rowsOf(s)
 	for i := range rows {
-		rows[i].IsTally = c.isTallying
+		rows[i].IsTally = c.isTallying && holdsOnlyCounts(&rows[i], len(rows))
 	}
 	c.addRows(rows, caption)
+}
+
+// holdsOnlyCounts reports whether words set a row of a tally apart from its levels, which may be the values of records.
+func holdsOnlyCounts(row *Row, rows int) bool {
+	isWord := func(text string) bool { return strings.IndexFunc(text, unicode.IsLetter) == 0 }
+	isLabelled := len(row.Keys) > 0 && isWord(row.Keys[0])
+	return (isLabelled || rows == 1) && !slices.ContainsFunc(row.Values, func(v Value) bool { return !v.IsWhole() || !isWord(v.Heading) })
 }
 
 // areLevels reports whether a line names the rows of a cross-table and lists the levels

@@ -247,7 +247,7 @@ func (d *digits) weigh(c *cell, form Form, slipRate float64) (best evidence) {
 	for scale, prior := range d.scales {
 		var e evidence
 		switch {
-		case prior == 0, Scale(scale) == Plain && (form == Exponentiated || c.Kind == quantity.Ratio) && d.InPercent:
+		case prior == 0, Scale(scale) == Plain && form == Exponentiated && d.InPercent:
 			continue
 		case Scale(scale) == Plain:
 			e = d.compare(x, low, high, log, c)

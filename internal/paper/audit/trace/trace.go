@@ -12,7 +12,7 @@
 // several times. Each reading learns from the last how much of the manuscript the
 // results cover and how much is stale (lessons.go), where its tables lie (layout.go)
 // and which results are spoken for (company.go). What one number cannot show of
-// another is checked at the end (outcomes.go).
+// another is checked at the end (outcomes.go), as is all that speaks against a fault (accuse.go).
 package trace
 
 import (
