@@ -148,8 +148,9 @@ const (
 type Total struct {
 	Sum          printed.Number
 	Parts        []float64
-	MayBeRounded bool // nothing shows that the numbers are counts
-	MayOverlap   bool // the same thing may be counted in several parts, as a species may
+	Ungrouped    float64 // how many may be in the sum but in none of its parts
+	MayBeRounded bool    // nothing shows that the numbers are counts
+	MayOverlap   bool    // the same thing may be counted in several parts, as a species may
 	// IsHeadcount means that words, and not a table's layout, say what its parts are.
 	IsHeadcount     bool
 	IsOfEqualGroups bool // whose number is not stated

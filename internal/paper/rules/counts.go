@@ -278,7 +278,7 @@ func checkTotals(results []*reported.Result, add func(*reported.Result, *check))
 				isAverage := r.Total.IsBelow && slices.Min(r.Total.Parts) <= printedSum && printedSum <= slices.Max(r.Total.Parts) && r.Share == nil
 				// A first or last part that is mostly 0 may be none.
 				hasStrayPart := len(r.Total.Parts) > 2 && !r.Total.IsBelow && (sum-printedSum == r.Total.Parts[0] || sum-printedSum == r.Total.Parts[len(r.Total.Parts)-1])
-				hasOtherParts := hasStrayPart || all.misfits > 2 && (short == 0 || short == all.misfits) || r.Total.IsBelow && all.misfits > 1
+				hasOtherParts := hasStrayPart || sum < printedSum && printedSum <= sum+r.Total.Ungrouped || all.misfits > 2 && (short == 0 || short == all.misfits) || r.Total.IsBelow && all.misfits > 1
 				add(r, c.withheldIf(explained < 20 || sum == 0 || r.Total.Doubtful || hasOtherParts || isRounded || isUnion || isAverage))
 			}
 		}

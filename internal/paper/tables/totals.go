@@ -27,6 +27,7 @@ func (t *table) readTotals() {
 		said := t.columns[v.cell.Row][v.cell.Column].words | t.labels[v.cell.Row].words
 		isOfSubjects := v.isShare() || t.isSizeRow(v.cell.Row) && !total.IsBelow
 		total.MayBeRounded = !isOfSubjects && (said&saysNumber == 0 || (said|t.notes.words)&saysMean != 0)
+		total.MayBeRounded = total.MayBeRounded || t.mayBeRounded(v)
 		total.MayOverlap = !isOfSubjects
 		total.Doubtful = total.Doubtful || len(v.cell.Marks) > 0 // its note may say why it is no sum
 		if result := shares[positionOf(v.cell)]; result == nil {
@@ -40,7 +41,7 @@ func (t *table) readTotals() {
 		parts := t.withLastPart(columns, i, t.partsOf(columns, i))
 		for r, row := range t.values {
 			if addends := t.addends(r, c, parts); addends != nil {
-				report(row[c], &reported.Total{Sum: *row[c].count, Parts: addends, Doubtful: t.hasUnreadPart(r, c, parts) || t.lacksNextPart(r, c, columns, parts, addends)})
+				report(row[c], &reported.Total{Sum: *row[c].count, Parts: addends, Ungrouped: t.ungrouped(r, c, parts), Doubtful: t.mayBeNoSum(r, c, parts, addends) || t.hasUnreadPart(r, c, parts) || t.lacksNextPart(r, c, columns, parts, addends)})
 			}
 		}
 	}
@@ -77,30 +78,6 @@ func (t *table) addends(r, total int, parts []int) (addends []float64) {
 		return nil
 	}
 	return addends
-}
-
-// hasUnreadPart reports whether a count that was not read stands among the parts of a total.
-func (t *table) hasUnreadPart(r, total int, parts []int) bool {
-	for c := min(total, parts[0]) + 1; c < max(total, parts[len(parts)-1]); c++ {
-		n, ok := t.single(r, c)
-		if before := t.values[r][c-1]; ok && isCount(n) && n.Value.Sign() > 0 && t.values[r][c] == nil && (before == nil || before.percentCell.Column != c) && t.columns[r][c].role != percentages {
-			return true
-		}
-	}
-	return false
-}
-
-// lacksNextPart reports whether a total is that of its parts and the column just beyond them.
-func (t *table) lacksNextPart(r, total int, columns, parts []int, addends []float64) bool {
-	next := slices.Index(columns, parts[0]) - 1
-	if parts[0] > total {
-		next += len(parts) + 1
-	}
-	if next < 0 || next == len(columns) {
-		return false
-	}
-	v := t.values[r][columns[next]]
-	return v != nil && v.count != nil && v.number() > 0 && addsUp(*t.values[r][total].count, append([]float64{v.number()}, addends...))
 }
 
 func addsUp(total printed.Number, parts []float64) bool {
