@@ -323,8 +323,10 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 		!comparesGroups && e != fromStatistic && r.Stated&reported.OfSeveral != 0,
 		e == fromInterval && r.Allowed&reported.Resampled != 0 && !isTight,
 		e > fromCounts && r.Stated&(reported.RankTest|reported.TTest) == reported.RankTest,
-		e > fromCounts && r.P.Value.Less(c.Low) && isSkewed(groups, 2) && groups[0].Mean.Value.Sign() > 0 && !isTight,
+		e > fromCounts && r.P.Value.Less(c.Low) && isSkewed(groups, 1.5) && groups[0].Mean.Value.Sign() > 0 && !isTight,
 		e == fromStatistic && own.values == 0 && (r.P.Relation == printed.Equal || r.Allowed&reported.OneTailed != 0) && fitsIf(r, reported.OneTailed), // no other row shows the tails
+		e == fromStatistic && isLeastPrintable(r.Statistic.Number) && c.High.Less(r.P.Value),
+		e == fromInterval && c.Computed.Float() < 1e-30, // the null value is another
 		e == fromStatistic && (isRaised(c) && own.raised > 1 || mayBeOfFourfoldTable(r, c)),
 		e == fromStatistic && own.values == 0 && rows > 1 && r.Statistic.Family == reported.ChiSquared && c.High.Less(wide.New(1e-10)), // p may compare two rows' models
 		e != fromStatistic && c.leastZ > farTail && c.gap > 4*farGap,                                                                   // both are significant, and the error may be of something else
@@ -363,6 +365,11 @@ func doubtAbout(r *reported.Result, c *check, e evidence, own, all lesson, choic
 		return ""
 	}
 	return MayBeVariant
+}
+
+// isLeastPrintable reports whether a number is one unit of its last place. Authors print that for any less, to avoid 0.00.
+func isLeastPrintable(n printed.Number) bool {
+	return n.Decimals() > 1 && math.Abs(n.Value.Float()) < 1.5*math.Pow(10, float64(n.Place()))
 }
 
 func btoi(b bool) int {

@@ -82,7 +82,8 @@ func checkByPeers(results []*reported.Result, add func(*reported.Result, *check)
 	for i, column := range columns {
 		for _, r := range column {
 			checks[r] = rule(r)
-			if checks[r].counts() {
+			// Where nothing names the brackets, even a doubtful misfit suggests that they hold no limits.
+			if checks[r].counts() || checks[r] != nil && r.Interval != nil && !r.Interval.IsNamed && r.Interval.IsRange {
 				whole.count(checks[r].fits())
 				byColumn[i].count(checks[r].fits())
 			}
@@ -154,7 +155,8 @@ func checkStars(results []*reported.Result, add func(*reported.Result, *check)) 
 		isTaught := most.teaches() && starred.teaches() && (isStated || starred.fits >= 10*starred.misfits)
 		// An estimate that is very far from 0 and has too few stars is something else, as a mean is.
 		isOfOtherKind := rows[r.Row].hasOtherMethod() || columns[r.Column].hasOtherMethod() || c.Computed.Float() < 1e-50
-		add(r, c.withheldIf(!isTaught || isOfOtherKind || c.gap < leastGap || r.Stars.Count == 0 && r.Stars.MayBeUnmarked))
+		mayBeOneTailed := c.claimed.Relation == printed.LessOrEqual && c.Low.Less(c.claimed.Value.Scale(2))
+		add(r, c.withheldIf(!isTaught || isOfOtherKind || mayBeOneTailed || c.gap < leastGap || r.Stars.Count == 0 && r.Stars.MayBeUnmarked))
 	}
 }
 

@@ -258,40 +258,12 @@ func (t *table) intervalAt(r, c int, estimateOf map[int]pairing) (*reported.Inte
 	estimate.Scale = cmp.Or(l.scale, named.scale, heading.scale)
 	interval.IsRange = said&saysInterval == 0 && (said&saysMedian != 0 || estimate.Scale == reported.UnknownScale && (t.notes.words&saysInterval == 0 || t.notes.words&saysMedian != 0))
 	interval.IsNamed = said&(saysInterval|saysMedian) != 0
-	// A number that is headed as an error is no estimate.
-	estimate.Doubtful = estimate.Doubtful || named.words&(saysError|saysMean) == saysError && len(t.own(estimate.Row, estimate.Column).Numbers) == 3
-	// Two whole numbers that nothing names may be anything, such as ranks or citations.
-	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && t.notes.words&(saysInterval|saysMedian) == 0 && interval.Low.IsWhole() && interval.High.IsWhole() && !t.hasLikeBeside(r, c)
-	// Limits have the decimals of their estimate, unlike the n of "4.8 (5.1, 96)" or the halves of "7.9 (1,6)".
-	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && interval.High.IsWhole() && estimate.Decimals() > 0
-	// A number with a letter, as chromosome 1B has, may be a name.
-	estimate.Doubtful = estimate.Doubtful || !interval.IsNamed && estimate.IsWhole() && strings.HasPrefix(t.own(estimate.Row, estimate.Column).Shape, "#w")
-	// In "12 (4.1 to 9.8)" the count may stand beside the interval of its percentage.
-	estimate.Doubtful = estimate.Doubtful || estimate.IsWhole() && len(t.own(estimate.Row, estimate.Column).Numbers) == 4 || estimate.IsWhole() && estimate.Scale == reported.UnknownScale && (interval.Low.Decimals() > 0 || interval.High.IsPercent()) && said&saysMedian == 0
-	// Two numbers that fall may be something else, such as an n and a deviation.
-	estimate.Doubtful = estimate.Doubtful || said&saysInterval == 0 && estimate.Scale == reported.UnknownScale && interval.High.Value.Less(interval.Low.Value)
-	// A note on an average may say that it is of other values than its range, such as those below a limit.
-	if cell := t.own(estimate.Row, estimate.Column); interval.IsRange && cell != t.own(r, c) {
-		estimate.Doubtful = estimate.Doubtful || len(cell.Marks) > 0 && starsOn(cell) == 0
-	}
-	// A mean need not lie between the quartiles.
-	estimate.Doubtful = estimate.Doubtful || interval.IsRange && (said|t.notes.words)&saysQuartiles != 0 && (said&saysMean != 0 || t.notes.hasMeansWithQuartiles)
+	estimate.Doubtful = estimate.Doubtful || t.mayBeNoInterval(r, c, interval, estimate, said) || t.mayBeOfOtherNumber(r, c, interval, estimate, said)
 	// A percent sign that only some of the three have is meant for all.
 	if estimate.IsPercent() || interval.Low.IsPercent() || interval.High.IsPercent() {
 		estimate.Number, interval.Low, interval.High = estimate.AsPercent(), interval.Low.AsPercent(), interval.High.AsPercent()
 	}
 	return interval, estimate
-}
-
-// hasLikeBeside reports whether the next cell on either side is a number within its brackets.
-func (t *table) hasLikeBeside(r, c int) bool {
-	return slices.ContainsFunc([]int{c - 1, c + 1}, func(other int) bool {
-		if t.own(r, other) == nil {
-			return false
-		}
-		interval, x := t.limitsAt(r, other)
-		return x != nil && interval.Low.Value.Less(x.Value) && x.Value.Less(interval.High.Value)
-	})
 }
 
 // errorAt returns the standard error in a cell, with its estimate.
@@ -341,6 +313,8 @@ func (t *table) statisticAt(r, c int) (*reported.Term, []reported.Degrees) {
 	s := termAt(cell, heading.name, cell.Numbers[0].Number)
 	s.Family = heading.family[0]
 	s.Doubtful = s.Family == reported.Normal && math.Abs(s.Value.Float()) > 100 // it is a sum of ranks, or has lost its point
+	// A space may have split it, as in "4. 25".
+	s.Doubtful = s.Doubtful || strings.HasPrefix(cell.Shape, "#.#") || strings.HasPrefix(cell.Shape, "##")
 	df := cell.Numbers[1:]
 	if len(df) == 0 && strings.Contains(heading.name, "(") {
 		_, inside, _ := strings.Cut(heading.name, "(")
@@ -435,7 +409,7 @@ func (t *table) addP(effects []*reported.Result, p *reported.Term, r, c int) []*
 		e.Stated |= reported.OfSeveral
 	}
 	// One in brackets is often a second kind, such as that of a trend.
-	p.Doubtful = p.Doubtful || strings.Contains(cell.Shape, "(") || heading.words&saysTrend != 0 && e.Statistic == nil
+	p.Doubtful = p.Doubtful || strings.Contains(cell.Shape, "(") || heading.words&saysTrend != 0 && e.Statistic == nil || t.mayTestOtherNumber(e, r, c)
 	// A row that runs past the last heading has slipped, so its numbers are under the wrong ones.
 	if _, ok := t.single(r, t.Width-1); ok && t.columns[r][t.Width-1].name == "" && heading.role == pValues {
 		p.Doubtful = true

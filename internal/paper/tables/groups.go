@@ -104,7 +104,9 @@ func (t *table) between(r, p int, with comparison) *reported.Between {
 			g.Counts[0], g.Counts[1] = yesAndNo(v), t.levels(from, to, c)
 			isSizeOfMeasure := !v.isShare() && v.parts == nil && r+1 < len(t.Rows) && t.labels[r+1].own&(saysMean|saysMedian) != 0 && t.Rows[r+1].Cells[p].Text == ""
 			b.MayBeOfOtherCounts = b.MayBeOfOtherCounts || isSizeOfMeasure || to-from > 1 && g.Counts[1] == nil && (!v.isShare() || from != r)
-			b.MayBeOfOtherCounts = b.MayBeOfOtherCounts || t.areUnsureCounts(v, g.Counts[1])
+			// A p-value in a row of its own is of all the levels below it.
+			isOfLaterLevels := v.cell.Row > r && t.Rows[r].Label == "" && g.Counts[1] == nil
+			b.MayBeOfOtherCounts = b.MayBeOfOtherCounts || isOfLaterLevels || t.areUnsureCounts(v, g.Counts[1])
 			if v.parts != nil && !v.isShare() {
 				g.Counts[1] = v.parts
 			} else if v.cell.Row > r && g.Counts[1] != nil {
@@ -134,6 +136,8 @@ func (t *table) areUnsureCounts(v *value, levels []float64) bool {
 	switch {
 	case v.parts != nil:
 		return false
+	case !v.isShare() && levels == nil && t.hasSharesOrMeans(v.cell.Column): // it is the exception, and may be of a subgroup
+		return true
 	case !v.isShare(): // under "Smokers (%)" a bare number may be the percentage, and under "n" the size of a group
 		l, heading := t.labels[v.cell.Row], t.columns[v.cell.Row][v.cell.Column]
 		return has(l.text, "%") && l.own&saysNumber == 0 || v.size == 0 && (heading.role == counts || has(normal(heading.name), "subjects|patients|participants"))
@@ -141,6 +145,10 @@ func (t *table) areUnsureCounts(v *value, levels []float64) bool {
 		return levels != nil && math.Abs(floats.Sum(levels)/v.whole-1) > 0.05
 	}
 	return v.size > 0 && v.number() > 0 && !v.nearlyFits()
+}
+
+func (t *table) hasSharesOrMeans(c int) bool {
+	return slices.ContainsFunc(t.values, func(row []*value) bool { return row[c].isShare() || row[c] != nil && row[c].mean != nil })
 }
 
 // yesAndNo returns a count and the rest of its group.

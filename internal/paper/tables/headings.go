@@ -256,6 +256,9 @@ func (t *table) columnOf(headings []*grid.Cell, inHead int) *column {
 		if said&saysOccasion != 0 && c.occasion == "" {
 			c.occasion = text
 		}
+		if c.words&saysInterval != 0 { // a heading such as "p (95% CI)" may be split over two rows
+			said |= wordsIn(normal(cell.Start()+" "+headings[i+1].Start())) & saysOtherLimits
+		}
 		c.name = cmp.Or(c.name, cell.Start())
 		// A heading over several columns gives them no role, unless they have no other.
 		found := roleIn(cell.Start(), text)
@@ -296,8 +299,12 @@ func (t *table) columnOf(headings []*grid.Cell, inHead int) *column {
 // methodIn returns what some words say of how a p-value was found.
 func methodIn(text string) reported.Remarks {
 	remarks := prose.RemarksIn(text)
-	if wordsIn(normal(text))&saysAdjusted != 0 {
+	plain := normal(text)
+	if wordsIn(plain)&saysAdjusted != 0 {
 		remarks |= reported.Modelled
+	}
+	if has(plain, "as continuous|as a continuous|continuous covariate|continuous covariates") { // it tests a trend across the levels
+		remarks |= reported.OfSeveral
 	}
 	return remarks
 }
@@ -310,6 +317,13 @@ type label struct {
 	size       float64
 }
 
+// continuesSeries reports whether a letter follows another as a group, a sex or
+// a coordinate does, so that it names no coefficient or statistic.
+func continuesSeries(before, name string) bool {
+	pair := before + " " + name
+	return pair == "A B" || pair == "M F" || strings.EqualFold(pair, "y z")
+}
+
 func (t *table) readHeadings() {
 	var columns []*column
 	group, groupWords := "", words(0)
@@ -318,7 +332,7 @@ func (t *table) readHeadings() {
 			columns = make([]*column, t.Width)
 			for c := range columns {
 				columns[c] = t.columnOf(row.Headings[c], len(t.Rows[0].Headings[c]))
-				if c > 0 && columns[c].name == "B" && columns[c-1].name == "A" { // it is a group, and no coefficient
+				if c > 0 && continuesSeries(columns[c-1].name, columns[c].name) {
 					columns[c].role, columns[c].scale = unnamed, reported.UnknownScale
 				}
 			}
