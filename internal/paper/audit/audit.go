@@ -85,7 +85,7 @@ func (a *Audit) add(outcomes []trace.Outcome, isStrict bool) {
 		return cmp.Or(x.Cell.Row-y.Cell.Row, x.Cell.Column-y.Cell.Column, x.Start-y.Start)
 	})
 	for _, o := range outcomes {
-		if o.Source == nil && o.Standing >= mention.Background && o.IsWhole() {
+		if o.Source == nil && o.Standing >= mention.Background && o.IsWhole() && !mention.IsExact(o.Number) {
 			continue // a dose, a date or a length of time
 		}
 		e := findings.Entry{File: a.Path, Line: o.Place.Line, Place: o.Place.String(), Within: o.Within, Text: o.Context, Printed: o.Text, Verdict: verdict.Untraced, Unexpected: isStrict}
@@ -163,8 +163,11 @@ func severity(o trace.Outcome, computed wide.Number) findings.Severity {
 
 // hints say where a wrong number may have come from.
 func hints(o trace.Outcome, computed wide.Number) (found []verdict.Hint) {
+	if o.HasRivals {
+		found = append(found, verdict.Hint{Kind: "several_sources", Text: "it is near several results and equals none; this is the likeliest"})
+	}
 	if o.IsStale {
-		return []verdict.Hint{{Kind: "stale", Text: "the whole result lies close to the current one, so it may be from an earlier run"}}
+		return append(found, verdict.Hint{Kind: "stale", Text: "the whole result lies close to the current one, so it may be from an earlier run"})
 	}
 	if twin := o.Twin; twin != nil {
 		kind, place := "another_model", "another model or table"

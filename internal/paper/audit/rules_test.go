@@ -45,11 +45,23 @@ func TestRules(t *testing.T) {
 		{"a lone figure in a discussion is anyone's", "", "# Discussion\n\nFor hypertension, an adjusted odds ratio of 6.10 is large.", "6.10", verdict.Untraced},
 		{"an earlier result lies within its interval", "term,estimate,conf.low,conf.high\nlimit,0.0996,0.0273,0.1720\n", "The limit was null (OR 1.01, 95% CI 0.96 to 1.08).", "1.01", verdict.Untraced},
 		{"an interaction is a product", "term,statistic,p.value\nsex,62.519,0.4524\nhigh:sex,0.7012,0.4024\n", "There was no interaction (p = 0.43).", "0.43", verdict.Differs},
+		{"a heading may count twice before its percentage", "group,deaths,pct_died\nwomen,129,35.73407\nmen,46,47.91667\n", "| | Deaths, n (%) |\n|-|-|\n| Women | 129 (35.7) |\n| Men | 46 (47.9) |\n", "47.9", verdict.Matches},
+		{"counts after serial numbers are no labels", ",servings,mean,sd\n1,739,3.69688,1.95688\n2,369,4.61788,1.80512\n3,184,5.05978,1.58604\n", "The mean was 3.70 (SD 1.96) over 739 servings.", "739", verdict.Matches},
+		{"a short list is an estimate and its limits", `{"n": 123, "indirect": [0.188955, 0.11459, 0.426552]}`, "The indirect effect was 0.189 (95% CI 0.115 to 0.472).", "0.472", verdict.Differs},
+		{"or quartiles", `{"n": 123, "distance_quartiles": [21.11725, 36.7615, 64.041]}`, "The median distance was 36.8 m (IQR 21.1 to 64.0).", "36.8", verdict.Matches},
+		{"a long list is records", `{"n": 123, "distance": [21.11725, 36.7615, 64.041, 3.25, 8.75, 9.5]}`, "One distance was 36.76 m.", "36.76", verdict.Untraced},
+		{"a level may be named P", `{"n": 1703, "share_by_school": {"P": 0.609538, "S": 0.441219, "U": 0.358601}}`, "The share by school was 61.0%, 44.1% and 35.9%.", "61.0%", verdict.Matches},
+		{"limits may follow a semicolon", "", "Smoking mattered after adjustment too (2.33; 1.05, 5.91).", "5.91", verdict.Differs},
+		{"a hedge reaches over a symbol", "term,estimate,se\nprotest,0.4926,0.1893\n", "Protest has effects near b = 0.50.", "0.50", verdict.Untraced},
+		{"a unit may hold a number", "term,estimate,se\nline,10.13402,1.69531\n", "The line added 10.1 mg 100 g⁻¹ (SE 1.70).", "100", verdict.Untraced},
+		{"an effect may be near several models", "model,HR,lo,hi\nfirst,1.4712,1.0501,2.0611\nsecond,1.5503,1.1072,2.1721\nthird,1.3805,0.9824,1.9382\n", "Men died sooner (HR 1.52, 95% CI 1.08 to 2.13).", "1.52", verdict.Differs},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			files := map[string]string{"models.csv": models, "paper.md": opening + c.paper}
 			if c.output != "" && c.output[0] == '>' {
 				files["more.log"] = c.output
+			} else if c.output != "" && c.output[0] == '{' {
+				files["more.json"] = c.output
 			} else if c.output != "" {
 				files["more.csv"] = c.output
 			}
@@ -89,5 +101,13 @@ func TestTheLevelsOfATallyAreNotQuoted(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAnExactCountInTheMethodsIsListed(t *testing.T) {
+	paper := opening + "# Methods\n\nWe showed each list for 500 ms, and dropped the errors, leaving 12,874 for analysis."
+	entries := audited(t, map[string]string{"models.csv": models, "paper.md": paper}).Entries
+	if last, before := entries[len(entries)-1], entries[len(entries)-2]; last.Printed != "12,874" || last.Verdict != verdict.Untraced || before.Printed == "500" {
+		t.Errorf("the last entries are %+v and %+v", before, last)
 	}
 }

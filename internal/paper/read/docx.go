@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"mkreport/internal/files/office"
 	"mkreport/render/document"
@@ -53,7 +55,8 @@ type wordReader struct {
 	run        runStyle
 	script     document.Role // that the last run left open
 
-	openCell *document.Cell
+	openCell                  *document.Cell
+	inEquation, followsSymbol bool // the last of an equation's runs ended in a letter
 }
 
 type runStyle struct {
@@ -86,7 +89,17 @@ func (r *wordReader) read(t *office.Token) error {
 			end()
 		}
 	case t.Kind == office.Text && r.inText && r.skipped == 0:
+		// Word sets an operator apart by itself. Without a space, d−0.02 would be a name.
+		subtracts := r.inEquation && r.followsSymbol && string(t.Text) == "−"
+		if subtracts {
+			r.write(" ")
+		}
 		r.characters(t, string(t.Text), r.run.symbol)
+		if subtracts {
+			r.write(" ")
+		}
+		last, _ := utf8.DecodeLastRune(t.Text)
+		r.followsSymbol = unicode.IsLetter(last)
 	}
 	return nil
 }
@@ -122,14 +135,20 @@ func (r *wordReader) start(e *office.Token) (end func()) {
 		if code, err := strconv.ParseUint(e.Attr("char"), 16, 16); err == nil && e.Attr("font") == "Symbol" {
 			r.characters(e, string(rune(code)), true)
 		}
+	case "oMath":
+		r.inEquation, r.followsSymbol = true, false
+		return func() { r.inEquation = false }
 	case "sub":
+		r.followsSymbol = false
 		return r.openScript(document.Subscript)
 	case "sup":
+		r.followsSymbol = false
 		return r.openScript(document.Superscript)
 	case "den":
 		r.write("/")
 	case "d": // brackets in an equation, whose shape does not matter
 		r.write("(")
+		r.followsSymbol = false
 		return func() { r.write(")") }
 	case "footnoteReference", "endnoteReference":
 		call := &document.FootnoteCall{Place: document.Place{Paragraph: r.paragraphs, Offset: e.From}, IsFirst: true}

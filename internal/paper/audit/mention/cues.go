@@ -23,7 +23,7 @@ var (
 	// standard is what shows that a number is one to compare with.
 	standard  = lazy.Regexp(`(?i)threshold|cut-?off|convention|benchmark|\bcriteri|\btarget|\b(?:the usual|usually|customary|generally|typically|commonly|normally|rarely|seldom|recommended|(?:is|are) (?:common|typical|usual))\b|\b(?:alpha|level|margin) of $`)
 	explained = lazy.Regexp(`^(?:%| per ?cent)? of (?:the )?(?:[\w-]+ )?(?:varia|heterogeneity)`)
-	hedge     = lazy.Regexp(`(?i)(?:\b(?:about|approximately|roughly|around|nearly|almost|some|(?:than|over|under|above|below)(?: the)?|least|exceed(?:s|ed|ing)?|up to)|[~≈])` + space + `*[$£€]?$`)
+	hedge     = lazy.Regexp(`(?i)(?:\b(?:about|approximately|roughly|around|near|nearly|almost|some|(?:than|over|under|above|below)(?: the)?|least|exceed(?:s|ed|ing)?|up to)(?: \pL{1,2} =)?|[~≈])` + space + `*[$£€]?$`)
 	direction = lazy.Regexp(`(?i)\b(?:` + downward + `|faster|worse|cost|negative|invers|deficit|gap|penalt|more|higher|greater|larger|longer|heavier|differ|improv|efficac|effective|protect|\w+er (?:than|in|for|among)\b)`)
 	decrease  = lazy.Regexp(`(?i)\b(?:` + downward + `)`)
 	percent   = lazy.Regexp(`(?i)^` + space + `*(?:%|per ?cent|pp\b|(?:log|percentage)[ -]points?)`)

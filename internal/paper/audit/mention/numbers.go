@@ -98,6 +98,9 @@ var (
 	declared  = lazy.Regexp(`(?i)^[^.;)]{0,20}(?:considered|deemed|regarded|indicat\w+ (?:statistical )?significan|taken as)`)
 	// allocation is a number # in a ratio such as 2:1, or a design such as 2 × 3.
 	allocation = lazy.Regexp(`\d(?::| ?× ?)#|#(?::| ?× ?)[2-9]|#:1`)
+	// shortUnit and divisor stand around the 100 of "mg 100 g⁻¹".
+	shortUnit = lazy.Regexp(`\d` + space + `\pL{1,4}` + space + `$`)
+	divisor   = lazy.Regexp(`^` + space + `\pL{1,4}(?:⁻|\^\{?[-−])`)
 	// citation is a list of references in square brackets.
 	citation = lazy.Regexp(`^[\d,–\- ]*\]`)
 )
@@ -162,11 +165,12 @@ func isLabel(n prose.Typed, before, after string) bool {
 	isYear := 1800 <= x && x <= 2099 && n.End-n.Start == 4 && !strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(after, ")"), spaces), "=") && !isCounted(before, after)
 	isCited := strings.HasSuffix(before, " [") && citation().MatchString(after) && !strings.ContainsAny(tail(before, 3), "0123456789I")
 	isPeriod := period().MatchString(after) && (x < 100 || strings.Contains(head(after, 4), "mg")) && !hasCentre(before) && !strings.HasSuffix(before, " the ")
-	return isYear || isCited || isPeriod || openEnd().MatchString(after) || pointer().MatchString(tail(before, 20)) || comparison().MatchString(tail(before, 16)) && !isExact(n.Number)
+	isOfUnit := (x == 10 || x == 100 || x == 1000) && divisor().MatchString(after) && shortUnit().MatchString(before)
+	return isYear || isOfUnit || isCited || isPeriod || openEnd().MatchString(after) || pointer().MatchString(tail(before, 20)) || comparison().MatchString(tail(before, 16)) && !IsExact(n.Number)
 }
 
-// isExact reports whether a whole number has too many digits for a threshold or a rough figure.
-func isExact(n printed.Number) bool {
+// IsExact reports whether a whole number has too many digits for a threshold or a rough figure.
+func IsExact(n printed.Number) bool {
 	x := n.Value.Float()
 	return n.IsWhole() && x > 400 && math.Mod(x, 5) != 0
 }

@@ -56,7 +56,7 @@ func (s *sentenceReader) name(i int) (others int) {
 	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces+")]}=") == "":
 		m.Name, s.outer = s.outer, quantity.Name{}
 	case hasNext && (rangeSign().MatchString(after) || pairSign().MatchString(after) && (direct.Kind.IsPair() || nearby.Kind.IsPair() || strings.HasSuffix(sign, "between") ||
-		isBracketed && i > 0 && strings.IndexAny(s.gaps[i+2], ")]") == 0 && after != " and ")) && (!strings.HasSuffix(sign, "from") || direct.Kind.IsPair() || nearby.Kind.IsPair()):
+		(isBracketed || gap == "; " && strings.HasSuffix(s.gaps[i-1], "(")) && i > 0 && strings.IndexAny(s.gaps[i+2], ")]") == 0 && after != " and ")) && (!strings.HasSuffix(sign, "from") || direct.Kind.IsPair() || nearby.Kind.IsPair()):
 		m.Kind, s.mentions[i+1].Kind = s.pairName(i, direct, nearby).Ends()
 		if direct.Kind.IsPair() || nearby.Kind.IsPair() {
 			return min(others, 2)

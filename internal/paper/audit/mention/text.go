@@ -109,7 +109,7 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		}
 		phrase := s.phrases[len(s.phrases)-1]
 		phrase.Mentions = append(phrase.Mentions, m)
-		isRough := (m.Decimals() == 0 || m.Precision() < 3) && !isExact(m.Number) && hedge().MatchString(tail(gaps[i], 20))
+		isRough := (m.Decimals() == 0 || m.Precision() < 3) && !IsExact(m.Number) && hedge().MatchString(tail(gaps[i], 20))
 		m.Standing = r.standing(m, gaps[i], gaps[i+1], isOthers || isRough || m.Link < Close && standard().MatchString(lastClause(tail(gaps[i], 32))))
 	}
 	s.firsts = append(s.firsts, len(mentions))

@@ -148,10 +148,24 @@ func (s *sheet) namesRows(column int, keys []int) bool {
 	if len(keys) > 0 && s.areDistinct(keys) || len(keys) > 2 {
 		return false
 	}
+	if len(keys) == 0 && column > 0 && !s.isOrdered(column) { // the serial numbers before it may be the labels
+		return false
+	}
 	const longest = 4
 	return !slices.ContainsFunc(s.lines, func(l sheetLine) bool {
 		return len(l.cell(column)) > longest && strings.Contains(l.cell(column), ".") || strings.HasPrefix(l.cell(column), "(")
 	})
+}
+
+// isOrdered reports whether the distinct numbers of a column first appear in rising order, as years and doses do.
+func (s *sheet) isOrdered(column int) bool {
+	var seen []float64
+	for _, line := range s.lines[:min(len(s.lines), sampleLines)] {
+		if v, ok := plainValue(line.cell(column)); ok && !slices.Contains(seen, v.X) {
+			seen = append(seen, v.X)
+		}
+	}
+	return slices.IsSorted(seen)
 }
 
 func (s *sheet) areDistinct(keys []int) bool {

@@ -61,7 +61,33 @@ func (w *walker) value(v result.Value, keys []string, path string) {
 			row.Values = w.appendNumber(row.Values, v.Column().At(i), path+"["+strconv.Itoa(i+1)+"]", quantity.Name{})
 		}
 		w.add(row)
+	case v.Column() != nil && len(keys) > 0:
+		w.shortList(v.Column(), keys, path)
 	}
+}
+
+// shortList adds a few numbers, such as quartiles or an estimate with its limits.
+// They may be records, so the row is doubtful. A longer list is left out.
+func (w *walker) shortList(list *result.Column, keys []string, path string) {
+	const longest = 5
+	if list.Len() > longest {
+		return
+	}
+	name, row := quantity.OfHeading(keys[len(keys)-1]), Row{Keys: keys, Path: path, IsDoubtful: true}
+	for i := range list.Len() {
+		row.Values = w.appendNumber(row.Values, list.At(i), "["+strconv.Itoa(i+1)+"]", quantity.Name{})
+	}
+	var kinds []quantity.Kind
+	switch v := row.Values; {
+	case len(v) == 3 && name.Kind == quantity.Quartiles:
+		kinds = []quantity.Kind{quantity.FirstQuartile, quantity.Median, quantity.ThirdQuartile}
+	case len(v) == 3 && v[1].X < v[0].X && v[0].X < v[2].X:
+		kinds = []quantity.Kind{quantity.Estimate, quantity.Lower, quantity.Upper}
+	}
+	for i, kind := range kinds {
+		row.Values[i].Kind = kind
+	}
+	w.add(row)
 }
 
 // sizes adds how many rows a dataset has, and how many each of its steps kept and dropped.
@@ -93,13 +119,14 @@ func (w *walker) fields(fields []result.Field, keys []string, path string) {
 		isDoubtful = content == doubtful
 	}
 	var inherited quantity.Name
+	areLevels := false // as the P and S of "yes_by_education" are
 	if len(keys) > 0 {
-		inherited = quantity.OfHeading(keys[len(keys)-1])
+		inherited, areLevels = quantity.OfHeading(keys[len(keys)-1]), slices.Contains(quantity.Words(keys[len(keys)-1]), "by")
 	}
 	row, start := Row{Keys: keys, Path: path}, len(w.rows)
 	for _, field := range fields {
 		name := quantity.OfHeading(field.Name)
-		if name.Kind == quantity.Unknown || (field.Name == "F" || field.Name == "M") && len(fields) == 2 {
+		if name.Kind == quantity.Unknown || (field.Name == "F" || field.Name == "M") && len(fields) == 2 || areLevels && field.Name == strings.ToUpper(field.Name) && len(field.Name) <= 2 && name.Kind.IsTest() {
 			name = inherited
 		}
 		switch column := field.Value.Column(); {

@@ -50,7 +50,9 @@ func InCell(shape string, headings ...string) []Name {
 		case strings.HasSuffix(before, "±"):
 			names[i] = take(Kind.IsSpread, Spread)
 		case isBracketed:
-			names[i] = take(func(k Kind) bool { return k.Follows() && !k.IsPair() || k == Share || i > 0 && k == Count }, Spread)
+			names[i] = take(func(k Kind) bool {
+				return k.Follows() && !k.IsPair() || k == Share || i > 0 && k == Count && names[0].Kind != Count
+			}, Spread)
 		case before == "/", after == "/", strings.HasPrefix(after, "(") && i+2 < len(gaps) && (gaps[i+2] == "%)" || len(stated) == 1 && stated[0].Kind == Share && gaps[i+2] == ")" && before == ""):
 			names[i] = take(func(k Kind) bool { return k == Count }, Count)
 		case isAlone && len(stated) > 1:

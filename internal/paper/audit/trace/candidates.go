@@ -219,7 +219,7 @@ func (w *worker) completeness(ph *phrase, r *row) float64 {
 	for _, n := range ph.numbers[1:min(len(ph.numbers), 6)] {
 		m := w.masses[n.class]
 		if n.Link == mention.Tight && n.Follows() && n.Kind != quantity.DF && m.groups[w.cells[r.from].groups[sameRow]] < 0.25 {
-			lift *= 0.4
+			lift *= 0.2
 		}
 	}
 	return lift
@@ -343,6 +343,9 @@ func (w *worker) addState(s *step, number int32, lift, freedom float64, expected
 	}
 	if s.hasLimits && c.Kind.IsEnd() {
 		st.fit /= 50
+	}
+	if !s.IsEnd() && s.Cell == nil && (c.Kind == quantity.Lower || c.Kind == quantity.Upper) {
+		st.fit /= 3 // the text seldom gives one limit alone
 	}
 	if c.IsDerived {
 		st.fit /= 8

@@ -316,7 +316,7 @@ func (d *digits) nearness(x, log float64) float64 {
 	if (x < 0) != (d.x < 0) {
 		return 0.05
 	}
-	width := max(0.08, d.unit/math.Abs(d.x))
+	width := max(0.12, d.unit/math.Abs(d.x))
 	if d.Kind == quantity.P {
 		width = max(0.5, -log/5)
 	}

@@ -17,7 +17,7 @@ func (t *tracer) outcomes() (outcomes []Outcome) {
 		for _, n := range p.numbers {
 			o, b := Outcome{Mention: n.Mention}, &n.belief
 			if b.source >= 0 && isRelated && (b.agrees && !t.mayBeCopied(p, n) && !p.isDoubled(n) && !t.isOddOneOut(n) || !b.agrees && t.mayAccuse(n)) && (quotable(b.source) || b.agrees && (t.cells[b.source].IsComputed() || t.rowOf(b.source).IsShown)) {
-				o.Source, o.Agrees, o.IsStale = t.sourceOf(b.source, b.reading), b.agrees, b.isStale
+				o.Source, o.Agrees, o.IsStale, o.HasRivals = t.sourceOf(b.source, b.reading), b.agrees, b.isStale, b.hasRivals
 				if b.isUnlike() {
 					o.Twin = t.twinOf(n)
 				}

@@ -24,6 +24,7 @@ import (
 
 	"mkreport/internal/paper/audit/mention"
 	"mkreport/internal/paper/audit/output"
+	"mkreport/internal/paper/audit/quantity"
 	"mkreport/stats/work"
 )
 
@@ -43,6 +44,8 @@ type Outcome struct {
 	Agrees bool
 	// IsStale means that the numbers typed with it are a little off as well.
 	IsStale bool
+	// HasRivals means that a wrong number's source is only the likeliest of several.
+	HasRivals bool
 	// Twin is another result that a wrong number equals, if chance would seldom give that.
 	Twin *Source
 }
@@ -75,6 +78,7 @@ type belief struct {
 	source          int32   // the cell that it agrees or disagrees with, or -1
 	reading         Reading
 	agrees, isStale bool
+	hasRivals       bool // it is wrong, and its source is only the likeliest of several
 	isTaken         bool // by another number, which equals it
 	// The probabilities that it has a source, that this is stale, and that it was mistyped.
 	sourced, stale, slipped float64
@@ -294,9 +298,15 @@ func likeliest(options []option) (best option, probability float64) {
 	return options[0], probability
 }
 
-// identify names the source of a wrong number, if one value is likelier than all
-// the others together. A result that the output repeats counts once.
+// identify names the source of a wrong number, if one value is likelier than all the
+// others together. A result that the output repeats counts once. An effect that is surely
+// wrong may lie near that of several models, and is held to the likeliest.
 func (w *worker) identify(b *belief, s *step, wrong []option, total float64) {
+	const surelyWrong = 0.9
+	leastShare := 0.5
+	if total > surelyWrong && (s.Kind == quantity.Estimate || s.Kind == quantity.Ratio || s.IsEnd() && s.Link == mention.Tight) {
+		leastShare = 0.3
+	}
 	wrong = wrong[:min(len(wrong), 32)]
 	for _, o := range wrong {
 		value, probability := o.reading.Apply(w.cells[o.cell].X), 0.0
@@ -305,7 +315,8 @@ func (w *worker) identify(b *belief, s *step, wrong []option, total float64) {
 				probability += other.probability
 			}
 		}
-		if probability > total/2 {
+		if probability > leastShare*total {
+			b.hasRivals = probability <= total/2
 			b.source, b.reading, b.exponentiated = o.cell, o.reading, o.reading.Form == Exponentiated
 			return
 		}
