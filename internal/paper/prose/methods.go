@@ -48,11 +48,12 @@ var methodStems = [...]string{"tail", "sided", "Tukey", "Bonferroni", "Holm", "S
 func statementsIn(text string) (found []statement) {
 	const reach = 400 // bytes, within which a sentence's ends are sought
 	var places []int
-	starts := stemStarts()
-	for at := 0; at+1 < len(text); at++ {
-		if !starts[text[at]][text[at+1]&31] {
+	starts, code := stemStarts(), uint16(0)
+	for last := range len(text) {
+		if code = trigram(code, text[last]); !starts[code] || last < 2 {
 			continue
 		}
+		at := last - 2
 		for _, stem := range methodStems {
 			if stem[0] == text[at] && strings.HasPrefix(text[at:], stem) && (stem[0] != 'i' || stem[1] == 'n' || strings.HasSuffix(text[:at], "tandard")) {
 				places = append(places, at+len(stem)-1)
@@ -121,10 +122,13 @@ func (p *Passage) allow(remarks reported.Remarks) {
 }
 
 // stemStarts marks how each of methodStems begins, so that one pass finds them all.
-var stemStarts = sync.OnceValue(func() (starts *[256][32]bool) {
-	starts = new([256][32]bool)
+var stemStarts = sync.OnceValue(func() (starts *[1 << 15]bool) {
+	starts = new([1 << 15]bool)
 	for _, stem := range methodStems {
-		starts[stem[0]][stem[1]&31] = true
+		starts[trigram(trigram(trigram(0, stem[0]), stem[1]), stem[2])] = true
 	}
 	return starts
 })
+
+// trigram adds a letter to a code of the last three, whatever their case.
+func trigram(code uint16, letter byte) uint16 { return (code<<5 | uint16(letter&31)) & (1<<15 - 1) }

@@ -19,6 +19,7 @@ import (
 	"mkreport/internal/paper/rules"
 	"mkreport/internal/paper/tables"
 	"mkreport/render/document"
+	"mkreport/stats/work"
 )
 
 // DefaultAlpha is the customary level of significance.
@@ -88,19 +89,33 @@ func (s *scanner) scanText(ctx context.Context, text *flow.Flow) reported.Remark
 		p.Allow(ofSource)
 	}
 	results := lists.Map(passages, func(p *prose.Passage) *reported.Result { return &p.Result })
-	s.Results = make([]Finding, 0, len(results))
-	for i, outcome := range rules.Text(results, s.alpha) {
-		p := passages[i]
-		f := Finding{Start: p.Start, End: p.End, from: text.Place(p.Start).Offset, to: text.Place(p.End - 1).Offset}
-		if outcome.Entry != nil {
-			f.Before, f.After = surroundings(text.Text, p.Start, p.End)
+	outcomes := rules.Text(results, s.alpha)
+	// Each piece fills its own part of one list, which is then closed up.
+	const pieceSize = 256
+	all, pieces := make([]Finding, len(results)), make([]scanner, len(results)/pieceSize+1)
+	work.Pieces(len(results), pieceSize, func(from, to int) {
+		piece := &pieces[from/pieceSize]
+		piece.Path, piece.Results = s.Path, all[from:from:to]
+		for i := from; i < to; i++ {
+			piece.addInText(outcomes[i], text, passages[i])
 		}
-		if outcome.Withheld != nil {
-			outcome.Reason = cmp.Or(outcome.Reason, rules.Doubtful)
-		}
-		s.add(outcome, f, text.Place(p.Start), findings.Within{Section: text.SectionName(p.Start)}, flow.Readable(strings.Join(strings.Fields(text.Text[p.Start:p.End]), " ")))
+	})
+	s.Results = all[:0]
+	for _, piece := range pieces {
+		s.Results, s.Gaps = append(s.Results, piece.Results...), append(s.Gaps, piece.Gaps...)
 	}
 	return general | ofSource
+}
+
+func (s *scanner) addInText(outcome rules.Outcome, text *flow.Flow, p *prose.Passage) {
+	f := Finding{Start: p.Start, End: p.End, from: text.Place(p.Start).Offset, to: text.Place(p.End - 1).Offset}
+	if outcome.Entry != nil {
+		f.Before, f.After = surroundings(text.Text, p.Start, p.End)
+	}
+	if outcome.Withheld != nil {
+		outcome.Reason = cmp.Or(outcome.Reason, rules.Doubtful)
+	}
+	s.add(outcome, f, text.Place(p.Start), findings.Within{Section: text.SectionName(p.Start)}, flow.Readable(strings.Join(strings.Fields(text.Text[p.Start:p.End]), " ")))
 }
 
 // add records an outcome's finding and gap, whichever it has.
