@@ -58,11 +58,12 @@ func TestRules(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			files := map[string]string{"models.csv": models, "paper.md": opening + c.paper}
-			if c.output != "" && c.output[0] == '>' {
+			switch {
+			case strings.HasPrefix(c.output, ">"):
 				files["more.log"] = c.output
-			} else if c.output != "" && c.output[0] == '{' {
+			case strings.HasPrefix(c.output, "{"):
 				files["more.json"] = c.output
-			} else if c.output != "" {
+			case c.output != "":
 				files["more.csv"] = c.output
 			}
 			entries := audited(t, files).Entries
