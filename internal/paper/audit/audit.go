@@ -93,6 +93,7 @@ func (a *Audit) add(outcomes []trace.Outcome, isStrict bool) {
 			judge(&e, o)
 		} else {
 			a.Audited.Untraced++
+			e.Hints = suspicion(o)
 		}
 		a.Entries, a.mentions = append(a.Entries, e), append(a.mentions, o.Mention)
 	}
@@ -184,6 +185,16 @@ func hints(o trace.Outcome, computed wide.Number) (found []verdict.Hint) {
 		}
 	}
 	return found
+}
+
+// suspicion names the result that an untraced number may be meant for, so that it is soon checked by eye.
+func suspicion(o trace.Outcome) []verdict.Hint {
+	s := o.Suspect
+	if s == nil {
+		return nil
+	}
+	value := o.Like(typedAs(o.Number, s.Reading, s.X))
+	return []verdict.Hint{{Kind: "near_result", Text: "it may be meant for " + value.String() + ", in " + s.Block.Where(s.Row, s.Value)}}
 }
 
 func sameLabel(a, b *output.Row) bool {

@@ -86,6 +86,7 @@ func (a *Audit) WriteHTML(w io.Writer) error {
 		}
 	}
 	slices.SortStableFunc(p.Wrong, func(x, y *marked) int { return cmp.Compare(y.Severity, x.Severity) })
+	slices.SortStableFunc(p.Untraced, func(x, y *marked) int { return len(y.Hints) - len(x.Hints) })
 	p.Blocks = blocksOf(a.text, inText, inCells)
 	out := bufio.NewWriter(w)
 	if err := layout.Execute(out, p); err != nil {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,7 @@ func TestRules(t *testing.T) {
 		{"a level may be named P", `{"n": 1703, "share_by_school": {"P": 0.609538, "S": 0.441219, "U": 0.358601}}`, "The share by school was 61.0%, 44.1% and 35.9%.", "61.0%", verdict.Matches},
 		{"limits may follow a semicolon", "", "Smoking mattered after adjustment too (2.33; 1.05, 5.91).", "5.91", verdict.Differs},
 		{"a hedge reaches over a symbol", "term,estimate,se\nprotest,0.4926,0.1893\n", "Protest has effects near b = 0.50.", "0.50", verdict.Untraced},
+		{"a power law is no plan", "term,estimate,se\namplitude,-5.6532,0.3858\nlength,4.9504,0.2557\n", "Life followed a power law with exponents of 4.95 for length and −5.56 for amplitude.", "−5.56", verdict.Differs},
 		{"a unit may hold a number", "term,estimate,se\nline,10.13402,1.69531\n", "The line added 10.1 mg 100 g⁻¹ (SE 1.70).", "100", verdict.Untraced},
 		{"an effect may be near several models", "model,HR,lo,hi\nfirst,1.4712,1.0501,2.0611\nsecond,1.5503,1.1072,2.1721\nthird,1.3805,0.9824,1.9382\n", "Men died sooner (HR 1.52, 95% CI 1.08 to 2.13).", "1.52", verdict.Differs},
 	} {
@@ -110,5 +112,17 @@ func TestAnExactCountInTheMethodsIsListed(t *testing.T) {
 	entries := audited(t, map[string]string{"models.csv": models, "paper.md": paper}).Entries
 	if last, before := entries[len(entries)-1], entries[len(entries)-2]; last.Printed != "12,874" || last.Verdict != verdict.Untraced || before.Printed == "500" {
 		t.Errorf("the last entries are %+v and %+v", before, last)
+	}
+}
+
+func TestAnUntracedNumberNamesTheResultThatItMayBeMeantFor(t *testing.T) {
+	a := audited(t, map[string]string{"models.csv": models, "more.csv": "term,estimate,conf.low,conf.high\nlimit,0.0996,0.0273,0.1720\n",
+		"paper.md": opening + "The limit was null (OR 1.01, 95% CI 0.96 to 1.08). Our survey had 17.5 pages."})
+	var out bytes.Buffer
+	if err := a.WriteText(&out); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(out.String(), "it may be meant for 1.10, in ") || a.Entries[len(a.Entries)-1].Hints != nil || tally(a)[verdict.Differs] != 0 {
+		t.Error(out.String())
 	}
 }

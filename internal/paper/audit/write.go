@@ -28,6 +28,9 @@ func (a *Audit) WriteText(w io.Writer) error {
 		} else if e.Table != "" {
 			e.Text, e.Within = e.Directions(), findings.Within{}
 		}
+		if e := &report.Entries[i]; e.Verdict == verdict.Untraced && e.Hints != nil {
+			e.Source = e.Hints[0].Text // it has no paragraph below the table
+		}
 	}
 	return findings.WriteText(w, report)
 }

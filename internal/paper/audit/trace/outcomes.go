@@ -21,6 +21,8 @@ func (t *tracer) outcomes() (outcomes []Outcome) {
 				if b.isUnlike() {
 					o.Twin = t.twinOf(n)
 				}
+			} else if w := b.wrong; isRelated && w.probability > max(suspected, b.right.probability) && n.Standing < mention.Background && quotable(w.cell) {
+				o.Suspect = t.sourceOf(w.cell, w.reading)
 			}
 			outcomes = append(outcomes, o)
 		}

@@ -46,6 +46,8 @@ type Outcome struct {
 	IsStale bool
 	// HasRivals means that a wrong number's source is only the likeliest of several.
 	HasRivals bool
+	// Suspect is a result that a number with no source differs from, and may well stand for.
+	Suspect *Source
 	// Twin is another result that a wrong number equals, if chance would seldom give that.
 	Twin *Source
 }
@@ -54,6 +56,7 @@ type Outcome struct {
 const (
 	sureOfMatch = 0.8
 	sureOfError = 0.75
+	suspected   = 0.25 // for a hint, which is no verdict
 	// A match must also be this many times likelier than chance, or else its source
 	// must be this likely without its digits.
 	leastEvidence, leastCompany = 3, 0.3
@@ -83,7 +86,8 @@ type belief struct {
 	// The probabilities that it has a source, that this is stale, and that it was mistyped.
 	sourced, stale, slipped float64
 	right                   option  // the likeliest result that it equals, with the probability of them all
-	exponentiated           bool    // it is likelier that than not
+	wrong                   option  // and the likeliest that it differs from
+	exponentiated           bool    // the result that it equals is likelier exponentiated than not
 	company                 float64 // the probability of the results that it equals, without its own digits
 }
 
@@ -261,6 +265,8 @@ func (w *worker) beliefOf(s *step) belief {
 	b.isStale = b.stale > 0.5
 	b.company = blindRight / blind
 	best, probability := likeliest(right)
+	var ofWrong float64
+	b.wrong, ofWrong = likeliest(wrong)
 	// A number that equals one result where its company points to the one beside it may be misplaced.
 	isMisplaced := rival.probability > max(0.5*blind, 4*blindRight) && w.areNeighbours(best.cell, rival.cell)
 	b.right, b.exponentiated = option{best.cell, best.reading, probability}, best.probability > 0.5 && best.reading.Form == Exponentiated
@@ -271,8 +277,8 @@ func (w *worker) beliefOf(s *step) belief {
 				b.anchors = append(b.anchors, o.cell)
 			}
 		}
-	} else if _, probability := likeliest(wrong); probability >= sureOfError && s.Standing < mention.Background {
-		w.identify(&b, s, wrong, probability)
+	} else if ofWrong >= sureOfError && s.Standing < mention.Background {
+		w.identify(&b, s, wrong, ofWrong)
 	}
 	return b
 }
