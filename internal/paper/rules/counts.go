@@ -103,7 +103,12 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 				r.Share.Percent.Decimals() > 0 && r.Share.States(reported.OfGroup) && fitsNearlyAll(r.Share, r.Share.Wholes[reported.OfGroup]))
 		}
 	}
+	ofTable, ofRow := peersOf(results), map[int]*peers{}
+	for _, row := range grouped(results, func(r *reported.Result) int { return r.Row }) {
+		ofRow[row[0].Row] = peersOf(row)
+	}
 	for _, column := range grouped(results, func(r *reported.Result) int { return r.Column }) {
+		ofColumn := peersOf(column)
 		var fitting [len(reported.Wholes{})]int
 		var all tally
 		incomplete := 0 // rows that fit only if some values are missing
@@ -134,7 +139,7 @@ func checkShares(results []*reported.Result, add func(*reported.Result, *check))
 			isConfirmed := r.Share.States(usual) || fitting[usual] >= 2 && 5*fitting[usual] >= 3*(telling-1)
 			c := checkShare(r.Share, usual, all, *rows[r.Row], fitting[usual], incomplete > 1)
 			if c.counts() && !c.fits() {
-				c.withheldIf(!isConfirmed || hasWholeOfNeighbour(column, i) || misfit{r, usual, column, results}.hasOtherMethod())
+				c.withheldIf(!isConfirmed || hasWholeOfNeighbour(column, i) || misfit{r, i, usual, ofColumn, ofRow[r.Row], ofTable}.hasOtherMethod())
 			}
 			add(r, c)
 		}
@@ -243,9 +248,10 @@ func checkHeadcount(r *reported.Result) *check {
 	c := sumOf(r)
 	c.isWeak = r.Total.IsOfEqualGroups
 	const farthest = 1.5 // the factor beyond which the parts are of other subjects too
-	ratio := floats.Sum(r.Total.Parts) / r.Total.Sum.Value.Float()
+	sum, whole := floats.Sum(r.Total.Parts), r.Total.Sum.Value.Float()
+	ratio := sum / whole
 	// Equal groups are rounded up, where their number does not divide the total.
-	isRounded := r.Total.IsOfEqualGroups && floats.Sum(r.Total.Parts)-r.Total.Sum.Value.Float() < float64(len(r.Total.Parts))
+	isRounded := r.Total.IsOfEqualGroups && sum-whole < float64(len(r.Total.Parts))
 	return c.withheldIf(r.Total.Doubtful || isRounded || ratio < 1 || ratio > farthest)
 }
 

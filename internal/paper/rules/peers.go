@@ -3,8 +3,8 @@ package rules
 import (
 	"math"
 	"slices"
+	"sync"
 
-	"mkreport/internal/base/lists"
 	"mkreport/internal/paper/reported"
 	"mkreport/stats/printed"
 )
@@ -13,8 +13,52 @@ import (
 // cell, so one that has a cause in common with its peers was found by another method.
 type misfit struct {
 	*reported.Result
-	usual         reported.Whole // the kind of total that its column teaches
-	column, table []*reported.Result
+	at                 int            // its place in its column
+	usual              reported.Whole // the kind of total that its column teaches
+	column, row, table *peers
+}
+
+// peers are the percentages of a column, a row or a table. What they have in
+// common is found when a misfit first asks, and serves all the others.
+type peers struct {
+	results []*reported.Result
+	census  func() census
+}
+
+// census describes those of some percentages whose count is not 0.
+type census struct {
+	exact            tally // whether some total gives each, if need be with a few values missing
+	ofFewer, ofNoSum int   // how many are of less than their group, and of those, of no sum of levels
+	unexplained      []unexplained
+}
+
+// unexplained is a percentage that only totals which are not printed give.
+type unexplained struct {
+	*reported.Result
+	least, most float64
+}
+
+func peersOf(results []*reported.Result) *peers {
+	return &peers{results, sync.OnceValue(func() census { return censusOf(results) })}
+}
+
+func censusOf(results []*reported.Result) (c census) {
+	for _, r := range results {
+		s := r.Share
+		if s.Part.Value.Sign() <= 0 {
+			continue
+		}
+		isExplained := !isUnexplained(s)
+		c.exact.count(isExplained || s.Wholes[reported.OfOwn] == 0 && smallerWhole(s, groupWhole(s), 0.5) >= max(1, fewestPresent*groupWhole(s)))
+		if isOfFewer(s) {
+			c.ofFewer++
+			c.ofNoSum += btoi(s.Wholes[reported.OfLevels] == 0)
+		}
+		if least, most := wholesOf(s); !isExplained && s.Percent.Value.Sign() != 0 && least <= most {
+			c.unexplained = append(c.unexplained, unexplained{r, least, most})
+		}
+	}
+	return c
 }
 
 // hasOtherMethod reports whether its words or its peers suggest an innocent cause.
@@ -42,14 +86,12 @@ func (m misfit) isOfFewerLikeItsRow() bool {
 	if m.total() != groupWhole(m.Share) || !isOfFewer(m.Share) {
 		return false
 	}
-	var alike tally
-	for _, other := range m.table {
-		if s := other.Share; other.Row == m.Row && other != m.Result && s.Part.Value.Sign() > 0 {
-			// If only its own counts add up to a total, they do so by chance.
-			alike.count(isOfFewer(s) && (!m.isLevel() || s.Wholes[reported.OfLevels] == 0))
-		}
+	row := m.row.census()
+	others, alike := row.exact.fits+row.exact.misfits-1, row.ofFewer-1
+	if m.isLevel() { // if only its own counts add up to a total, they do so by chance
+		alike = row.ofNoSum
 	}
-	return alike.fits > alike.misfits
+	return 2*alike > others
 }
 
 // sharesOtherWhole reports whether some total that is not printed gives it and others
@@ -57,17 +99,19 @@ func (m misfit) isOfFewerLikeItsRow() bool {
 func (m misfit) sharesOtherWhole() bool {
 	const nearest, narrowest = 2, 1.1
 	least, most := wholesOf(m.Share)
+	if least > most {
+		return false
+	}
 	sharing := 0
-	for _, other := range m.column {
-		s := other.Share
-		if s.Part.Value == m.Share.Part.Value || s.Part.Value.Sign() == 0 || s.Percent.Value.Sign() == 0 || !isUnexplained(s) {
-			continue
+	for _, other := range m.column.census().unexplained {
+		if max(other.least, least) <= min(other.most, most) && other.Share.Part.Value != m.Share.Part.Value {
+			sharing += 1 + btoi(max(other.Row-m.Row, m.Row-other.Row) <= nearest && other.most < narrowest*other.least)
 		}
-		if low, high := wholesOf(s); max(low, least) <= min(high, most) {
-			sharing += 1 + btoi(max(other.Row-m.Row, m.Row-other.Row) <= nearest && high < narrowest*low)
+		if sharing > 1 {
+			return true
 		}
 	}
-	return sharing > 1
+	return false
 }
 
 // isOfCountNearby reports whether a printed count nearly gives it, while its total is only implied.
@@ -82,18 +126,18 @@ func (m misfit) isOfCountNearby() bool {
 // slip with its complement, so a pair needs another misfit in its column.
 func (m misfit) isAmongRoughLevels() bool {
 	const farthest, mostLevels = 0.1, 20 // farther off, the rows are more likely swapped
-	at := slices.Index(m.column, m.Result)
+	column, at := m.column.results, m.at
 	isRough := func(i int) bool {
-		s := m.column[i].Share
-		return m.column[i].Row-m.Row == i-at && isUnexplained(s) && offBy(s, groupWhole(s)) < farthest
+		s := column[i].Share
+		return column[i].Row-m.Row == i-at && isUnexplained(s) && offBy(s, groupWhole(s)) < farthest
 	}
 	for start := at; start >= max(0, at-mostLevels) && isRough(start); start-- {
 		sum := 0.0
-		for end := start; end < min(len(m.column), start+mostLevels) && isRough(end); end++ {
-			s, levels := m.column[end].Share, end-start+1
+		for end := start; end < min(len(column), start+mostLevels) && isRough(end); end++ {
+			s, levels := column[end].Share, end-start+1
 			sum += s.Percent.Value.Float()
 			if levels > 1 && end >= at && math.Abs(sum-1) <= float64(levels)/2*s.Unit() {
-				return levels >= several || tallyOfExact(m.column).misfits >= several
+				return levels >= several || m.column.census().exact.misfits >= several
 			}
 		}
 	}
@@ -103,20 +147,11 @@ func (m misfit) isAmongRoughLevels() bool {
 // isRoughLikeItsPeers reports whether it is only a little off, among many that are off.
 func (m misfit) isRoughLikeItsPeers() bool {
 	const farthest, rarest = 0.02, 4 // fits to each misfit
-	areRough := func(peers []*reported.Result) bool {
-		all := tallyOfExact(peers)
+	areRough := func(p *peers) bool {
+		all := p.census().exact
 		return all.misfits >= several && rarest*all.misfits >= all.fits
 	}
 	return offBy(m.Share, m.total()) < farthest && !m.Share.IsCloseTo(m.total()) && (areRough(m.column) || areRough(m.table))
-}
-
-// tallyOfExact counts the percentages that some total gives, if need be with a few values missing.
-func tallyOfExact(results []*reported.Result) (all tally) {
-	for _, r := range lists.Filter(results, func(r *reported.Result) bool { return r.Share.Part.Value.Sign() > 0 }) {
-		s := r.Share
-		all.count(!isUnexplained(s) || s.Wholes[reported.OfOwn] == 0 && smallerWhole(s, groupWhole(s), 0.5) >= max(1, fewestPresent*groupWhole(s)))
-	}
-	return all
 }
 
 // groupWhole returns the total that a percentage is of, unless it is of a subgroup.

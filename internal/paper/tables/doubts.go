@@ -76,7 +76,8 @@ func (t *table) mayBeOfOtherNumber(r, c int, interval *reported.Interval, estima
 	if min(low, high) <= x && x <= max(low, high) {
 		return false
 	}
-	if isApart && estimate.Row == r && estimate.Scale == reported.Coefficient && t.isOffCentre(estimate.Column, c) {
+	if isApart && estimate.Row == r && estimate.Scale == reported.Coefficient &&
+		t.offCentre.of([2]int{estimate.Column, c}, func() bool { return t.isOffCentre(estimate.Column, c) }) {
 		return true
 	}
 	// The interval of a mean may follow its median, and that of a difference its effect size.

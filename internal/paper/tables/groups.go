@@ -148,7 +148,9 @@ func (t *table) areUnsureCounts(v *value, levels []float64) bool {
 }
 
 func (t *table) hasSharesOrMeans(c int) bool {
-	return slices.ContainsFunc(t.values, func(row []*value) bool { return row[c].isShare() || row[c] != nil && row[c].mean != nil })
+	return t.withSharesOrMeans.of(c, func() bool {
+		return slices.ContainsFunc(t.values, func(row []*value) bool { return row[c].isShare() || row[c] != nil && row[c].mean != nil })
+	})
 }
 
 // yesAndNo returns a count and the rest of its group.

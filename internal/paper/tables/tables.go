@@ -42,6 +42,9 @@ type table struct {
 	values  [][]*value  // nil where a cell holds no count or mean
 	// inCell holds the statistics and p-values that a cell names itself.
 	inCell map[*grid.Cell]*reported.Result
+	// These are asked of a column, or a pair of them, by each of its rows.
+	withSharesOrMeans memo[int]
+	offCentre         memo[[2]int]
 }
 
 // Paper reads the tables of one paper, in order. A table may leave out what an
@@ -136,4 +139,19 @@ func (t *table) readSpelled(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// memo keeps the answers to a question that takes a pass over all rows.
+type memo[K comparable] map[K]bool
+
+func (m *memo[K]) of(key K, ask func() bool) bool {
+	answer, ok := (*m)[key]
+	if !ok {
+		if *m == nil {
+			*m = memo[K]{}
+		}
+		answer = ask()
+		(*m)[key] = answer
+	}
+	return answer
 }
