@@ -78,7 +78,7 @@ func (d *draft) checkCodes() error {
 	if len(fractions) == 0 {
 		return nil
 	}
-	return d.grid.Each(d.records, new([]byte), func(row int, text *grid.Text) error {
+	return d.grid.Each(d.records, func(row int, text *grid.Text) error {
 		x := d.floats[row]
 		if _, isFraction := fractions[x]; !isFraction || d.codes != nil && d.codes[row] != 0 {
 			return nil

@@ -75,14 +75,19 @@ func (s *step) read(block *grid.Block, first int) {
 	seen, s.others = spelling.PlainNumbers(block.Bytes, cells, s.allowed, s.floats[first:], s.others[:0])
 	s.numbers, s.seen = s.numbers+len(cells)-len(s.others), s.seen|seen
 	for _, i := range s.others {
-		s.put(first+i, block.Content(cells[i]))
+		// Only a cell that loses quotes or padding can still turn out to be a number.
+		if content := block.Content(cells[i]); len(content) < int(cells[i].To-cells[i].From) {
+			s.put(first+i, content)
+		} else {
+			dictionary.Put(&s.words, first+i, content)
+		}
 	}
 }
 
 // put takes one cell, without quotes or padding.
 func (s *step) put(row int, content []byte) {
-	if s.quantities && len(content) > 0 && content[0] <= '9' {
-		if x, length, seen := spelling.PlainNumber(content, s.allowed); length == len(content) {
+	if s.quantities && len(content) > 0 && content[0] <= '9' { // which spares most words a call
+		if x, seen, ok := spelling.PlainCell(content, s.allowed); ok {
 			if s.floats == nil {
 				s.floats = s.needFloats()
 			}

@@ -155,9 +155,9 @@ func (g *Grid) Text(row Row) Text {
 }
 
 // Each calls visit with each of some rows, which are in order, and stops at the
-// first error. The text lies in buffer, and holds only during the call.
-func (g *Grid) Each(rows []Row, buffer *[]byte, visit func(i int, text *Text) error) error {
-	return g.eachPiece(rows, buffer, func(piece Text, offset uint32, first, last int) error {
+// first error. The text holds only during the call.
+func (g *Grid) Each(rows []Row, visit func(i int, text *Text) error) error {
+	return g.eachPiece(rows, new([]byte), func(piece Text, offset uint32, first, last int) error {
 		text := piece
 		for i := first; i < last; i++ {
 			text.Bytes = piece.Bytes[g.starts[rows[i]]-offset : g.starts[rows[i]+1]-1-offset]

@@ -109,8 +109,11 @@ func indexRows(text Text, start, stop, offset int) (rows index, whole bool) {
 	starts, endings := append(make([]uint32, 0, most), uint32(offset+start)), make([]byte, 0, most)
 	content, whole := text.Bytes, true
 	for last := min(stop, len(content)); start < last; {
-		end := start + bytes.IndexByte(content[start:], '\n')
-		if text.quotes || end < start {
+		end := -1
+		if !text.quotes { // a call of rowEnd would take as long as the search
+			end = start + bytes.IndexByte(content[start:], '\n')
+		}
+		if end < start {
 			var unclosed bool
 			end, unclosed = text.rowEnd(start)
 			whole = whole && !unclosed

@@ -46,7 +46,7 @@ func (l *Layout) sectionRows(rows []grid.Row, missing []string) ([]grid.Row, err
 	// Headings may also begin alike, as Group A and Group B do, if the first row is one.
 	opening, _, isPhrase := strings.Cut(l.Field(rows[0], 0), " ")
 	opens := func(label string) bool { return isPhrase && strings.HasPrefix(label, opening+" ") }
-	err := l.Each(rows, new([]byte), func(i int, text *grid.Text) error {
+	err := l.Each(rows, func(i int, text *grid.Text) error {
 		cell, next := text.Cell(0)
 		label := spelling.Tidy(string(cell))
 		for cell = nil; len(cell) == 0 && next <= len(text.Bytes); {

@@ -27,13 +27,11 @@ func PlainNumbers(text []byte, cells []Span, allowed Marks, numbers []float64, o
 			continue
 		}
 		left--
-		if cell := text[cells[i].From:cells[i].To]; len(cell) > 0 && cell[0] <= '9' {
-			if x, length, seen := PlainNumber(cell, allowed); length == len(cell) {
-				numbers[i], all = x, all|seen
-				continue
-			}
+		if x, seen, ok := PlainCell(text[cells[i].From:cells[i].To], allowed); ok {
+			numbers[i], all = x, all|seen
+		} else {
+			numbers[i], others = 0, append(others, i)
 		}
-		numbers[i], others = 0, append(others, i)
 	}
 	return all, others
 }

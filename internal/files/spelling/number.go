@@ -165,7 +165,7 @@ func NotationsOf(text string) (valid Marks, differ bool) {
 
 // LooksNumeric reports whether text is a number in some notation.
 func LooksNumeric(text string) bool {
-	if _, length, _ := PlainNumber([]byte(text), Point|Comma); length > 0 && length == len(text) {
+	if _, _, ok := PlainCell([]byte(text), Point|Comma); ok {
 		return true
 	}
 	valid, _ := NotationsOf(text)

@@ -116,6 +116,12 @@ func PlainNumber(text []byte, allowed Marks) (x float64, length int, seen Seen) 
 	return float64(int64(digits)) / powersOfTen[decimals] * sign, i, seen
 }
 
+// PlainCell reads a cell that is wholly a [PlainNumber].
+func PlainCell(cell []byte, allowed Marks) (x float64, seen Seen, ok bool) {
+	x, length, seen := PlainNumber(cell, allowed)
+	return x, seen, length > 0 && length == len(cell)
+}
+
 // longNumber finishes a number that has many digits, or an exponent at end.
 func longNumber(text []byte, end int) (float64, int) {
 	if end < len(text) && text[end]|0x20 == 'e' {
