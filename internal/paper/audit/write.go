@@ -23,12 +23,13 @@ func (a *Audit) WriteText(w io.Writer) error {
 	report := a.Report
 	report.Entries = slices.Clone(a.Entries)
 	for i := range report.Entries {
-		if e := &report.Entries[i]; !needsAttention(e) {
+		e := &report.Entries[i]
+		if !needsAttention(e) {
 			e.Text, e.Source = e.Source, ""
 		} else if e.Table != "" {
 			e.Text, e.Within = e.Directions(), findings.Within{}
 		}
-		if e := &report.Entries[i]; e.Verdict == verdict.Untraced && e.Hints != nil {
+		if e.Verdict == verdict.Untraced && e.Hints != nil {
 			e.Source = e.Hints[0].Text // it has no paragraph below the table
 		}
 	}

@@ -195,7 +195,7 @@ func checkEstimate(r *reported.Result) *check {
 	holds := func(x float64) bool { return s.low.Value.Float() <= x && x <= s.high.Value.Float() }
 	x, width := s.value.Value.Float(), s.high.Value.Sub(s.low.Value)
 	// A power of ten may be printed with the estimate or with the limits, and hold for both.
-	holdsInOtherUnit := slices.ContainsFunc([]float64{1e5, 1e6, 1e9}, func(unit float64) bool { return !holds(0) && (holds(x*unit) || holds(x/unit)) })
+	holdsInOtherUnit := !holds(0) && slices.ContainsFunc([]float64{1e5, 1e6, 1e9}, func(unit float64) bool { return holds(x*unit) || holds(x/unit) })
 	doubtful := s.doubtful || r.Interval.Doubtful || lacksSigns ||
 		s.estimate.Scale == reported.EffectSize && (r.Statistic != nil || r.P != nil) || // the interval may be of the raw effect
 		(s.estimate.Scale == reported.UnknownScale || s.estimate.Scale == reported.EffectSize || s.estimate.Scale == reported.Difference && x > 0 && r.Cell == (reported.Cell{})) && holds(-x) || // "fell by 2.3 (95% CI −3.5 to −1.1)"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mkreport/internal/base/scripts"
 	"mkreport/internal/paper/grid"
 	"mkreport/internal/paper/reported"
 )
@@ -32,7 +33,7 @@ func (t *table) mayBeNoInterval(r, c int, interval *reported.Interval, estimate 
 		// A mark may part two numbers, as in "40* 125".
 		len(cell.Marks) > 0 && strings.Contains(strings.TrimLeft(estimateCell.Text[estimateCell.Numbers[0].Start:estimateCell.Numbers[0].End], "-−– "), " "),
 		// Raised digits may be powers of ten, which may differ between the limits.
-		len(cell.Numbers) > 2 && strings.ContainsAny(cell.Text[cell.Numbers[1].End:cell.Numbers[2].Start], raisedDigits),
+		len(cell.Numbers) > 2 && strings.ContainsAny(cell.Text[cell.Numbers[1].End:cell.Numbers[2].Start], scripts.RaisedDigits),
 		// In "12 (4.1 to 9.8)" the count may stand beside the interval of its percentage.
 		estimate.IsWhole() && len(estimateCell.Numbers) == 4,
 		estimate.IsWhole() && estimate.Scale == reported.UnknownScale && (low.Decimals() > 0 || high.IsPercent()) && said&saysMedian == 0,

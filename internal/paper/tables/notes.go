@@ -5,6 +5,7 @@ import (
 
 	"mkreport/internal/base/lazy"
 	"mkreport/internal/base/lists"
+	"mkreport/internal/base/scripts"
 	"mkreport/internal/paper/flow"
 	"mkreport/internal/paper/grid"
 	"mkreport/internal/paper/reported"
@@ -26,7 +27,7 @@ type notes struct {
 }
 
 // noteMark finds the mark that starts a note.
-var noteMark = lazy.Regexp(`\^\{([^{}]{1,4})\}|([*†‡§¶#]+)|(?:^|\n)([a-h]) ?[: A-Z]|(?:^|\s)([` + raisedDigits + `])`)
+var noteMark = lazy.Regexp(`\^\{([^{}]{1,4})\}|([*†‡§¶#]+)|(?:^|\n)([a-h]) ?[: A-Z]|(?:^|\s)([` + scripts.RaisedDigits + `])`)
 
 func notesOf(source *document.Table, g *grid.Grid) notes {
 	lines := []string{flow.Line(source.Caption)}
@@ -72,15 +73,13 @@ func notesOf(source *document.Table, g *grid.Grid) notes {
 	return n
 }
 
-// raisedDigits stay in a cell's text, since they may be a power as well as the mark of a note.
-const raisedDigits = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-
 // calledBy returns what the notes that a cell calls say of the method.
 func (n *notes) calledBy(cell *grid.Cell) (remarks reported.Remarks) {
 	for _, mark := range cell.Marks {
 		remarks |= n.byMark[mark]
 	}
-	if raised := cell.Text[len(strings.TrimRight(cell.Text, raisedDigits)):]; raised != "" {
+	// Raised digits stay in a cell's text, since they may be a power as well as the mark of a note.
+	if raised := cell.Text[len(strings.TrimRight(cell.Text, scripts.RaisedDigits)):]; raised != "" {
 		remarks |= n.byMark[raised] | n.byMark[strings.TrimSpace(normal(raised))]
 	}
 	return remarks

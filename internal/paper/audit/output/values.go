@@ -56,14 +56,18 @@ func (w *walker) value(v result.Value, keys []string, path string) {
 	case v.Table() != nil:
 		w.table(v.Table(), keys, path)
 	case v.Column() != nil && w.isStudy:
-		row := Row{Keys: keys}
-		for i := range v.Column().Len() {
-			row.Values = w.appendNumber(row.Values, v.Column().At(i), path+"["+strconv.Itoa(i+1)+"]", quantity.Name{})
-		}
-		w.add(row)
+		w.add(Row{Keys: keys, Values: w.valuesOf(v.Column(), path)})
 	case v.Column() != nil && len(keys) > 0:
 		w.shortList(v.Column(), keys, path)
 	}
+}
+
+// valuesOf returns the numbers of a list, each headed by a name and its place.
+func (w *walker) valuesOf(list *result.Column, name string) (values []Value) {
+	for i := range list.Len() {
+		values = w.appendNumber(values, list.At(i), name+"["+strconv.Itoa(i+1)+"]", quantity.Name{})
+	}
+	return values
 }
 
 // shortList adds a few numbers, such as quartiles or an estimate with its limits.
@@ -73,10 +77,7 @@ func (w *walker) shortList(list *result.Column, keys []string, path string) {
 	if list.Len() > longest {
 		return
 	}
-	name, row := quantity.OfHeading(keys[len(keys)-1]), Row{Keys: keys, Path: path, IsDoubtful: true}
-	for i := range list.Len() {
-		row.Values = w.appendNumber(row.Values, list.At(i), "["+strconv.Itoa(i+1)+"]", quantity.Name{})
-	}
+	name, row := quantity.OfHeading(keys[len(keys)-1]), Row{Keys: keys, Path: path, IsDoubtful: true, Values: w.valuesOf(list, "")}
 	var kinds []quantity.Kind
 	switch v := row.Values; {
 	case len(v) == 3 && name.Kind == quantity.Quartiles:

@@ -16,7 +16,7 @@ func (t *tracer) outcomes() (outcomes []Outcome) {
 		p.dropOverblamed()
 		for _, n := range p.numbers {
 			o, b := Outcome{Mention: n.Mention}, &n.belief
-			if b.source >= 0 && isRelated && (b.agrees && !t.mayBeCopied(p, n) && !p.isDoubled(n) && !t.isOddOneOut(n) || !b.agrees && t.mayAccuse(n)) && (quotable(b.source) || b.agrees && (t.cells[b.source].IsComputed() || t.rowOf(b.source).IsShown)) {
+			if b.source >= 0 && isRelated && t.isUpheld(p, n, quotable(b.source)) {
 				o.Source, o.Agrees, o.IsStale, o.HasRivals = t.sourceOf(b.source, b.reading), b.agrees, b.isStale, b.hasRivals
 				if b.isUnlike() {
 					o.Twin = t.twinOf(n)
@@ -28,6 +28,16 @@ func (t *tracer) outcomes() (outcomes []Outcome) {
 		}
 	}
 	return outcomes
+}
+
+// isUpheld reports whether nothing speaks against a number's source, and it may be named.
+func (t *tracer) isUpheld(p *passage, n *number, isQuotable bool) bool {
+	b := &n.belief
+	if !b.agrees {
+		return isQuotable && t.mayAccuse(n)
+	}
+	mayBeNamed := isQuotable || t.cells[b.source].IsComputed() || t.rowOf(b.source).IsShown
+	return mayBeNamed && !t.mayBeCopied(p, n) && !p.isDoubled(n) && !t.isOddOneOut(n)
 }
 
 // mayBeCopied reports whether a number has little but its digits to show its source,
@@ -52,6 +62,9 @@ func (p *passage) isDoubled(n *number) bool {
 // a result of this number's kind, while the number equals that of another row.
 func (t *tracer) isOddOneOut(n *number) bool {
 	const fewest = 2
+	if n.isRepeated() {
+		return false
+	}
 	source, counts := &t.cells[n.belief.source], map[int32]int{}
 	for _, other := range n.phrase.numbers {
 		if other == n || !other.belief.agrees || other.isBound() {
@@ -63,12 +76,15 @@ func (t *tracer) isOddOneOut(n *number) bool {
 		counts[t.cells[other.belief.source].row]++
 	}
 	for number, count := range counts {
+		if count < fewest {
+			continue
+		}
 		cells := t.cells[t.rows[number].from:t.rows[number].to]
 		hasKind := slices.ContainsFunc(cells, func(c cell) bool { return c.Kind == source.Kind && !c.IsDerived })
 		hasValue := slices.ContainsFunc(cells, func(c cell) bool {
 			return n.weigh(&c, AsItIs, 0).right+n.weigh(&c, Negated, 0).right+n.weigh(&c, Exponentiated, 0).right > 0
 		})
-		if count >= fewest && hasKind && !hasValue && !n.isRepeated() {
+		if hasKind && !hasValue {
 			return true
 		}
 	}
