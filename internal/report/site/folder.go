@@ -27,11 +27,12 @@ type folder struct {
 // openFolder makes dir if it is absent, and waits for its turn there.
 func openFolder(dir string) (*folder, error) {
 	// A build that fails in a new folder takes it away, perhaps while this one waits.
+	// If that happens inside MkdirAll, its error is that the folder exists.
 	const attempts = 100
 	for attempt := 1; ; attempt++ {
 		_, absent := os.Lstat(dir)
 		f := &folder{created: absent != nil}
-		if err := f.lock(dir); errors.Is(err, fs.ErrNotExist) && attempt < attempts {
+		if err := f.lock(dir); (errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist)) && attempt < attempts {
 			continue
 		} else if err != nil {
 			return nil, err
