@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"mkreport/internal/base/lazy"
 	"mkreport/internal/base/lists"
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/paper/audit/quantity"
@@ -40,12 +39,6 @@ type Phrase struct {
 
 // longestPhrase is more numbers than one result has.
 const longestPhrase = 32
-
-// Word is a word near a phrase.
-type Word struct {
-	Text   string
-	Weight float64 // 1 for the nearest
-}
 
 // Link is how closely a number follows the one before it.
 type Link uint8
@@ -195,22 +188,6 @@ func wordingOf(texts ...string) uint64 {
 		fmt.Fprint(hash, strings.Join(quantity.Words(text), ""), "#")
 	}
 	return hash.Sum64()
-}
-
-// numberedModel is how a table heads a model, and how the text refers to it.
-var numberedModel = lazy.Regexp(`(?i)\b(?:model|column|specification)\W{1,2}(\d)\b|^[^\d]*\((\d)\)`)
-
-// appendWords adds the words of a text. A numbered model is one word, however it is called.
-func appendWords(words []Word, text string, weight float64) []Word {
-	if strings.ContainsAny(text, "123456789") {
-		if match := numberedModel().FindStringSubmatch(text); match != nil {
-			words = append(words, Word{"model" + match[1] + match[2], weight})
-		}
-	}
-	for _, word := range quantity.Words(text) {
-		words = append(words, Word{word, weight})
-	}
-	return words
 }
 
 // finish gives a phrase's numbers what they share. Degrees of freedom, and any N among them, go after
