@@ -134,7 +134,11 @@ func (r *reader) readText(ctx context.Context, format format, data []byte, optio
 	case format == json:
 		values, err := imported.Read(file, options.Limits)
 		if err != nil {
-			return err
+			file.Bytes = flattened(text)
+			var again error
+			if values, again = imported.Read(file, options.Limits); again != nil {
+				return err
+			}
 		}
 		var w walker
 		w.fields(values.Fields, nil, "")
@@ -181,11 +185,12 @@ func (r *reader) readWorkbook(ctx context.Context, data []byte, set limits.Set) 
 // readGrid reads the tables of a delimited file or a workbook's sheet. After an
 // empty row, a row without numbers starts another.
 func (r *reader) readGrid(g *grid.Grid) {
-	var s sheet
+	blank := sheet{title: strings.TrimSuffix(filepath.Base(r.path), filepath.Ext(r.path)) + " " + g.Sheet}
+	s := blank
 	title, isAfterGap, isSkipping := "", false, false
 	finish := func() {
 		r.add(Block{Sheet: g.Sheet, Title: g.Sheet + " " + title, Rows: r.rowsOf(&s)})
-		s, title, isSkipping = sheet{}, "", false
+		s, title, isSkipping = blank, "", false
 	}
 	for _, row := range g.Rows(g.Source.Size() + 1<<20) {
 		if isSkipping && !isAfterGap {

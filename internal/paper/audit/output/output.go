@@ -195,6 +195,9 @@ func (r *Row) settle() {
 		if v.Kind.IsPair() && i+1 < len(r.Values) && r.Values[i+1].Kind == v.Kind {
 			v.Kind, r.Values[i+1].Kind = v.Kind.Ends()
 		}
+		if stem, ok := strings.CutSuffix(v.Heading, "_l"); ok && i+1 < len(r.Values) && r.Values[i+1].Heading == stem+"_u" {
+			v.Name, r.Values[i+1].Name = quantity.Name{Kind: quantity.Lower}, quantity.Name{Kind: quantity.Upper}
+		}
 		if v.Kind == quantity.Unknown && !v.IsWhole() && i+1 < len(r.Values) {
 			v.Kind = r.Values[i+1].Kind.Centre()
 		}
@@ -221,7 +224,7 @@ func (r *Row) settle() {
 			v.Kind = quantity.Share // as "died_p" is beside "died"
 		case v.Symbol == "deviance" && i+1 < len(r.Values) && r.Values[i+1].Kind == quantity.P:
 			v.Name = quantity.Name{Kind: quantity.Statistic, Symbol: "chi2"}
-		case v.Kind == quantity.Upper && i > 1 && r.Values[i-1].Kind == quantity.Lower && r.Values[i-2].Kind == quantity.Median:
+		case v.Kind == quantity.Upper && i > 1 && r.Values[i-1].Kind == quantity.Lower && r.Values[i-2].Kind == quantity.Median && !censusOf([]string{v.Heading}).isOfInterval():
 			r.Values[i-1].Kind, v.Kind = quantity.From, quantity.To // they may be quartiles
 		case v.Kind == quantity.Count:
 			v.Low, v.High = v.X, v.X

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,16 +22,23 @@ const (
 // summary, when nothing else shows it to be one.
 const mostDoubtful = 15
 
+// mostSummarised is that limit for a table whose title calls it a summary.
+const mostSummarised = 100
+
+// isSummaryTitle reports whether the name of a file or a sheet promises a summary, and not one of each person.
+func isSummaryTitle(title string) bool {
+	words := quantity.Words(title)
+	return !slices.ContainsFunc(words, namesRecords) && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"summary", "means", "estimates", "metrics", "descriptives", "rates", "counts", "totals"}, word)
+	})
+}
+
 // content tells results from records. A table must show that it holds results:
 // by cells such as "12 (34%)", by being a matrix or having both margins, or by statistics that name most
 // of its columns or rows. A few lines with labels of their own, as a table of
 // counts has, are doubtful. All else is records.
 func (s *sheet) content(l layout) content {
-	var headings []string
-	for _, c := range l.values {
-		headings = append(headings, s.headings[c])
-	}
-	labels := s.labelsOf(l)
+	headings, labels := s.headingsOf(l.values), s.labelsOf(l)
 	across, down := censusOf(headings), censusOf(labels)
 	isSmall := len(s.lines) <= mostDoubtful
 	isIdentified := slices.ContainsFunc(l.keys, s.isIdentifier)
@@ -44,15 +52,22 @@ func (s *sheet) content(l layout) content {
 		return statistics
 	case len(labels) > 1 && isMargin(labels[len(labels)-1]) && isMargin(headings[len(headings)-1]) && len(labels) <= mostDoubtful && !isIdentified:
 		return statistics
+	case slices.ContainsFunc(l.keys, s.isNamedIdentifier):
+		return records
+	// Days, doses and materials are numbered as people are, but such a table is short and sums something up.
+	case isIdentified && isSmall && !slices.Contains(l.keys, slices.Index(s.headings, "")) && (across.has[quantity.Mean] && (across.has[quantity.SD] || s.hasSizes(l))):
+		return statistics
 	case isIdentified:
 		return records
+	case across.isTested():
+		return statistics
 	case l.isFormatted, down.isSummary() && s.areDistinct(l.keys), across.isSummary() && (isSmall || s.areDistinct(l.keys)):
 		return statistics
 	case isSmall && s.areDistinct(l.keys) && (across.hasWord && across.named >= 2 && 3*across.named >= across.all || s.hasSizes(l) || s.applied.Kind != quantity.Unknown):
 		return statistics
 	case l.isNumbered && len(s.lines) >= fewestIdentified && len(l.keys) > 0 && s.isNumeric(s.lines[0].cell(l.keys[0])):
 		return records // the head of a dataset
-	case isSmall && s.areDistinct(l.keys) && len(l.values) <= 2*mostDoubtful:
+	case (isSmall || len(s.lines) <= mostSummarised && isSummaryTitle(s.title)) && s.areDistinct(l.keys) && len(l.values) <= 2*mostDoubtful:
 		return doubtful
 	}
 	return records
@@ -91,11 +106,18 @@ func (s *sheet) isIdentifier(column int) bool {
 	return s.isSerial(column) || namesRecords(s.headings[column]) || areCodes(codes) && codes[0][0] > '9'
 }
 
+// isNamedIdentifier reports whether a column is an identifier, and is headed as one.
+func (s *sheet) isNamedIdentifier(column int) bool {
+	return namesRecords(s.headings[column]) && s.isIdentifier(column)
+}
+
 // namesRecords reports whether a heading is that of a column of identifiers.
 func namesRecords(heading string) bool {
 	words := quantity.Words(heading)
-	return len(words) > 0 && slices.Contains([]string{"id", "subject", "participant", "patient", "respondent"}, words[len(words)-1])
+	return len(words) > 0 && slices.Contains(individuals, strings.TrimSuffix(words[len(words)-1], "s"))
 }
+
+var individuals = strings.Fields("id pid sid uid subj subjid subject participant patient respondent person individual user student pupil child animal mouse rat")
 
 // areCodes reports whether names differ only in the digits that end them.
 func areCodes(names []string) bool {
@@ -109,21 +131,37 @@ type census struct {
 	has               [quantity.Kinds]bool
 	hasWord           bool // and not only letters, as in x, y, z and t
 	isSure            bool // some name is no ordinary word either, as "no" is
+	// spelled marks the kinds that a word of their own names, as "lcl" does and "low" does not.
+	spelled [quantity.Kinds]bool
+}
+
+// scores are the names of a classifier's scores that mean something else in other fields.
+var scores = map[string]quantity.Name{
+	"precision": {Kind: quantity.Index, Symbol: "ppv"},
+	"recall":    {Kind: quantity.Index, Symbol: "accuracy"}, // with which it shows no summary, as each person may have both
+	"f1":        {Kind: quantity.Index, Symbol: "f1"},
 }
 
 func censusOf(names []string) (c census) {
+	seen := map[quantity.Name]bool{}
 	for _, name := range names {
 		c.all++
-		c.hasWord = c.hasWord || len(name) > 1 && quantity.OfHeading(name).Kind != quantity.Unknown
-		if kind := quantity.OfHeading(name).Kind; kind != quantity.Unknown && !isMeasure(name) {
-			c.isSure = c.isSure || len(name) > 2 || name == "n" || len(names) > 3 && len(name) > 1
-			c.named++
-			if !c.has[kind] {
-				c.has[kind] = true
-				c.kinds++
-			}
+		q := cmp.Or(quantity.OfHeading(name), scores[strings.ToLower(name)])
+		c.hasWord = c.hasWord || len(name) > 1 && q.Kind != quantity.Unknown
+		if q.Kind == quantity.Unknown || isMeasure(name) {
+			continue
+		}
+		c.isSure = c.isSure || len(name) > 2 || name == "n" || len(names) > 3 && len(name) > 1
+		c.named++
+		if q.Kind != quantity.Index { // an AUC and an accuracy are two kinds
+			q.Symbol = ""
+		}
+		seen[q], c.has[q.Kind] = true, true
+		for _, f := range quantity.InHeading(name) {
+			c.spelled[f.Kind] = c.spelled[f.Kind] || !f.IsAmbiguous
 		}
 	}
+	c.kinds = len(seen)
 	return c
 }
 
@@ -142,3 +180,11 @@ func (c census) isSummary() bool {
 func (c census) isInference() bool {
 	return c.kinds > 1 && 2*c.named >= c.all && (c.hasWord || c.named == c.all) && (c.has[quantity.SE] || c.has[quantity.P] || c.has[quantity.Lower] && c.has[quantity.Upper])
 }
+
+// isTested reports whether some names can only be those of a p-value or of confidence limits, whatever the others are.
+func (c census) isTested() bool {
+	return c.spelled[quantity.P] || c.spelled[quantity.Lower] && c.spelled[quantity.Upper]
+}
+
+// isOfInterval reports whether some name is surely that of a confidence interval or of its upper limit.
+func (c census) isOfInterval() bool { return c.spelled[quantity.Interval] || c.spelled[quantity.Upper] }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mkreport/internal/base/lists"
 	"mkreport/internal/paper/audit/quantity"
 	"mkreport/internal/paper/grid"
 	"mkreport/stats/printed"
@@ -12,6 +13,7 @@ import (
 
 // sheet is a table as text, from a file of any format.
 type sheet struct {
+	title     string // of its file and its sheet
 	headings  []string
 	lines     []sheetLine
 	notation  printed.Notation
@@ -51,7 +53,7 @@ func (s *sheet) read(text string, values []Value) ([]Value, string) {
 	if v, ok := plainValue(text); ok {
 		return append(values, v), "#"
 	}
-	if text == "" || text[0] >= 'A' && text[0] != '[' && text[0] < 0x80 {
+	if text == "" || text[0] >= 'A' && text[0] != '[' && text[0] < 0x80 || isBin(text) {
 		return values, ""
 	}
 	numbers, shape := grid.Read(text, s.notation)
@@ -67,6 +69,12 @@ func (s *sheet) read(text string, values []Value) ([]Value, string) {
 		values = append(values, v)
 	}
 	return values, shape
+}
+
+// isBin reports whether text is an interval that is open at one end, as "(39,59]" is.
+func isBin(text string) bool {
+	ends := text[:1] + text[len(text)-1:]
+	return (ends == "(]" || ends == "[)") && strings.Count(text, ",") == 1 && !strings.ContainsAny(text[1:], "([")
 }
 
 func (s *sheet) isNumeric(text string) bool {
@@ -103,7 +111,7 @@ func (s *sheet) layout() (l layout) {
 	for c, heading := range s.headings {
 		numeric, words := 0, 0
 		for i, line := range sample {
-			if _, shape := s.read(line.cell(c), nil); shape != "" && (c > 0 || shape != "#~#") { // 18–29 names a row
+			if _, shape := s.read(line.cell(c), nil); shape != "" && (shape != "#~#" || len(l.values) > 0 || c > 0 && c+1 == len(s.headings)) { // 18–29 names a row
 				numeric++
 				formatted[i] = formatted[i] || strings.Contains(shape, "(#") && !strings.Contains(shape, ")#") || strings.Contains(shape, "±")
 			} else if !isBlank(line.cell(c)) {
@@ -115,6 +123,8 @@ func (s *sheet) layout() (l layout) {
 		case numeric+words == 0:
 		case c == 0 && len(s.headings) > 1 && len(heading) < 2 && isUnnamed && s.isSerial(c) && (len(s.lines) > 1 || heading == ""):
 			l.isNumbered = true
+		case len(l.values) == 0 && len(sample) > 1 && c+2 < len(s.headings) && isUnnamed && sample[0].cell(c) == "1" && s.isSerial(c) && s.isPrinted && s.areDistinct(l.keys):
+			// It numbers the models or variables that are named before it.
 		case words >= numeric, len(l.values) == 0 && len(sample) > 1 && c+1 < len(s.headings) && isUnnamed && s.namesRows(c, l.keys):
 			l.keys = append(l.keys, c)
 		default:
@@ -196,21 +206,15 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 	if content == records {
 		return nil, true
 	}
-	names := make([]quantity.Name, len(s.headings))
-	for _, c := range l.values {
-		names[c] = cmp.Or(quantity.OfHeading(s.headings[c]), s.applied)
-		if v, ok := plainValue(s.lines[0].cell(c)); ok && len(s.headings[c]) == 1 && len(l.values) <= 3 && v.IsWhole() && names[c].Kind != quantity.Count {
-			names[c] = quantity.Name{} // a level, such as F or M, above its count
-		}
-		if content == correlations {
-			names[c] = quantity.Name{Kind: quantity.Correlation}
-		}
-	}
+	across, down := censusOf(s.headingsOf(l.values)), censusOf(s.labelsOf(l))
+	// Statistics name the rows of what pandas' describe prints, whatever the names of its columns sound like.
+	isTurned := down.isSummary() && down.isSure && !across.isSummary() && !across.isInference()
+	names := s.namesOf(l, content)
 	// If the first column of values has no heading, the one above the labels is probably meant for it.
 	if first := l.values[0]; s.headings[first] == "" && len(l.keys) == 1 {
 		s.headings[first] = s.headings[l.keys[0]]
 	}
-	group, areLabelsNames := "", l.isFormatted || censusOf(s.labelsOf(l)).isSure
+	group, areLabelsNames := "", l.isFormatted || down.isSure && !across.isInference() && !across.isTested()
 	var labels []string
 	for _, line := range s.lines {
 		row := Row{IsDoubtful: content == doubtful, IsShown: s.isPrinted && !l.isNumbered, Words: group, Values: make([]Value, 0, len(l.values))}
@@ -237,6 +241,8 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 			}
 			if isUnlabelled && content == correlations {
 				name = quantity.Name{Kind: quantity.P}
+			} else if own := quantity.OfHeading(label); isTurned || l.isFormatted && (own.Symbol == "n" || own.Symbol == "r2") {
+				name = cmp.Or(own, name)
 			}
 			row.Values = s.appendCell(row.Values, line, c, name, label)
 		}
@@ -248,7 +254,54 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 		}
 		rows = append(rows, row)
 	}
+	if isTurned && !l.isFormatted {
+		rows = turned(rows)
+	}
 	return rows, false
+}
+
+func (s *sheet) headingsOf(columns []int) []string {
+	return lists.Map(columns, func(c int) string { return s.headings[c] })
+}
+
+// namesOf returns the quantity that each column holds.
+func (s *sheet) namesOf(l layout, content content) []quantity.Name {
+	// Letters are levels, such as F and M, if a command says what is below them or some letter is no symbol.
+	areLevels := s.applied.Kind != quantity.Unknown || slices.ContainsFunc(l.values, func(c int) bool {
+		return len(s.headings[c]) == 1 && quantity.OfHeading(s.headings[c]).Kind == quantity.Unknown
+	}) && !slices.ContainsFunc(l.values, func(c int) bool { return len(s.headings[c]) > 2 && !isMargin(s.headings[c]) && !isBlank(s.headings[c]) })
+	names := make([]quantity.Name, len(s.headings))
+	for _, c := range l.values {
+		name := quantity.OfHeading(s.headings[c])
+		v, ok := plainValue(s.lines[0].cell(c))
+		if len(s.headings[c]) == 1 && (areLevels && s.headings[c] != "n" || ok && len(l.values) <= 3 && v.IsWhole() && name.Kind != quantity.Count) {
+			name = quantity.Name{}
+		}
+		names[c] = cmp.Or(name, s.applied)
+		if content == correlations {
+			names[c] = quantity.Name{Kind: quantity.Correlation}
+		}
+	}
+	return names
+}
+
+// turned makes a row of each column, for a table whose last labels name statistics, so that a mean is beside its SD.
+func turned(rows []Row) (columns []Row) {
+	places := map[string]int{}
+	for _, row := range rows {
+		last := len(row.Keys) - 1
+		for _, v := range row.Values {
+			keys := append(row.Keys[:last:last], v.Heading)
+			place := strings.Join(keys, "\x00") + row.Words
+			if _, ok := places[place]; !ok {
+				places[place] = len(columns)
+				columns = append(columns, Row{Keys: keys, Words: row.Words, IsDoubtful: row.IsDoubtful, IsShown: row.IsShown})
+			}
+			v.Heading = row.Keys[last]
+			columns[places[place]].Values = append(columns[places[place]].Values, v)
+		}
+	}
+	return columns
 }
 
 // appendCell appends the numbers of one cell. Where the heading does not say what they are, the label may.

@@ -17,16 +17,16 @@ var spellings = [...]struct {
 	words string
 }{
 	{Name{Unknown, ""}, "sensitivityanalysis sensitivityanalyses"},
-	{Name{Estimate, ""}, "estimate estimates pred est coef coeff coefficient coefficients beta slope difference diff meandiff meandifference md dydx ate att intercept marginaleffect ame stdall logor logrr loghr logodds logfc log2fc lfc log2foldchange | b effect"},
+	{Name{Estimate, ""}, "estimate estimates pred est estim coef coeff coefficient coefficients beta slope difference diff meandiff meandifference md wmd dydx ate att intercept marginaleffect ame stdall stdlv logor logrr loghr logodds logfc log2fc lfc log2foldchange | b effect"},
 	{Name{Ratio, ""}, "ratio ratios oddsratio hazardratio hazratio riskratio rateratio relativerisk aor ahr arr irr rr hr expcoef expb foldchange | or pr"},
-	{Name{Count, ""}, "count counts freq frequency nevent nrisk events observed npar | k number no total cases deaths patients participants"},
+	{Name{Count, ""}, "count counts freq frequency nevent nrisk atrisk nlvls events observed npar | k number no total cases deaths patients participants"},
 	{Name{Count, "n"}, "nobs nrow observations noobservations numberofobs numobs samplesize | n obs"},
 	{Name{Share, ""}, "percent percentage pct perc prop proportion frac fraction share prevalence prev probability probabilities | rate prob"},
-	{Name{Mean, ""}, "mean means average averaged averages avg emmean lsmean | m margin"},
+	{Name{Mean, ""}, "mean means average averaged averages avg geomean emmean lsmean | m margin"},
 	{Name{Median, ""}, "median medians mdn med p50 q50"},
 	{Name{Correlation, ""}, "correlation correlations cor corr rho pearsonr spearman kendallstau | r rs"},
 	{Name{EffectSize, ""}, "cohend cohensd cohens hedges hedgesg smd effectsize dz | d g es"},
-	{Name{Index, "r2"}, "r2 r2m r2c rsquared rsquare rsq rsqu mcfadden nagelkerke"},
+	{Name{Index, "r2"}, "r2 r2m r2c rsquared rsquare rsq rsqu prsquared rhosquare rhosquared mcfadden nagelkerke"},
 	{Name{Index, "i2"}, "i2 isquared"},
 	{Name{Index, "h2"}, "h2"},
 	{Name{Index, ""}, "proportionofvariance proportionvar propvar varexplained varianceexplained explainedvariance"},
@@ -39,17 +39,19 @@ var spellings = [...]struct {
 	{Name{Index, "auc"}, "auc auroc areaunderthecurve areaundercurve areaunderroccurve concordance cstatistic cindex"},
 	{Name{Index, "aic"}, "aic aicc daic deltaaic deltaaicc"},
 	{Name{Index, "bic"}, "bic"},
-	{Name{Index, "loglik"}, "loglik loglikelihood"},
-	{Name{Index, "deviance"}, "deviance"},
+	{Name{Index, "loglik"}, "loglik loglikelihood logl llf"},
+	{Name{Index, "deviance"}, "deviance residdev"},
 	{Name{Index, "rmse"}, "rmse rootmse"},
 	{Name{Index, "mae"}, "mae meanabsoluteerror"},
 	{Name{Index, "mape"}, "mape meanabsolutepercentageerror"},
-	{Name{Index, "accuracy"}, "accuracy"},
+	{Name{Index, "accuracy"}, "accuracy | acc"},
 	{Name{Index, "sensitivity"}, "sensitivity | sens"},
 	{Name{Index, "specificity"}, "specificity | spec"},
 	{Name{Index, "ppv"}, "ppv pospredvalue positivepredictivevalue"},
 	{Name{Index, "npv"}, "npv negpredvalue negativepredictivevalue"},
-	{Name{Index, "f1"}, "f1score"},
+	{Name{Index, "f1"}, "f1score f1macro macrof1 f1micro microf1 f1weighted weightedf1"},
+	{Name{Index, "mcc"}, "mcc"},
+	{Name{Index, "logloss"}, "logloss"},
 	{Name{Index, "brier"}, "brier"},
 	{Name{Index, "skewness"}, "skew skewness"},
 	{Name{Index, "kurtosis"}, "kurt kurtosis"},
@@ -58,26 +60,26 @@ var spellings = [...]struct {
 	{Name{Index, "vif"}, "vif gvif varianceinflationfactor varianceinflationfactors"},
 	{Name{Index, "rmsea"}, "rmsea"},
 	{Name{Index, "cfi"}, "cfi"},
-	{Name{Index, "squares"}, "sumsq meansq sumofsquares meansquare mse rss | ss ms"},
+	{Name{Index, "squares"}, "sumsq sumofsq sumofsqs meansq sumofsquares meansquare mse rss | ss ms"},
 	{Name{Variance, ""}, "variance var tau2 sigma2"},
 	{Name{Statistic, ""}, "statistic statistics stat wald"},
 	{Name{Statistic, "t"}, "tvalue tval tratio tstat tstatistic zvalue zval zratio zstat | t z"},
-	{Name{Statistic, "f"}, "fvalue fratio fstat fstatistic | f"},
-	{Name{Statistic, "chi2"}, "chi2 chisq chisquare chisquared xsquared chibar2 qe qm | lrt x2 q h g2"},
+	{Name{Statistic, "f"}, "fvalue fratio fstat fstatistic approxf | f"},
+	{Name{Statistic, "chi2"}, "chi2 chisq chisquare chisquared xsquared chibar2 lratio qe qm | lrt x2 q h g2"},
 	{Name{Statistic, "w"}, "| w u"},
 	{Name{Minimum, ""}, "min minimum"},
 	{Name{Maximum, ""}, "max maximum"},
 	{Name{FirstQuartile, ""}, "q1 q25 p25 1q 1stqu lowerquartile"},
 	{Name{ThirdQuartile, ""}, "q3 q75 p75 3q 3rdqu upperquartile"},
-	{Name{DF, ""}, "df df1 df2 dof ddof1 ddof2 numdf dendf ddf degreesoffreedom | parameter"},
-	{Name{SD, ""}, "sd stddev stdev stddeviation standarddeviation standarddeviations | std"},
+	{Name{DF, ""}, "df df1 df2 dof ddof1 ddof2 numdf dendf ndf ddf degreesoffreedom | parameter"},
+	{Name{SD, ""}, "sd stddev stdev stddeviation standarddeviation standarddeviations residualstandarderror | std"},
 	{Name{SE, ""}, "se sem sed stderr stderror standarderror standarderrors esterror bse"},
 	{Name{Interval, ""}, "ci cis cri hdi hpd ci95 confint interval intervals intervalran intervalranged confidenceinterval conf | ui"},
 	{Name{Quartiles, ""}, "iqr interquartilerange"},
 	{Name{Range, ""}, "range ranged ranges ranging ran varied"},
-	{Name{Lower, ""}, "lcl 95lcl llci lowerci q025 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 lo95 low95 lcl95 | lower low lo lb ll"},
-	{Name{Upper, ""}, "ucl 95ucl ulci upperci q975 uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 hi95 up95 high95 ucl95 | upper high hi ub ul"},
-	{Name{P, ""}, "pvalue pvalues pval prt prw prz prf prchi prchisq probf probchi2 asymptoticsignificance | p ps sig significance"},
+	{Name{Lower, ""}, "lcl lcb 95lcl llci lowerci q025 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 lo95 low95 lcl95 | lower low lo lb ll"},
+	{Name{Upper, ""}, "ucl ucb 95ucl ulci upperci q975 uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 hi95 up95 high95 ucl95 | upper high hi ub ul"},
+	{Name{P, ""}, "pvalue pvalues pval prt prw prz prf prchi prchisq probf probchi2 qmp qep lrtp asymptoticsignificance | p ps sig significance"},
 	{Name{P, "adjusted"}, "padj padjusted adjustedp adjp fdr qvalue"},
 }
 
@@ -170,11 +172,31 @@ func IsLevel(digits string) bool {
 // unit ends a heading such as "Mass (g)".
 var unit = lazy.Regexp(`\pL(?: \(|, )(?:[dghmt]|ms|min)\)?$`)
 
+// numbered lists the names that a digit may follow.
+var numbered = []string{"n", "mean", "sd", "se", "median", "estimate"}
+
+// isOtherLetter reports whether a letter among a heading's words is no symbol of a test or an effect size:
+// it is a level ("h=3"), a unit ("life_h"), a temperature ("T_out") or a part of a word ("dMAP").
+func isOtherLetter(heading, letter string, place int) bool {
+	parts := strings.FieldsFunc(heading, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isJoined := len(letter) == 1 && !slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, letter) })
+	return isJoined || strings.Contains(heading, "=") || strings.HasPrefix(heading, "T_") || place > 0 && (letter == "h" || letter == "g") && strings.HasSuffix(heading, letter)
+}
+
 // InHeading lists the names in a heading such as "Mean (SD)". A letter or common
 // word counts only at either end of it.
 func InHeading(heading string) []Found {
 	words := Words(heading)
+	for i, word := range words {
+		// A digit may number the groups, as in "sd1" and "sd2".
+		if stem := strings.TrimRight(word, "012"); len(word) == len(stem)+1 && slices.Contains(numbered, stem) {
+			words[i] = stem
+		}
+	}
 	return slices.DeleteFunc(Find(words), func(f Found) bool {
+		if f.IsAmbiguous && len(words) > 1 && (f.Kind == Statistic || f.Kind == EffectSize) && isOtherLetter(heading, words[f.From], f.From) {
+			return true
+		}
 		// The last letter of "Treatment B" and "Vitamin D" is no symbol.
 		if last := len(heading) - 1; f.To == len(words) && last > 2 && heading[last-1] == ' ' && unicode.IsUpper(rune(heading[last])) && f.Kind != P && f.Kind != Count {
 			return true
@@ -208,14 +230,14 @@ func OfHeading(heading string) Name {
 		}
 	}
 	found := InHeading(heading)
-	if len(found) == 0 {
+	if len(found) == 0 || len(bare) > 1 && strings.Trim(bare, "0123456789.") == "%" { // some other percentile
 		return Name{}
 	}
 	rank := func(f Found) int {
 		// A bare letter yields to a word. "Lower" is a limit at the end of a heading, or before "CI".
 		isLimit := (f.Kind == Lower || f.Kind == Upper) && (f == found[len(found)-1] || found[len(found)-1].Kind == Interval)
 		switch {
-		case !f.IsAmbiguous || isLimit || f.Kind == P:
+		case !f.IsAmbiguous || isLimit || f.Kind == P || f.Kind == Ratio && strings.Contains(heading, "OR"):
 			return 2*int(Kinds) + int(f.Kind)
 		case f.Kind == Count, f.Kind == SD:
 			return int(Kinds)
