@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
 	"mkreport/internal/base/lazy"
 	"mkreport/internal/paper/audit/mention"
@@ -17,30 +17,37 @@ import (
 // t test does.
 type consoleReader struct {
 	*reader
-	block      Block
-	remarks    []Row           // the numbers in the block's sentences
-	single     Row             // the block's numbers that are in no table
-	seen       map[string]bool // its lines of words
-	labels     map[string]int  // its last row of each label
-	isTallying bool            // the last command counts records
-	table      int             // the first row of its last table
+	block   Block
+	remarks []Row           // the numbers in the block's sentences
+	named   []Row           // its finished rows of named numbers
+	single  Row             // its other numbers that are in no table
+	seen    map[string]bool // its lines of words
+	labels  map[string]int  // its last row of each label
+	command string          // the last, which describes all that it prints
+	isTest  bool            // the block is one of R's tests, which has no labelled table
+	table   int             // the first row of its last table
 
 	words []alignedLine // since the last number
 	body  []alignedLine // of the table that is being read
 	gaps  int           // empty lines since the last line of that table
+
+	summary summaryTable
 }
 
 var (
 	prompt = lazy.Regexp(`^(?:>|\.|>>>|In \[\d+\]:) +\S`)
 	banner = lazy.Regexp(`^\s*(?:#+|={2,}|-{2,}|\*{2,}) +\w.*\pL|^\t\pL[^\t=]+$`)
-	// lastArgument ends a command such as tapply(weight, group, mean).
-	lastArgument = lazy.Regexp(`, (?:FUN = )?([a-z]{2,})(?:, na\.rm = \w+)?\)(?:, \d\))?$`)
 	// tallying is a command that prints nothing but a table of counts.
 	tallying = lazy.Regexp(`^> (?:(?:addmargins|head|sort|rev)\(|with\(\w+, )*(?:table\(|xtabs\( ?~)[^;]*\)$`)
 	// shortName is a first argument of one or two letters.
 	shortName = lazy.Regexp(`\(\pL{1,2}\b`)
 	// describing starts a line whose numbers are no results.
-	describing = lazy.Regexp(`^(?:data: |Confidence level used|alternative hypothesis|\s*H[0a]: [^=]*[=<>] 0(?:$| +Ha))|formula =`)
+	describing = lazy.Regexp(`^(?:data: |\s*H[0a]: [^=]*[=<>] 0(?:$| +Ha))|formula =`)
+	// footnote starts a line that says how the numbers near it were made, or that lists a column of records.
+	footnote = lazy.Regexp(`^\s*(?:alternative hypothesis|Confidence level used|Results are (?:averaged|given)|Degrees-of-freedom method|(?:P value|Conf-level) adjustment|` +
+		`(?:Tests|Intervals) are (?:performed|back-)|\(Dispersion .* be 1\)|Number of (?:[\w -]+ )?[Ii]terations|Achieved convergence|(?:\.\.)?\$ \S+ *(?::|<\w+>) )`)
+	// stratum is a line that names the group whose results follow.
+	stratum = lazy.Regexp(`^(?:-> |, , )[^=]* = |^[\w.]+\$[\w.]+: \S+$|^[a-zA-Z][\w.]+=\d(?:, [\w.]+=\w+)*$`)
 )
 
 // longestLine is the most bytes in a line that a program printed for someone to read.
@@ -56,6 +63,7 @@ func (r *reader) readConsole(text string) {
 		}
 	}
 	c.endTable()
+	c.endSummary()
 	c.endBlock()
 }
 
@@ -65,22 +73,24 @@ func (c *consoleReader) readLine(line string, number int) {
 	if rest, ok := strings.CutPrefix(line, "[1] \""); ok {
 		line = strings.TrimSuffix(rest, "\"")
 	}
-	line = withOneLabel(strings.ReplaceAll(line, "np.float64(", ""))
+	line = strings.ReplaceAll(line, "np.float64(", "")
+	if c.readSummary(line, number) {
+		return
+	}
 	switch {
 	case line == "":
 		c.gaps++
 	case prompt().MatchString(line), banner().MatchString(line):
-		c.endTable()
-		if len(c.block.Rows)+len(c.single.Values)+len(c.remarks) > 0 {
-			c.words = nil
-			c.endBlock()
-		}
-		c.describe(line)
-		c.words, c.isTallying = nil, tallying().MatchString(line)
+		c.readTitle(line)
 	case strings.HasPrefix(line, "+ "), strings.HasPrefix(line, "... "):
+		c.command = withWords(c.command, line)
 		c.describe(line)
+	case footnote().MatchString(line):
+		c.endTable()
 	case notResults().MatchString(line) && !strings.Contains(line, ":   ") && !strings.Contains(line, "     "):
 	case strings.Contains(line, "~") && !strings.Contains(line, "=~") && !strings.Contains(line, "~~") && !strings.Contains(line, "   ") && !isRow(line), describing().MatchString(line):
+		c.readWords(alignedLine{number, []token{{text: strings.TrimSpace(line)}}})
+	case strings.ContainsAny(line, "=$") && stratum().MatchString(line) && quantity.OfHeading(strings.ReplaceAll(line, "=", " ")).Kind != quantity.DF:
 		c.readWords(alignedLine{number, []token{{text: strings.TrimSpace(line)}}})
 	case strings.ContainsAny(line, "=:<") && assignment().MatchString(line) && !isRow(line):
 		c.readNamed(line, number)
@@ -89,14 +99,28 @@ func (c *consoleReader) readLine(line string, number int) {
 	}
 }
 
-// withOneLabel makes a table's line of one that repeats its label in each column,
-// as in "Mean : 4.1   Mean : 9.9".
-func withOneLabel(line string) string {
-	label, rest, ok := strings.Cut(strings.TrimLeft(line, " "), ":")
-	if !ok || len(label) < 3 || !strings.Contains(rest, label+":") {
-		return line
+// readTitle starts a block at a command or a banner.
+func (c *consoleReader) readTitle(line string) {
+	c.endTable()
+	if prompt().MatchString(line) {
+		c.command = ""
 	}
-	return line[:len(line)-len(rest)-1] + " " + strings.ReplaceAll(rest, label+":", strings.Repeat(" ", len(label)+1))
+	// A loop may print what it tests just before the test's own title.
+	if line[0] != '\t' {
+		c.words = nil
+	}
+	if c.hasNumbers() || len(c.remarks) > 0 {
+		c.endBlock()
+	}
+	c.takeWords()
+	c.describe(line)
+	if prompt().MatchString(line) {
+		c.command = line
+	}
+}
+
+func (c *consoleReader) hasNumbers() bool {
+	return len(c.block.Rows)+len(c.named)+len(c.single.Values) > 0
 }
 
 // isRow reports whether a line ends in several numbers, whatever its label holds.
@@ -104,44 +128,6 @@ func isRow(line string) bool {
 	tokens := slices.DeleteFunc(tokensOf(line), func(t token) bool { return isBlank(t.text) })
 	last := len(tokens) - 1
 	return last >= 2 && tokens[last].isNumeric && tokens[last-1].isNumeric && (tokens[last-2].isNumeric || !strings.HasSuffix(tokens[last-2].text, ":") && tokens[last-2].text != "=")
-}
-
-// readNamed reads a line of named numbers. Stata prints such numbers to the right of a table.
-func (c *consoleReader) readNamed(line string, number int) {
-	if bar, sign := strings.Index(line, " | "), strings.IndexByte(line, '='); bar >= 0 && bar < sign || strings.HasPrefix(line, "-----") && sign >= 0 {
-		cut := max(0, strings.LastIndex(strings.TrimRight(strings.Split(line[:sign], "(")[0], " "), "   "))
-		c.readAligned(alignedLine{number, tokensOf(line[:cut])})
-		c.single.Values = append(c.single.Values, namedValues(line[cut:], number)...)
-		return
-	}
-	c.endTable()
-	if notResults().MatchString(line) {
-		line = line[max(0, strings.LastIndex(line[:max(0, strings.LastIndexByte(line, ':'))], "   ")):]
-		if notResults().MatchString(line) {
-			return
-		}
-	}
-	values := namedValues(line, number)
-	if len(values) == 1 && values[0].Kind == quantity.Unknown && line[0] == ' ' && (values[0].IsWhole() || values[0].High-values[0].Low > 0.05) || len(values) == 0 {
-		c.readWords(alignedLine{number, []token{{text: strings.TrimSpace(line)}}}) // a stratum, such as "dose = 2"
-		return
-	}
-	// The same name again starts the next result, as in a loop that prints a line for each outcome.
-	if first := values[0]; c.seen[first.Heading] && len(c.single.Values) > 0 && first.Kind != quantity.Unknown && first.Kind != quantity.DF && (len(c.block.Rows) == 0 || first.Heading == c.single.Values[0].Heading) {
-		c.endBlock()
-	}
-	c.seen[values[0].Heading] = true
-	c.takeWords()
-	// A line may name its own result, as in "Sales: t = 2.3, p = .02".
-	if label, name, ok := strings.Cut(values[0].Heading, ": "); ok && len(values) > 1 && nameOfLabel(name).Kind != quantity.Unknown {
-		values[0].Heading, values[0].Name = name, nameOfLabel(name)
-		c.block.Rows = append(c.block.Rows, Row{Keys: []string{strings.TrimSpace(label)}, Values: values})
-		return
-	}
-	c.single.Values = append(c.single.Values, values...)
-	if strings.Contains(line, ":  ") {
-		c.describe(line[:min(len(line), 40)]) // such as "Dep. Variable:  weight"
-	}
 }
 
 func (c *consoleReader) readAligned(line alignedLine) {
@@ -165,10 +151,20 @@ func (c *consoleReader) readAligned(line alignedLine) {
 	}
 	// A vector that is named by numbers wraps as pairs of lines.
 	isWrapped := len(c.body) == 2 && len(c.body[0].tokens) == len(c.body[1].tokens) && isWhole(c.body[0]) && !isWhole(c.body[1]) && isWhole(line)
-	if isWrapped || len(c.body) > 0 && c.gaps > 1 || len(c.body) > 0 && c.gaps > 0 && !heads(c.body[0], line) {
+	if isWrapped || len(c.body) > 0 && isAside(c.body[len(c.body)-1], line) || len(c.body) > 0 && c.gaps > 1 || len(c.body) > 0 && c.gaps > 0 && !heads(c.body[0], line) {
 		c.endTable()
 	}
 	c.body, c.gaps = append(c.body, line), 0
+}
+
+// isAside reports whether a line such as "stress 0.25" is no part of the table above it.
+func isAside(above, line alignedLine) bool {
+	isLoose := func(tokens []token) bool {
+		last := len(tokens) - 1
+		return last > 0 && tokens[last].isNumeric && !hasNumber(tokens[:last]) && tokens[last].to == utf8.RuneCountInString(textOf(tokens))
+	}
+	end := line.tokens[len(line.tokens)-1].to
+	return isLoose(line.tokens) && hasNumber(above.tokens[:len(above.tokens)-1]) && !slices.ContainsFunc(above.tokens, func(t token) bool { return t.to == end })
 }
 
 func opensRemark(t token) bool {
@@ -247,10 +243,10 @@ func (c *consoleReader) readWords(line alignedLine) {
 	}
 	c.endTable()
 	text := textOf(line.tokens)
-	if c.seen[text] && len(c.block.Rows)+len(c.single.Values) > 0 {
+	if (c.seen[text] || strings.HasPrefix(text, "Call:")) && c.hasNumbers() {
 		c.endBlock()
 	}
-	c.seen[text] = true
+	c.seen[text], c.isTest = true, c.isTest || strings.HasPrefix(text, "data: ")
 	c.readSentence(line)
 	const most = 12
 	c.words, c.gaps = append(c.words[max(0, len(c.words)-most):], line), 0
@@ -284,124 +280,6 @@ func (c *consoleReader) isWithinLabels(line alignedLine) bool {
 	return number > 0 && last.to > 0 && !strings.HasSuffix(last.text, ":") && (last.to < first[number].from && line.tokens[0].from > 0 || last.text == "(base)" || last.text == "(omitted)")
 }
 
-// endTable turns the lines that were gathered into rows.
-func (c *consoleReader) endTable() {
-	if len(c.body) == 0 {
-		return
-	}
-	body, words := c.body, c.words
-	c.body = nil
-	firstNumbers := body[max(0, slices.IndexFunc(body, func(l alignedLine) bool { return hasNumber(l.tokens) }))]
-	var header []alignedLine
-	// Labels of groups may stand between a header and its first numbers.
-	for at := len(words) - 1; at >= max(0, len(words)-3) && header == nil; at-- {
-		if heads(words[at], firstNumbers) && body[0].number-words[at].number < 6 {
-			header, body, words = words[at:at+1], slices.Concat(words[at+1:], body), words[:at]
-		}
-	}
-	first := body[0].tokens
-	isHeadedByNumbers := len(body) > 1 && (first[0].isNumeric && (header == nil && len(body) == 2 || first[0].from > body[1].tokens[0].to) || areLevels(body[0], c.words))
-	if isHeadedByNumbers && !strings.Contains(textOf(first), ".") {
-		header, body = body[:1], body[1:]
-	}
-	if last := len(words) - 1; header != nil && last >= 0 && words[last].number == header[0].number-1 && isUpperHeader(words[last], header[0]) {
-		header, words = []alignedLine{words[last], header[0]}, words[:last]
-	}
-	s := alignedSheet(header, body)
-	s.isPrinted = true
-	if match := lastArgument().FindStringSubmatch(c.block.Title); match != nil {
-		s.applied = quantity.OfHeading(match[1])
-	} else if strings.Contains(c.block.Title, "prop.table(") {
-		s.applied.Kind = quantity.Share
-	}
-	if len(header) == 1 && len(s.headings) == 2 && quantity.OfHeading(textOf(header[0].tokens)).Kind.IsPair() && len(body[0].tokens) == 2 && !strings.Contains(body[0].tokens[1].text, ",") {
-		s.headings[0], s.headings[1] = "lower limit", "upper limit"
-	}
-	caption := ""
-	if len(words) > 0 {
-		caption = textOf(words[len(words)-1].tokens)
-	}
-	c.words = words
-	c.takeWords()
-	rows := c.rowsOf(s)
-	for i := range rows {
-		rows[i].IsTally = c.isTallying && holdsOnlyCounts(&rows[i], len(rows))
-	}
-	c.addRows(rows, caption)
-}
-
-// holdsOnlyCounts reports whether words set a row of a tally apart from its levels, which may be the values of records.
-func holdsOnlyCounts(row *Row, rows int) bool {
-	isWord := func(text string) bool { return strings.IndexFunc(text, unicode.IsLetter) == 0 }
-	isLabelled := len(row.Keys) > 0 && isWord(row.Keys[0])
-	return (isLabelled || rows == 1) && !slices.ContainsFunc(row.Values, func(v Value) bool { return !v.IsWhole() || !isWord(v.Heading) })
-}
-
-// areLevels reports whether a line names the rows of a cross-table and lists the levels
-// of its columns, below the name of those.
-func areLevels(line alignedLine, words []alignedLine) bool {
-	if len(words) == 0 || len(line.tokens) < 3 || line.tokens[0].isNumeric {
-		return false
-	}
-	above, a, b := words[len(words)-1], line.tokens[1].text, line.tokens[2].text
-	isRising := len(a) < len(b) || len(a) == len(b) && a < b
-	return above.number == line.number-1 && len(above.tokens) == 1 && above.tokens[0].from >= line.tokens[0].to && isRising && isWhole(alignedLine{tokens: line.tokens[1:3]})
-}
-
-// isUpperHeader reports whether a line holds the first halves of some headings.
-func isUpperHeader(upper, header alignedLine) bool {
-	last := upper.tokens[len(upper.tokens)-1]
-	return upper.tokens[0].from > 4 && !strings.ContainsAny(last.text, ":=") && last.to <= header.tokens[len(header.tokens)-1].to+2
-}
-
-// addRows adds a table to the block. A lone row with no label joins the single
-// numbers, unless it is an estimate with its error, and a table that goes on from an earlier one joins its rows.
-func (c *consoleReader) addRows(rows []Row, caption string) {
-	if len(rows) == 1 && len(rows[0].Keys) == 0 && !rows[0].IsDoubtful && !rows[0].has(quantity.SE) {
-		c.single.Values = append(c.single.Values, rows[0].Values...)
-		return
-	}
-	if earlier := c.continuedBy(rows); earlier != nil && caption == "" {
-		for i, row := range earlier {
-			row.Values = append(row.Values, newValues(row, &rows[i])...)
-		}
-		return
-	}
-	c.table = len(c.block.Rows)
-	for _, row := range rows {
-		row.Words += " " + caption
-		c.labels[strings.Join(row.Keys, " ")] = len(c.block.Rows)
-		c.block.Rows = append(c.block.Rows, row)
-	}
-}
-
-// continuedBy returns the earlier rows to which some rows add columns: those with
-// their labels, or as many of the last table if they have none.
-func (c *consoleReader) continuedBy(rows []Row) (earlier []*Row) {
-	for i := range rows {
-		at, ok := c.labels[strings.Join(rows[i].Keys, " ")]
-		if len(rows[i].Keys) == 0 {
-			at, ok = c.table+i, len(rows) > 1 && c.table+len(rows) == len(c.block.Rows)
-		}
-		if !ok {
-			return nil
-		}
-		row := &c.block.Rows[at]
-		if row.IsDoubtful || len(row.Values) >= widestTable || 2*len(newValues(row, &rows[i])) <= len(rows[i].Values) {
-			return nil
-		}
-		earlier = append(earlier, row)
-	}
-	return earlier
-}
-
-// newValues returns the values of a row whose headings an earlier row lacks.
-func newValues(earlier, row *Row) []Value {
-	return slices.DeleteFunc(slices.Clone(row.Values), func(v Value) bool {
-		return slices.ContainsFunc(earlier.Values, func(other Value) bool { return other.Heading == v.Heading })
-	})
-}
-
 // takeWords makes the words since the last number a part of the block's title.
 func (c *consoleReader) takeWords() {
 	for _, line := range c.words {
@@ -414,15 +292,21 @@ func (c *consoleReader) describe(line string) {
 	c.block.Title = withWords(c.block.Title, line)
 }
 
-func (c *consoleReader) endBlock() {
-	if len(c.single.Values) > 0 {
-		c.single.IsShown = true
-		c.single.IsDoubtful = !slices.ContainsFunc(c.single.Values, func(v Value) bool { return v.Kind != quantity.Unknown })
-		c.block.Rows = append(c.block.Rows, c.single)
+// addNamed adds a row of named numbers. If none is a statistic, they may be a record's.
+func (c *consoleReader) addNamed(row Row) {
+	if len(row.Values) > 0 {
+		row.IsShown = true
+		row.IsDoubtful = !slices.ContainsFunc(row.Values, func(v Value) bool { return v.Kind != quantity.Unknown })
+		c.named = append(c.named, row)
 	}
-	c.block.Rows = append(c.block.Rows, c.remarks...)
+}
+
+func (c *consoleReader) endBlock() {
+	c.addNamed(c.single)
+	c.block.Rows = slices.Concat(c.block.Rows, c.named, c.remarks)
 	c.add(c.block)
-	c.block, c.single, c.remarks, c.seen, c.labels, c.table = Block{}, Row{}, nil, map[string]bool{}, map[string]int{}, 0
+	c.block, c.single, c.named, c.remarks = Block{Title: c.command}, Row{}, nil, nil
+	c.seen, c.labels, c.table, c.isTest = map[string]bool{}, map[string]int{}, 0, false
 	for _, line := range c.words {
 		c.seen[textOf(line.tokens)] = true
 	}

@@ -189,7 +189,7 @@ func (r *reader) readGrid(g *grid.Grid) {
 	s := blank
 	title, isAfterGap, isSkipping := "", false, false
 	finish := func() {
-		r.add(Block{Sheet: g.Sheet, Title: g.Sheet + " " + title, Rows: r.rowsOf(&s)})
+		r.add(Block{Sheet: g.Sheet, Title: withWords(g.Sheet+" "+title, s.subject()), Rows: r.rowsOf(&s)})
 		s, title, isSkipping = blank, "", false
 	}
 	for _, row := range g.Rows(g.Source.Size() + 1<<20) {

@@ -101,7 +101,7 @@ func (b *Block) Where(row *Row, v *Value) string {
 // withWords adds a line to a description, as far as that stays short.
 func withWords(description, line string) string {
 	const longestLine, longest = 200, 1500
-	if len(description) >= longest {
+	if len(description) >= longest || line == "" {
 		return description
 	}
 	return description + "\n" + english.Shorten(line, longestLine)

@@ -118,7 +118,7 @@ Diet        4.655 0.00686
 	{"coloured.log", "  \x1b[1mterm\x1b[0m  estimate     SE\r  age     \x1b[31m-0.250\x1b[39m  0.100\r", []wanted{{"age", quantity.Estimate, -0.25}}},
 	{"exponentiated.csv", "term,estimate,std.error,statistic\nage,1.411304,0.180065,1.913271\n", []wanted{{"age", quantity.Ratio, 1.411304}}},
 	{"shares.csv", "group,n,died,died_p\ncase,83,55,0.66265\ncontrol,165,52,0.31515\n", []wanted{{"case", quantity.Share, 0.66265}}},
-	{"applied.Rout", "> tapply(d$weight, d$diet, median)\n  oat  rice \n 61.5  70.2 \n> table(d$sex, d$smoker)\n        no yes Sum\n  f     12  30  42\n  m     20  25  45\n  Sum   32  55  87\n", []wanted{{"", quantity.Median, 70.2}, {"m", quantity.Unknown, 25}}},
+	{"applied.Rout", "> tapply(d$weight, d$diet, median)\n  oat  rice \n 61.5  70.2 \n> table(d$sex, d$smoker)\n        no yes Sum\n  f     12  30  42\n  m     20  25  45\n  Sum   32  55  87\n", []wanted{{"", quantity.Median, 70.2}, {"m", quantity.Count, 25}}},
 	{"thresholds.txt", "    Estimate Std. Error z value\n1|2  -1.6237     0.6824  -2.379\n2|3   1.5134     0.6038   2.507\n", []wanted{{"2|3", quantity.Estimate, 1.5134}}},
 	{"tabbed.txt", "\tF = 4.12, p = 0.021\n", []wanted{{"", quantity.Statistic, 4.12}}},
 	{"rows.Rout", "> nrow(d)\n[1] 312\n", []wanted{{"", quantity.Count, 312}}},

@@ -147,6 +147,9 @@ func censusOf(names []string) (c census) {
 	for _, name := range names {
 		c.all++
 		q := cmp.Or(quantity.OfHeading(name), scores[strings.ToLower(name)])
+		if name == "F1" { // a generation, a formant or a level
+			q = quantity.Name{}
+		}
 		c.hasWord = c.hasWord || len(name) > 1 && q.Kind != quantity.Unknown
 		if q.Kind == quantity.Unknown || isMeasure(name) {
 			continue

@@ -351,3 +351,11 @@ func (s *sheet) addBelow(row *Row, line sheetLine, l layout) {
 		}
 	}
 }
+
+// subject returns the headings of a sheet's labels, which say what its rows are of.
+func (s *sheet) subject() string {
+	if len(s.lines) == 0 {
+		return ""
+	}
+	return strings.Join(s.headingsOf(s.layout().keys), " ")
+}

@@ -57,8 +57,18 @@ func joined(tokens []token) []token {
 	kept := tokens[:0]
 	for i := 0; i < len(tokens); i++ {
 		t := tokens[i]
+		if last := len(kept) - 1; last >= 0 && i+1 < len(tokens) && isOperator(kept, t, tokens[i+1:]) {
+			kept[last] = token{text: kept[last].text + " " + t.text + " " + tokens[i+1].text, from: kept[last].from, to: tokens[i+1].to}
+			i++
+			continue
+		}
+		if i+1 < len(tokens) && strings.HasSuffix(t.text, ",") && isBin(t.text+tokens[i+1].text) {
+			kept = append(kept, token{text: t.text + " " + tokens[i+1].text, from: t.from, to: tokens[i+1].to})
+			i++
+			continue
+		}
 		if strings.Trim(t.text, "*.-_+") == "" || len(t.text) > 2 && strings.Trim(t.text, "=-+:#") == "" {
-			if last := len(kept) - 1; last >= 0 && kept[last].isNumeric && t.from == kept[last].to+1 && len(t.text) <= 3 {
+			if last := len(kept) - 1; last >= 0 && kept[last].isNumeric && t.from == kept[last].to+1 && len(t.text) <= 3 && t.text != "-" {
 				kept[last].to = t.to // a heading may end above the stars
 			}
 			continue
@@ -72,6 +82,18 @@ func joined(tokens []token) []token {
 		kept = append(kept, t)
 	}
 	return kept
+}
+
+// isOperator reports whether a token joins its neighbours into a label, as in "80 - 0 == 0" and "1 vs 2".
+// A dash does so only before the first number of a row, since it may also part two limits.
+func isOperator(before []token, t token, after []token) bool {
+	const longest = 12
+	left := before[len(before)-1]
+	if t.from != left.to+1 || after[0].from != t.to+1 || len(left.text) > 10*longest {
+		return false
+	}
+	isInLabel := len(after) > 2 && len(before) < longest && !hasNumber(before[:len(before)-1]) && (len(before) == 1 || !strings.Contains(left.text, "."))
+	return t.text == "==" || t.text == "vs" || isInLabel && (t.text == "-" || t.text == "/")
 }
 
 // oneCell joins tokens if single spaces part them, and brackets or a relation bind them.
