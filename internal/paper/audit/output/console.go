@@ -45,7 +45,9 @@ var (
 	describing = lazy.Regexp(`^(?:data: |\s*H[0a]: [^=]*[=<>] 0(?:$| +Ha))|formula =`)
 	// footnote starts a line that says how the numbers near it were made, or that lists a column of records.
 	footnote = lazy.Regexp(`^\s*(?:alternative hypothesis|Confidence level used|Results are (?:averaged|given)|Degrees-of-freedom method|(?:P value|Conf-level) adjustment|` +
-		`(?:Tests|Intervals) are (?:performed|back-)|\(Dispersion .* be 1\)|Number of (?:[\w -]+ )?[Ii]terations|Achieved convergence|(?:\.\.)?\$ \S+ *(?::|<\w+>) )`)
+		`(?:Tests|Intervals) are (?:performed|back-)|\(Dispersion .* be 1\)|Number of (?:[\w -]+ )?[Ii]terations|Achieved convergence|\(Note: the likelihood ratio|observations within a cluster, |(?:\.\.)?\$ \S+ *(?::|<\w+>) )`)
+	// path heads the rows of one variable in a structural model, and is no formula.
+	path = lazy.Regexp(`=~|~~|^ +\S+ ~$`)
 	// stratum is a line that names the group whose results follow.
 	stratum = lazy.Regexp(`^(?:-> |, , )[^=]* = |^[\w.]+\$[\w.]+: \S+$|^[a-zA-Z][\w.]+=\d(?:, [\w.]+=\w+)*$`)
 )
@@ -88,15 +90,20 @@ func (c *consoleReader) readLine(line string, number int) {
 	case footnote().MatchString(line):
 		c.endTable()
 	case notResults().MatchString(line) && !strings.Contains(line, ":   ") && !strings.Contains(line, "     "):
-	case strings.Contains(line, "~") && !strings.Contains(line, "=~") && !strings.Contains(line, "~~") && !strings.Contains(line, "   ") && !isRow(line), describing().MatchString(line):
-		c.readWords(alignedLine{number, []token{{text: strings.TrimSpace(line)}}})
-	case strings.ContainsAny(line, "=$") && stratum().MatchString(line) && quantity.OfHeading(strings.ReplaceAll(line, "=", " ")).Kind != quantity.DF:
-		c.readWords(alignedLine{number, []token{{text: strings.TrimSpace(line)}}})
+	case strings.Contains(line, "~") && !path().MatchString(line) && !strings.Contains(line, "   ") && !isRow(line),
+		describing().MatchString(line),
+		strings.ContainsAny(line, "=$") && stratum().MatchString(line) && !strings.HasPrefix(line, "df"):
+		c.readWords(prosaic(line, number))
 	case strings.ContainsAny(line, "=:<") && assignment().MatchString(line) && !isRow(line):
 		c.readNamed(line, number)
 	default:
 		c.readAligned(alignedLine{number, tokensOf(line)})
 	}
+}
+
+// prosaic returns a line as one token, so that nothing in it is taken for a number or a heading.
+func prosaic(line string, number int) alignedLine {
+	return alignedLine{number, []token{{text: strings.TrimSpace(line)}}}
 }
 
 // readTitle starts a block at a command or a banner.
@@ -201,7 +208,7 @@ func isHeader(tokens []token) bool {
 	var names []string
 	numbered := 0
 	for i, t := range tokens {
-		if t.isNumeric && i > 0 && t.from > tokens[i-1].to+1 && strings.Contains(t.text, ".") {
+		if t.isNumeric && i > 0 && t.from > tokens[i-1].to+1 && strings.Contains(t.text, ".") && t.text != "2.5%" && t.text != "97.5%" {
 			return false
 		}
 		if len(t.text) == 3 && t.text[0] == '(' && int(t.text[1]-'1') == numbered {
@@ -256,7 +263,7 @@ func (c *consoleReader) readWords(line alignedLine) {
 func (c *consoleReader) readSentence(line alignedLine) {
 	const longest, most = 30, 6
 	text := textOf(line.tokens)
-	if len(line.tokens) < 2 || len(line.tokens) > longest || !strings.ContainsAny(text, "0123456789") || isHeader(line.tokens) || strings.Contains(text, "97.5") {
+	if len(line.tokens) < 2 || len(line.tokens) > longest || !strings.ContainsAny(text, "0123456789") || isHeader(line.tokens) || strings.Contains(text, "97.5") || strings.Contains(text, " ~ ") || notResults().MatchString(text) {
 		return
 	}
 	row := Row{IsDoubtful: true, IsShown: true, Words: text}
@@ -296,7 +303,7 @@ func (c *consoleReader) describe(line string) {
 func (c *consoleReader) addNamed(row Row) {
 	if len(row.Values) > 0 {
 		row.IsShown = true
-		row.IsDoubtful = !slices.ContainsFunc(row.Values, func(v Value) bool { return v.Kind != quantity.Unknown })
+		row.IsDoubtful = !slices.ContainsFunc(row.Values, func(v Value) bool { return v.Kind != quantity.Unknown && v.Part == 0 })
 		c.named = append(c.named, row)
 	}
 }

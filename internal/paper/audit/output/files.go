@@ -166,7 +166,7 @@ var (
 func isDelimited(text []byte) bool {
 	lines := bytes.SplitN(bytes.TrimRight(text, "\r\n"), []byte("\n"), 11)
 	lines = lines[:min(len(lines), 10)]
-	return len(lines) > 1 && slices.ContainsFunc([]string{"\t", ",", ";"}, func(separator string) bool {
+	return len(lines) > 1 && !(bytes.Contains(lines[0], []byte(", ")) && assignment().Match(lines[0])) && slices.ContainsFunc([]string{"\t", ",", ";"}, func(separator string) bool {
 		count := bytes.Count(lines[1], []byte(separator))
 		return count > 0 && bytes.Count(lines[0], []byte(separator)) >= max(1, count-1) && !slices.ContainsFunc(lines[1:], func(line []byte) bool {
 			return bytes.Count(line, []byte(separator)) != count || bytes.Contains(line, []byte(" = "))

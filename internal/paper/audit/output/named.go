@@ -2,6 +2,7 @@ package output
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"mkreport/internal/base/lazy"
@@ -38,8 +39,12 @@ func (c *consoleReader) readNamed(line string, number int) {
 	}
 	values := namedValues(line, number)
 	if len(values) == 1 && values[0].Kind == quantity.Unknown && line[0] == ' ' && (values[0].IsWhole() || values[0].High-values[0].Low > 0.05) || len(values) == 0 {
-		c.readWords(alignedLine{number, []token{{text: strings.TrimSpace(line)}}}) // a stratum, such as "dose = 2"
+		c.readWords(prosaic(line, number)) // a stratum, such as "dose = 2"
 		return
+	}
+	// A test may call its statistic anything, as in "S = 6525, p-value = 0.18".
+	if len(values) > 1 && values[0].Kind == quantity.Unknown && c.isTest && (values[1].Kind == quantity.DF || values[1].Kind == quantity.P) {
+		values[0].Kind = quantity.Statistic
 	}
 	// The same name again starts the next result, as in a loop that prints a line for each outcome.
 	if first := values[0]; c.seen[first.Heading] && len(c.single.Values) > 0 && first.Kind != quantity.Unknown && first.Kind != quantity.DF && (len(c.block.Rows) == 0 || first.Heading == c.single.Values[0].Heading) {
@@ -49,11 +54,12 @@ func (c *consoleReader) readNamed(line string, number int) {
 	caption := c.captions(1)[0]
 	c.takeWords()
 	// A line may name its own result, as in "Sales: t = 2.3, p = .02".
-	if label, name, ok := strings.Cut(values[0].Heading, ": "); ok && len(values) > 1 {
+	lead := &values[max(0, slices.IndexFunc(values, func(v Value) bool { return v.Heading != "df" }))]
+	if label, name, ok := strings.Cut(lead.Heading, ": "); ok && len(values) > 1 {
 		for i := range values {
 			values[i].Heading = strings.TrimPrefix(values[i].Heading, label+": ")
 		}
-		values[0].Name = cmp.Or(nameOfLabel(name), values[0].Name)
+		lead.Name = cmp.Or(nameOfLabel(name), lead.Name)
 		c.addNamed(Row{Keys: []string{strings.TrimSpace(label)}, Values: values})
 		return
 	}
@@ -63,7 +69,7 @@ func (c *consoleReader) readNamed(line string, number int) {
 		c.addNamed(c.single)
 		c.single = Row{Words: caption}
 	}
-	if words, _, ok := strings.Cut(line, "("+values[0].Heading); ok { // as in "age TtestResult(statistic=2.1"
+	if words, _, ok := strings.Cut(line, "Result("); ok { // as in "age TtestResult(statistic=2.1"
 		c.single.Words = withWords(c.single.Words, words)
 	}
 	c.single.Values = append(c.single.Values, values...)
@@ -79,7 +85,7 @@ func namedValues(line string, number int) (values []Value) {
 		return nil // a condition
 	}
 	line = strings.NewReplacer("^2", "²", "=", " = ", "+/-", "±").Replace(twoDegrees().ReplaceAllString(line, "$1, $2"))
-	end, outer, depth := 0, "", 0
+	end, outer, depth, isTest := 0, "", 0, false
 	for _, n := range prose.Numbers(line) {
 		gap, rest := line[min(end, n.Start):n.Start], line[n.End:]
 		if isLevel := quantity.IsLevel(n.Digits()) && (n.IsPercent() || strings.HasPrefix(rest, " percent")); isLevel && !strings.ContainsAny(gap, "=:") ||
@@ -90,6 +96,8 @@ func namedValues(line string, number int) (values []Value) {
 		before, _, opens := strings.Cut(gap, "(")
 		if opens && depth == 0 {
 			outer = nameIn(before)
+			_, symbol, isLabelled := strings.Cut(outer, ": ")
+			isTest = nameOfLabel(outer).Kind == quantity.Statistic || isLabelled && nameOfLabel(symbol).Kind == quantity.Statistic
 		}
 		wasInside := depth > 0
 		depth = max(0, depth+strings.Count(gap, "(")-strings.Count(gap, ")"))
@@ -109,7 +117,7 @@ func namedValues(line string, number int) (values []Value) {
 		}
 		v.Name = nameOfLabel(v.Heading)
 		switch {
-		case degreesAfter().MatchString(rest) && !strings.Contains(rest[:min(len(rest), 8)], "="), depth > 0 && v.Heading == "" && nameOfLabel(outer).Kind == quantity.Statistic:
+		case degreesAfter().MatchString(rest) && !strings.Contains(rest[:min(len(rest), 8)], "="), depth > 0 && v.Heading == "" && isTest:
 			v.Heading, v.Name = "df", quantity.Name{Kind: quantity.DF}
 		case len(values) > 0 && (v.Heading == "±" || v.Heading == "" && strings.ContainsAny(gap, "([") && values[len(values)-1].Part == 0 && nameIn(gap) == "" && !values[len(values)-1].Kind.IsPair()):
 			previous := values[len(values)-1]

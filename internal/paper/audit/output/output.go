@@ -195,8 +195,8 @@ func (r *Row) settle() {
 		if v.Kind.IsPair() && i+1 < len(r.Values) && r.Values[i+1].Kind == v.Kind {
 			v.Kind, r.Values[i+1].Kind = v.Kind.Ends()
 		}
-		if stem, ok := strings.CutSuffix(v.Heading, "_l"); ok && i+1 < len(r.Values) && r.Values[i+1].Heading == stem+"_u" {
-			v.Name, r.Values[i+1].Name = quantity.Name{Kind: quantity.Lower}, quantity.Name{Kind: quantity.Upper}
+		if i+1 < len(r.Values) {
+			nameByNeighbour(v, &r.Values[i+1])
 		}
 		if v.Kind == quantity.Unknown && !v.IsWhole() && i+1 < len(r.Values) {
 			v.Kind = r.Values[i+1].Kind.Centre()
@@ -222,7 +222,7 @@ func (r *Row) settle() {
 			v.Name = quantity.Name{}
 		case v.Kind == quantity.P && i > 0 && r.Values[i-1].IsWhole() && strings.HasSuffix(v.Heading, "p") && len(v.Heading) > 3 && strings.HasPrefix(r.Values[i-1].Heading, v.Heading[:len(v.Heading)-2]):
 			v.Kind = quantity.Share // as "died_p" is beside "died"
-		case v.Symbol == "deviance" && i+1 < len(r.Values) && r.Values[i+1].Kind == quantity.P:
+		case (v.Symbol == "deviance" || v.Heading == "L.Ratio") && i+1 < len(r.Values) && r.Values[i+1].Kind == quantity.P:
 			v.Name = quantity.Name{Kind: quantity.Statistic, Symbol: "chi2"}
 		case v.Kind == quantity.Upper && i > 1 && r.Values[i-1].Kind == quantity.Lower && r.Values[i-2].Kind == quantity.Median && !censusOf([]string{v.Heading}).isOfInterval():
 			r.Values[i-1].Kind, v.Kind = quantity.From, quantity.To // they may be quartiles
@@ -236,6 +236,15 @@ func (r *Row) settle() {
 	}
 	if has[quantity.SE] && !has[quantity.Lower] {
 		r.addWaldLimits()
+	}
+}
+
+// nameByNeighbour names two values by endings that mean little alone, as in "sens_l" and "sens_u".
+func nameByNeighbour(v, next *Value) {
+	if stem, ok := strings.CutSuffix(v.Heading, "_l"); ok && next.Heading == stem+"_u" {
+		v.Name, next.Name = quantity.Name{Kind: quantity.Lower}, quantity.Name{Kind: quantity.Upper}
+	} else if stem, ok := strings.CutSuffix(next.Heading, "_err"); ok && stem == v.Heading {
+		next.Name = quantity.Name{Kind: quantity.SE}
 	}
 }
 

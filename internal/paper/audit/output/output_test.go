@@ -3,6 +3,7 @@ package output
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -129,6 +130,21 @@ Diet        4.655 0.00686
 	{"logarithm.csv", "term,rr,se\nvaccine,-0.7145,0.1798\n", []wanted{{"vaccine", quantity.Estimate, -0.7145}}},
 	{"median.csv", "group,median,lower,upper\ncase,61.5,52.5,68.5\n", []wanted{{"case", quantity.From, 52.5}}},
 	{"bracketed.txt", "     Accuracy : 0.797\n       95% CI : (0.7603, 0.8304)\n", []wanted{{"", quantity.Lower, 0.7603}, {"", quantity.Upper, 0.8304}}},
+	{"days.csv", "day,n,rt_mean,rt_sd\n0,18,265.4,29.5\n1,18,283.0,38.9\n2,18,288.6,42.5\n3,18,308.5,51.8\n4,18,312.2,63.2\n5,18,318.8,50.1\n", []wanted{{"3", quantity.SD, 51.8}}},
+	{"lives.csv", "T_C,volts,life,life_lcb,life_ucb,factor,shape\n170,200,699.1,514.2,950.5,1.4,2.8\n170,250,486.7,374.7,632.1,1.9,2.8\n", []wanted{{"170 250", quantity.Upper, 632.1}}},
+	{"scores.csv", "model,acc,auc\ntree,0.88,0.91\nforest,0.92,0.97\n", []wanted{{"forest", quantity.Index, 0.97}}},
+	{"endings.csv", "test,n,sens,sens_l,sens_u,speed,speed_err\nswab,80,0.71,0.61,0.79,12.5,0.4\n", []wanted{{"swab", quantity.Lower, 0.61}, {"swab", quantity.SE, 0.4}}},
+	{"tenure.csv", "status,n,size\nowner,736,0.43\nshare,79,0.35\n", []wanted{{"share", quantity.Unknown, 0.35}}},
+	{"rows.json", `[{"term": "age", "est": 2.8, "se": 0.6, "ci": [1.6, 4.1], "fit": {"aic": 91.5}}]`, []wanted{{"table age", quantity.Upper, 4.1}, {"table age", quantity.Index, 91.5}}},
+	{"described.txt", "         age  total\ncount  442.0  440.0\nmean    48.5   26.4\nstd     13.1    4.4\n", []wanted{{"age", quantity.Mean, 48.5}, {"total", quantity.SD, 4.4}}},
+	{"summary.txt", "      age           site   \n Min.   :14.0   north:50  \n 1st Qu.:19.0   south:39  \n Median :23.0             \n", []wanted{{"age", quantity.Minimum, 14}, {"age", quantity.Median, 23}}},
+	{"doses.Rout", "> with(d, tapply(len, list(supp, dose), mean))\n     0.5     1     2\nOJ 13.23 22.70 26.06\nVC  7.98 16.77 26.14\n", []wanted{{"VC", quantity.Mean, 7.98}}},
+	{"letters.Rout", "> tapply(d$age, d$vote, mean)\n   A    N    U \n38.1 35.2 41.7 \n", []wanted{{"", quantity.Mean, 35.2}, {"", quantity.Mean, 41.7}}},
+	{"pairwise.txt", "\tPairwise comparisons using t tests\n\ndata:  ozone and month\n\n  5       6      \n6 1.00000 -      \n7 0.00026 0.05113\n", []wanted{{"7", quantity.P, 0.05113}}},
+	{"percent.txt", "        exp(Est.)  2.5% 97.5%\nsexM        1.485 0.902 2.444\n", []wanted{{"sexM", quantity.Ratio, 1.485}, {"sexM", quantity.Upper, 2.444}}},
+	{"paths.txt", "           Estimate  Std.Err\n  med ~\n    x  (a)    1.440    0.248\n  out ~\n    med (b)   0.402    0.077\n", []wanted{{"med (b)", quantity.SE, 0.077}}},
+	{"scipy.log", "age: Result(statistic=0.81, pvalue=0.04)\nsex: Result(statistic=0.19, pvalue=0.85)\n", []wanted{{"", quantity.P, 0.85}}},
+	{"lines.log", "age: r=0.94 [0.88, 0.97] p=0.001\nsize: F(4,45)=79.2 p=0.002\nAUC: 0.73 +/- 0.02\n", []wanted{{"age", quantity.To, 0.97}, {"size", quantity.DF, 45}, {"", quantity.Spread, 0.02}}},
 	{"nested.json", `{"alpha": {"agree": 0.71, "open": 0.62}, "test": {"t": 2.1, "ci": [0.1, 0.9]}}`,
 		[]wanted{{"alpha", quantity.Index, 0.62}, {"test", quantity.Statistic, 2.1}, {"test", quantity.Upper, 0.9}}},
 }
@@ -185,6 +201,87 @@ func TestLimitsMayBeExponentiatedBesideALogarithm(t *testing.T) {
 	if v := file.Blocks[0].Rows[0].Values; v[0].IsOfRatio || !v[1].IsOfRatio || !v[2].IsOfRatio {
 		t.Errorf("the values are %+v", v)
 	}
+}
+
+// rowsIn describes each row of a text on a line: its keys and words, and then its numbers.
+func rowsIn(t *testing.T, name, text string) string {
+	file, err := Parse(t.Context(), name, []byte(text), read.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, block := range file.Blocks {
+		for _, row := range block.Rows {
+			words := strings.Fields(strings.Join(row.Keys, " ") + " " + row.Words + " |")
+			for _, v := range row.Values {
+				if !v.IsDerived {
+					words = append(words, fmt.Sprint(v.X))
+				}
+			}
+			lines = append(lines, strings.Join(words, " "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestRowsHoldTheirOwnNumbersAndWords(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"a hypothesis", "            Estimate Std. Error\n80 - 0 == 0    0.125      1.765\n", "80 - 0 == 0 | 0.125 1.765"},
+		{"a power", "               coef  std err\nI(age ** 2)  -0.294    0.051\n", "I(age ** 2) | -0.294 0.051"},
+		{"bins", "         no yes\n(10,20]  46  23\n(20,30]  67  33\n", "(10,20] | 46 23\n(20,30] | 67 33"},
+		{"levels below their name", "am\n 0  1 \n19 13 \n", "am | 19 13"},
+		{"numbered lines below a name", "sex\n1    235\n2    207\n", "1 sex | 235\n2 | 207"},
+		{"numbers of models", "   Model df   AIC   Test p-value\nm0     1  5 443.1               \nm1     2  6 366.2 1 vs 2  0.0012\n", "m0 | 5 443.1\nm1 1 vs 2 | 6 366.2 0.0012"},
+		{"a legend", "m0: y ~ age\nm1: y ~ age + sex\n   npar   AIC\nm0    4 146.5\nm1    5 125.2\n", "m0 m0: y ~ age | 4 146.5\nm1 m1: y ~ age + sex | 5 125.2"},
+		{"strata", "d$am: 0\n  mpg   wt \n17.15 3.77 \nd$am: 1\n  mpg   wt \n24.39 2.41 \n", "d$am: 0 | 17.15 3.77\nd$am: 1 | 24.39 2.41"},
+		{"two tests", "Wald test = 10.1 on 1 df, p=0.002\nScore test = 11.7 on 1 df, p=0.001\n", "| 10.1 1 0.002\n| 11.7 1 0.001"},
+		{"a line after a table", "    chao chao.se\nAll 236.4    6.54\nstress 0.25\n", "All | 236.4 6.54\nstress | 0.25"},
+		{"footnotes", "AIC: 222.1\nNumber of Fisher Scoring iterations: 6\nP value adjustment: tukey method for 3 tests\n", "| 222.1"},
+		{"the structure of records", " $ age   : int  52 47 45 40 ...\n $ weight: num  71.3 80.1 66.2 59.9 ...\n", ""},
+		{"the residual of each record", "Residuals:\n   Ann    Bob    Cy \n-0.148  0.459 0.107 \n", ""},
+	} {
+		if got := rowsIn(t, "output.log", c.text); got != c.want {
+			t.Errorf("%s: the rows are\n%s\nwant\n%s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestOnlyASummaryMayBeLongAndUnnamed(t *testing.T) {
+	text := "sex,year,e0,e65\n"
+	for i := range 20 {
+		text += fmt.Sprintf("%c,%d,7%d.5,17.2\n", "FM"[i/10], 1990+i%10, i%10)
+	}
+	for name, isRead := range map[string]bool{"life_summary.csv": true, "life.csv": false, "patient_summary.csv": false} {
+		if got := rowsIn(t, name, text); (got != "") != isRead {
+			t.Errorf("%s gives %q", name, got)
+		}
+	}
+}
+
+func TestWhatMayBeRecordsIsDoubtful(t *testing.T) {
+	for _, text := range []string{
+		"> tail(d)\n    name Min.Price Max.Price\n92 Acura      12.9      18.8\n93  Audi      25.9      32.3\n",
+		"Ann: 71.3 (2.1)\n",
+		"   name     age    \n Ann :1   Min.   :NA  \n Bob :1   Max.   :NA  \n",
+	} {
+		file, err := Parse(t.Context(), "output.log", []byte(text), read.Options{})
+		if err != nil || len(file.Blocks) != 1 || slices.ContainsFunc(file.Blocks[0].Rows, func(r Row) bool { return !r.IsDoubtful }) {
+			t.Errorf("%q gives %+v, and the error %v", text, file.Blocks, err)
+		}
+	}
+}
+
+func TestAListInARowOfJSONIsLeftOut(t *testing.T) {
+	if got, want := rowsIn(t, "a.json", `[{"mean": 2.5, "sd": 0.5, "weights": [71.3, 80.1, 66.2]}]`), "table | 2.5 0.5"; got != want {
+		t.Errorf("the rows are %q, want %q", got, want)
+	}
+}
+
+func FuzzJSON(f *testing.F) {
+	f.Add(`[{"est": 2.8, "ci": [1.6, 4.1], "fit": {"aic": NaN, "rows": [{"a": []}]}}]`)
+	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = Parse(t.Context(), "output.json", []byte(text), read.Options{}) // it must not panic
+	})
 }
 
 func FuzzConsole(f *testing.F) {

@@ -59,7 +59,7 @@ func (s *sheet) content(l layout) content {
 		return statistics
 	case isIdentified:
 		return records
-	case across.isTested():
+	case across.isTested(), down.spelled[quantity.Index] && down.spelled[quantity.Count] && isSmall:
 		return statistics
 	case l.isFormatted, down.isSummary() && s.areDistinct(l.keys), across.isSummary() && (isSmall || s.areDistinct(l.keys)):
 		return statistics
@@ -67,13 +67,22 @@ func (s *sheet) content(l layout) content {
 		return statistics
 	case l.isNumbered && len(s.lines) >= fewestIdentified && len(l.keys) > 0 && s.isNumeric(s.lines[0].cell(l.keys[0])):
 		return records // the head of a dataset
-	case (isSmall || len(s.lines) <= mostSummarised && isSummaryTitle(s.title)) && s.areDistinct(l.keys) && len(l.values) <= 2*mostDoubtful:
+	case len(l.values) > 2*mostDoubtful:
+	case (isSmall || len(s.lines) <= mostSummarised && isSummaryTitle(s.title)) && s.areDistinct(l.keys), isSmall && s.isComputed(l):
 		return doubtful
 	}
 	return records
 }
 
 func isMargin(name string) bool { return name == "Total" || name == "Sum" || name == "All" }
+
+// isComputed reports whether all the values of the first line have more digits than anything is measured to.
+func (s *sheet) isComputed(l layout) bool {
+	return !slices.ContainsFunc(l.values, func(c int) bool {
+		v, _ := plainValue(s.lines[0].cell(c))
+		return v.IsWhole() || !v.isFull()
+	})
+}
 
 // hasSizes reports whether the first values say how many records each line sums up.
 func (s *sheet) hasSizes(l layout) bool {
@@ -139,7 +148,6 @@ type census struct {
 var scores = map[string]quantity.Name{
 	"precision": {Kind: quantity.Index, Symbol: "ppv"},
 	"recall":    {Kind: quantity.Index, Symbol: "accuracy"}, // with which it shows no summary, as each person may have both
-	"f1":        {Kind: quantity.Index, Symbol: "f1"},
 }
 
 func censusOf(names []string) (c census) {
@@ -147,9 +155,6 @@ func censusOf(names []string) (c census) {
 	for _, name := range names {
 		c.all++
 		q := cmp.Or(quantity.OfHeading(name), scores[strings.ToLower(name)])
-		if name == "F1" { // a generation, a formant or a level
-			q = quantity.Name{}
-		}
 		c.hasWord = c.hasWord || len(name) > 1 && q.Kind != quantity.Unknown
 		if q.Kind == quantity.Unknown || isMeasure(name) {
 			continue

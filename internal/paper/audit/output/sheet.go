@@ -53,7 +53,7 @@ func (s *sheet) read(text string, values []Value) ([]Value, string) {
 	if v, ok := plainValue(text); ok {
 		return append(values, v), "#"
 	}
-	if text == "" || text[0] >= 'A' && text[0] != '[' && text[0] < 0x80 || isBin(text) {
+	if text == "" || text[0] >= 'A' && text[0] != '[' && text[0] < 0x80 || isBin(text) || strings.Contains(text, "==") {
 		return values, ""
 	}
 	numbers, shape := grid.Read(text, s.notation)
@@ -214,7 +214,7 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 	if first := l.values[0]; s.headings[first] == "" && len(l.keys) == 1 {
 		s.headings[first] = s.headings[l.keys[0]]
 	}
-	group, areLabelsNames := "", l.isFormatted || down.isSure && !across.isInference() && !across.isTested()
+	group, areLabelsNames := "", l.isFormatted || down.isSure && (across.named == 0 || isTurned)
 	var labels []string
 	for _, line := range s.lines {
 		row := Row{IsDoubtful: content == doubtful, IsShown: s.isPrinted && !l.isNumbered, Words: group, Values: make([]Value, 0, len(l.values))}
@@ -247,7 +247,7 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 			row.Values = s.appendCell(row.Values, line, c, name, label)
 		}
 		if len(row.Values) == 0 {
-			if isLabelled {
+			if isLabelled && !slices.ContainsFunc(l.values, func(c int) bool { return strings.EqualFold(line.cell(c), "yes") }) { // as fixed effects are marked
 				group = strings.Join(labels, " ")
 			}
 			continue
@@ -266,15 +266,15 @@ func (s *sheet) headingsOf(columns []int) []string {
 
 // namesOf returns the quantity that each column holds.
 func (s *sheet) namesOf(l layout, content content) []quantity.Name {
-	// Letters are levels, such as F and M, if a command says what is below them or some letter is no symbol.
-	areLevels := s.applied.Kind != quantity.Unknown || slices.ContainsFunc(l.values, func(c int) bool {
+	// Letters are levels, such as F and M, if some letter is no symbol. So are common words, if a command says what is below them.
+	areLevels := slices.ContainsFunc(l.values, func(c int) bool {
 		return len(s.headings[c]) == 1 && quantity.OfHeading(s.headings[c]).Kind == quantity.Unknown
 	}) && !slices.ContainsFunc(l.values, func(c int) bool { return len(s.headings[c]) > 2 && !isMargin(s.headings[c]) && !isBlank(s.headings[c]) })
 	names := make([]quantity.Name, len(s.headings))
 	for _, c := range l.values {
 		name := quantity.OfHeading(s.headings[c])
 		v, ok := plainValue(s.lines[0].cell(c))
-		if len(s.headings[c]) == 1 && (areLevels && s.headings[c] != "n" || ok && len(l.values) <= 3 && v.IsWhole() && name.Kind != quantity.Count) {
+		if s.applied.Kind != quantity.Unknown && s.headings[c] != "n" && !censusOf(s.headings[c : c+1]).spelled[name.Kind] || len(s.headings[c]) == 1 && (areLevels && s.headings[c] != "n" || ok && len(l.values) <= 3 && v.IsWhole() && name.Kind != quantity.Count) {
 			name = quantity.Name{}
 		}
 		names[c] = cmp.Or(name, s.applied)

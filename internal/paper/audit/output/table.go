@@ -12,8 +12,10 @@ import (
 var (
 	// applying finds the statistic in a command such as tapply(weight, group, mean), colMeans(d) or d.groupby("sex").mean().
 	applying = lazy.Regexp(`(?:apply|aggregate|\bby)\(.*, (?:FUN ?= ?)?(?:col)?(\pL{2,})(?:, na\.rm ?= ?\w+)?\)+(?:, \d\))?$|\bcol(Mean)s\(|\.groupby\(.*\.(mean|median|std|sem)\(\)(?:\.round\(\d\))?\)?$|^> (?:round\()?(exp\(coef)\(`)
-	// diagnostic is the caption of a table that a model prints for itself, and that nobody reports. Residuals may be records, too.
-	diagnostic = lazy.Regexp(`^(?:(?:Deviance |Scaled |Weighted |Pearson |Standardized (?:Within-Group )?)?[Rr]esiduals|Correlation(?: of (?:Fixed Effects|Coefficients))?|Upper quantiles of permutations.*):$`)
+	// diagnostic is the caption of a table that a model prints for itself, and that nobody reports.
+	diagnostic = lazy.Regexp(`^(?:Correlation(?: of (?:Fixed Effects|Coefficients))?|Upper quantiles of permutations.*):$`)
+	// peeking is a command that prints a few lines of what is usually a dataset.
+	peeking = lazy.Regexp(`^> (?:head|tail)\(|\.(?:head|tail)\(\d*\)\)?$`)
 	// legend is a line that gives the formula of one row of a comparison of models.
 	legend = lazy.Regexp(`^(?:Model \d+|[^ :]+): .*~`)
 )
@@ -30,23 +32,30 @@ func (c *consoleReader) endTable() {
 		c.remarks = c.remarks[:last]
 	}
 	captions := c.captions(len(body))
-	if diagnostic().MatchString(captions[0]) && (captions[0] != "Correlation:" || c.hasNumbers()) {
+	// A model of few records prints the residual of each, and otherwise their quartiles.
+	isResiduals := strings.HasSuffix(strings.ToLower(captions[0]), "residuals:")
+	if diagnostic().MatchString(captions[0]) && c.hasNumbers() || isResiduals && (header == nil || header[0].tokens[0].text != "Min") {
 		c.words = nil
 		return
 	}
 	s := alignedSheet(header, body)
-	s.isPrinted, s.applied = true, c.applied()
+	s.isPrinted, s.applied = true, c.applied(captions[0])
 	if len(header) == 1 && len(s.headings) == 2 && quantity.OfHeading(textOf(header[0].tokens)).Kind.IsPair() && len(body[0].tokens) == 2 && !strings.Contains(body[0].tokens[1].text, ",") {
 		s.headings[0], s.headings[1] = "lower limit", "upper limit"
 	}
 	rows := c.rowsOf(s)
+	if isResiduals && len(rows) == 1 {
+		rows[0].Keys = []string{"residuals"}
+	}
 	if c.isTest && c.single.has(quantity.P) && len(rows) > 1 {
 		c.endBlock()
 	}
 	c.takeWords()
 	c.describe(strings.TrimSpace(across + " " + s.subject()))
 	isTallying := tallying().MatchString(c.command)
+	isPeeking := peeking().MatchString(c.command)
 	for i := range rows {
+		rows[i].IsDoubtful = rows[i].IsDoubtful || isPeeking && !rows[i].has(quantity.SE) && !rows[i].has(quantity.P) && !rows[i].has(quantity.Lower)
 		rows[i].IsTally = isTallying && holdsOnlyCounts(&rows[i], len(rows))
 		for j := range rows[i].Values {
 			if v := &rows[i].Values[j]; isTallying && v.IsWhole() {
@@ -73,9 +82,10 @@ func (c *consoleReader) takeHeader() (header, body []alignedLine, across string)
 	}
 	if last := len(words) - 1; header != nil && last >= 0 && words[last].number == header[0].number-1 {
 		upper, lower := words[last], header[0]
+		name, levels := upper.tokens[0], censusOf(strings.Fields(textOf(lower.tokens)))
 		switch {
-		case len(upper.tokens) == 1 && upper.tokens[0].to > 0 && !strings.HasSuffix(upper.tokens[0].text, ":") && upper.tokens[0].from > 0 && censusOf(strings.Fields(textOf(lower.tokens))).kinds < 2:
-			across, words = upper.tokens[0].text, words[:last]
+		case len(upper.tokens) == 1 && name.from > 0 && !strings.HasSuffix(name.text, ":") && (levels.kinds < 2 || !levels.hasWord):
+			across, words = name.text, words[:last]
 		case isUpperHeader(upper, lower):
 			header, words = []alignedLine{upper, lower}, words[:last]
 		}
@@ -94,7 +104,7 @@ func (c *consoleReader) isHeadedByNumbers(header []alignedLine) bool {
 	isVector := len(c.body) == 2 && (header == nil || len(header[0].tokens) == 1 && len(first) > 1 && len(first) == len(second) && first[1].to == 2*first[0].to+1 && areRising(first))
 	isIndented := first[0].from > second[0].to
 	if strings.Contains(textOf(first), ".") {
-		isLevels := isIndented || isVector && (isWhole(c.body[1]) || c.applied().Kind != quantity.Unknown || strings.HasSuffix(first[0].text, "%"))
+		isLevels := isIndented || isVector && (isWhole(c.body[1]) || c.applied("").Kind != quantity.Unknown || strings.HasSuffix(first[0].text, "%"))
 		return isLevels && len(first) > 1 && areRising(first) && (header == nil || len(header[0].tokens) == 1)
 	}
 	return first[0].isNumeric && (isVector || isIndented) || areLevels(c.body[0], c.words)
@@ -114,11 +124,11 @@ func areRising(tokens []token) bool {
 }
 
 // applied returns the statistic that the last command computes for each group, if it shows one.
-func (c *consoleReader) applied() quantity.Name {
+func (c *consoleReader) applied(caption string) quantity.Name {
 	switch match := applying().FindStringSubmatch(c.command); {
 	case strings.Contains(c.command, "prop.table("), strings.Contains(c.command, "proportions("):
 		return quantity.Name{Kind: quantity.Share}
-	case c.isTest && !c.hasNumbers() && strings.Contains(c.block.Title, "Pairwise comparisons"):
+	case c.isTest && !c.hasNumbers() && strings.Contains(c.block.Title, "Pairwise comparisons"), strings.HasPrefix(caption, "Probability values"):
 		return quantity.Name{Kind: quantity.P}
 	case match != nil:
 		return quantity.OfHeading(strings.Join(match[1:], ""))
@@ -130,7 +140,9 @@ func (c *consoleReader) applied() quantity.Name {
 func (c *consoleReader) captions(rows int) (captions []string) {
 	last := ""
 	for _, line := range c.words {
-		last = textOf(line.tokens)
+		if text := textOf(line.tokens); !strings.HasPrefix(text, "(") { // a remark is no caption
+			last = text
+		}
 		if legend().MatchString(last) {
 			captions = append(captions, last)
 		} else if len(captions) > 0 {
@@ -164,7 +176,7 @@ func areLevels(line alignedLine, words []alignedLine) bool {
 // isUpperHeader reports whether a line holds the first halves of some headings.
 func isUpperHeader(upper, header alignedLine) bool {
 	last := upper.tokens[len(upper.tokens)-1]
-	return upper.tokens[0].from > 4 && !strings.ContainsAny(last.text, ":=") && last.to <= header.tokens[len(header.tokens)-1].to+2
+	return upper.tokens[0].from > 4 && len(upper.tokens) <= len(header.tokens) && !strings.ContainsAny(last.text, ":=") && last.to <= header.tokens[len(header.tokens)-1].to+2
 }
 
 // addRows adds a table to the block. A lone row with no label joins the single

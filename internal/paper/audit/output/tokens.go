@@ -93,7 +93,8 @@ func isOperator(before []token, t token, after []token) bool {
 		return false
 	}
 	isInLabel := len(after) > 2 && len(before) < longest && !hasNumber(before[:len(before)-1]) && (len(before) == 1 || !strings.Contains(left.text, "."))
-	return t.text == "==" || t.text == "vs" || isInLabel && (t.text == "-" || t.text == "/")
+	isInCall := strings.IndexByte(left.text, '(') > 0 && !strings.Contains(left.text, ")") && !left.isNumeric // as in "I(age ** 2)"
+	return isInCall && strings.Trim(t.text, "*/+-") == "" || t.text == "==" || t.text == "vs" || isInLabel && (t.text == "-" || t.text == "/")
 }
 
 // oneCell joins tokens if single spaces part them, and brackets or a relation bind them.

@@ -18,7 +18,7 @@ var spellings = [...]struct {
 }{
 	{Name{Unknown, ""}, "sensitivityanalysis sensitivityanalyses"},
 	{Name{Estimate, ""}, "estimate estimates pred est estim coef coeff coefficient coefficients beta slope difference diff meandiff meandifference md wmd dydx ate att intercept marginaleffect ame stdall stdlv logor logrr loghr logodds logfc log2fc lfc log2foldchange | b effect"},
-	{Name{Ratio, ""}, "ratio ratios oddsratio hazardratio hazratio riskratio rateratio relativerisk aor ahr arr irr rr hr expcoef expb foldchange | or pr"},
+	{Name{Ratio, ""}, "ratio ratios oddsratio hazardratio hazratio riskratio rateratio relativerisk aor ahr arr irr rr hr expcoef expest expb foldchange | or pr"},
 	{Name{Count, ""}, "count counts freq frequency nevent nrisk atrisk nlvls events observed npar | k number no total cases deaths patients participants"},
 	{Name{Count, "n"}, "nobs nrow observations noobservations numberofobs numobs samplesize | n obs"},
 	{Name{Share, ""}, "percent percentage pct perc prop proportion frac fraction share prevalence prev probability probabilities | rate prob"},
@@ -39,7 +39,7 @@ var spellings = [...]struct {
 	{Name{Index, "auc"}, "auc auroc areaunderthecurve areaundercurve areaunderroccurve concordance cstatistic cindex"},
 	{Name{Index, "aic"}, "aic aicc daic deltaaic deltaaicc"},
 	{Name{Index, "bic"}, "bic"},
-	{Name{Index, "loglik"}, "loglik loglikelihood logl llf"},
+	{Name{Index, "loglik"}, "loglik loglikelihood logl llf logpseudolikelihood"},
 	{Name{Index, "deviance"}, "deviance residdev"},
 	{Name{Index, "rmse"}, "rmse rootmse"},
 	{Name{Index, "mae"}, "mae meanabsoluteerror"},
@@ -65,7 +65,7 @@ var spellings = [...]struct {
 	{Name{Statistic, ""}, "statistic statistics stat wald"},
 	{Name{Statistic, "t"}, "tvalue tval tratio tstat tstatistic zvalue zval zratio zstat | t z"},
 	{Name{Statistic, "f"}, "fvalue fratio fstat fstatistic approxf | f"},
-	{Name{Statistic, "chi2"}, "chi2 chisq chisquare chisquared xsquared chibar2 lratio qe qm | lrt x2 q h g2"},
+	{Name{Statistic, "chi2"}, "chi2 chisq chisquare chisquared xsquared chibar2 qe qm | lrt x2 q h g2"},
 	{Name{Statistic, "w"}, "| w u"},
 	{Name{Minimum, ""}, "min minimum"},
 	{Name{Maximum, ""}, "max maximum"},
@@ -79,7 +79,7 @@ var spellings = [...]struct {
 	{Name{Range, ""}, "range ranged ranges ranging ran varied"},
 	{Name{Lower, ""}, "lcl lcb 95lcl llci lowerci q025 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 lo95 low95 lcl95 | lower low lo lb ll"},
 	{Name{Upper, ""}, "ucl ucb 95ucl ulci upperci q975 uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 hi95 up95 high95 ucl95 | upper high hi ub ul"},
-	{Name{P, ""}, "pvalue pvalues pval prt prw prz prf prchi prchisq probf probchi2 qmp qep lrtp asymptoticsignificance | p ps sig significance"},
+	{Name{P, ""}, "pvalue pvalues pval prt prw prz prf prchi prchisq probf probchi2 qp qmp qep lrtp asymptoticsignificance | p ps sig significance"},
 	{Name{P, "adjusted"}, "padj padjusted adjustedp adjp fdr qvalue"},
 }
 
@@ -175,12 +175,17 @@ var unit = lazy.Regexp(`\pL(?: \(|, )(?:[dghmt]|ms|min)\)?$`)
 // numbered lists the names that a digit may follow.
 var numbered = []string{"n", "mean", "sd", "se", "median", "estimate"}
 
-// isOtherLetter reports whether a letter among a heading's words is no symbol of a test or an effect size:
-// it is a level ("h=3"), a unit ("life_h"), a temperature ("T_out") or a part of a word ("dMAP").
-func isOtherLetter(heading, letter string, place int) bool {
+// isNoName reports whether a letter or a common word among a heading's words names no quantity: it is
+// a level ("h=3", "Very low"), a unit ("life_h"), a temperature ("T_out") or a part of a word ("sexM").
+func isNoName(heading string, words []string, place int) bool {
+	word := words[place]
+	if place == 1 && slices.Contains([]string{"very", "fairly", "too", "moderately"}, words[0]) {
+		return true
+	}
 	parts := strings.FieldsFunc(heading, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	isJoined := len(letter) == 1 && !slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, letter) })
-	return isJoined || strings.Contains(heading, "=") || strings.HasPrefix(heading, "T_") || place > 0 && (letter == "h" || letter == "g") && strings.HasSuffix(heading, letter)
+	isJoined := len(word) == 1 && !slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, word) })
+	isUnit := place > 0 && (word == "h" || word == "g") && strings.HasSuffix(heading, word)
+	return isJoined || isUnit || strings.Contains(heading, "=") || word == "t" && strings.Contains("_"+heading+"_", "_T_")
 }
 
 // InHeading lists the names in a heading such as "Mean (SD)". A letter or common
@@ -194,11 +199,11 @@ func InHeading(heading string) []Found {
 		}
 	}
 	return slices.DeleteFunc(Find(words), func(f Found) bool {
-		if f.IsAmbiguous && len(words) > 1 && (f.Kind == Statistic || f.Kind == EffectSize) && isOtherLetter(heading, words[f.From], f.From) {
+		if f.IsAmbiguous && len(words) > 1 && f.Kind != Count && f.Kind != P && isNoName(heading, words, f.From) {
 			return true
 		}
 		// The last letter of "Treatment B" and "Vitamin D" is no symbol.
-		if last := len(heading) - 1; f.To == len(words) && last > 2 && heading[last-1] == ' ' && unicode.IsUpper(rune(heading[last])) && f.Kind != P && f.Kind != Count {
+		if last := len(heading) - 1; f.From == len(words)-1 && last > 2 && heading[last-1] == ' ' && unicode.IsUpper(rune(heading[last])) && f.Kind != P && f.Kind != Count {
 			return true
 		}
 		if f.From > 0 && f.To == len(words) && unit().MatchString(heading) {

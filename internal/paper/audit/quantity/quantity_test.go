@@ -9,11 +9,12 @@ func TestHeadingsNameTheirQuantities(t *testing.T) {
 		Lower:      {"conf.low", "lower 95% CI", "[0.025", "2.5 %", "ratio_low", "asymp.LCL", "0.95LCL", "ci_2.5", "lo95"},
 		Estimate:   {"log_hr", "ln(odds ratio)", "AME"},
 		Count:      {"low_n", "No. Observations", "n.risk"},
+		SD:         {"sd1"},
 		Mean:       {"age_mean", "mean in group F"},
-		Ratio:      {"exp(coef)", "Haz. ratio", "OR"},
-		Statistic:  {"t.ratio", "F value", "X-squared"},
+		Ratio:      {"exp(coef)", "mOR", "Haz. ratio", "OR"},
+		Statistic:  {"t.ratio", "F value", "X-squared", "approx F", "welch_t"},
 		EffectSize: {"d_F_minus_M"},
-		Unknown:    {"Treatment B", "Vitamin D", "weight"},
+		Unknown:    {"Treatment B", "Vitamin D", "weight", "h=3", "life_h", "T_out", "sexM", "Very Low", "90%"},
 	} {
 		for _, heading := range headings {
 			if got := OfHeading(heading).Kind; got != want {
