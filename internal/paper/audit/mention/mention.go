@@ -204,6 +204,7 @@ func (p *Phrase) finish() {
 	if head.Kind == quantity.Unknown && len(p.Mentions) > 1 && p.Mentions[1].Kind == quantity.SD {
 		head.Kind = quantity.Mean
 	}
+	p.shareDirection()
 	for i, m := range p.Mentions {
 		m.Link, m.Slot.Part, m.Slot.Kind = links[i], i, m.Kind
 		m.InPercent = m.InPercent || m.IsPercent()
@@ -211,12 +212,9 @@ func (p *Phrase) finish() {
 		if i > 0 && (m.Kind.IsEnd() || m.Kind.IsSpread()) {
 			m.InPercent, m.IsRatio, m.Units = m.InPercent || head.InPercent, head.IsRatio, head.Units
 		}
-		if m.Kind == quantity.P || m.Kind.IsSpread() { // it has no sign of its own to lose
-			m.HasDirection = head.HasDirection
-		}
-		if head.Standing == Background {
-			m.Standing = Background
-		} else if head.Standing != Variant && m.Kind.Follows() && m.Kind != quantity.From && m.Kind != quantity.To {
+		if head.Standing >= Variant {
+			m.Standing = max(m.Standing, head.Standing)
+		} else if m.Kind.Follows() && m.Kind != quantity.From && m.Kind != quantity.To {
 			head.Standing = Named
 		}
 	}

@@ -14,6 +14,7 @@ type sentenceReader struct {
 	gaps     []string
 	mentions []*Mention
 	phrases  []*Phrase
+	models   []*Mention    // for each number, an earlier one of the same list
 	firsts   []int         // the first number of each phrase
 	outer    quantity.Name // of the statistic whose degrees of freedom are being read
 }
@@ -44,9 +45,9 @@ func (s *sentenceReader) name(i int) (others int) {
 	direct, nearby, others := namesBefore(gap)
 	sign := strings.TrimRight(gap, spaces+"$£€")
 	isBracketed := strings.HasSuffix(sign, "(") || strings.HasSuffix(sign, "[")
-	isFollowedByPercent := percent().MatchString(head(after, 24))
 	// A mean may be of seizures, but a ratio is not of trials, and no name outlasts its clause.
 	isMeasured := nearby.Kind != quantity.Unknown && nearby.Kind != quantity.Ratio && !strings.HasSuffix(gap, ", and ")
+	isCount := m.IsWhole() && !m.InPercent
 	hasNext := i+1 < len(s.mentions)
 	switch {
 	case degrees().MatchString(tail(gap, 16)):
@@ -69,42 +70,36 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Kind, others = quantity.DF, 0
 	case direct.Kind.IsSpread() && strings.HasPrefix(strings.TrimLeft(after, spaces+"%"), "±"):
 		m.Kind = quantity.Mean
-	case direct.Kind != quantity.Unknown && !direct.Kind.IsPair():
+	case direct.Kind == quantity.Count && m.InPercent:
+		m.Kind = quantity.Share
+	case direct.Kind != quantity.Unknown && !direct.Kind.IsPair() && (direct.Kind != quantity.Count || m.IsWhole()):
 		m.Name = direct
 	case strings.HasSuffix(sign, "±"), strings.HasSuffix(sign, "+/-"):
 		m.Kind = quantity.Spread
-	case m.IsWhole() && (gap == "/" || after == "/" || s.isPartOrWhole(i) || !isBracketed && s.counts(i, people(), withShare())):
+	case isCount && (gap == "/" || after == "/" || s.isPartOrWhole(i) || !isBracketed && s.counts(i, people(), withShare())):
 		m.Kind = quantity.Count
-	case multiple().MatchString(head(after, 12)), strings.HasSuffix(sign, "factor of"), strings.HasSuffix(sign, " by") && slices.ContainsFunc(s.gaps[max(0, i-4):i+1], multiplies):
+	case s.isMultiple(i), strings.HasSuffix(sign, "factor of"), strings.HasSuffix(sign, " by") && slices.ContainsFunc(s.gaps[max(0, i-4):i+1], multiplies):
 		m.Kind = quantity.Ratio
-	case !isBracketed && (strings.HasSuffix(sign, " by") && !strings.HasPrefix(after, " of ") || isChange(head(after, reach))):
+	case !isBracketed && (changedBy().MatchString(tail(gap, reach)) && !strings.HasPrefix(after, " of ") || changeOf().MatchString(tail(gap, reach)) || isChange(head(after, reach))):
 		m.Kind = quantity.Estimate
-		if (m.IsPercent() || isFollowedByPercent) && ofRatio().MatchString(tail(gap, reach)+ownPart(head(after, reach))) && !strings.Contains(head(after, 24), "point") {
+		if m.InPercent && ofRatio().MatchString(tail(gap, reach)+ownPart(head(after, reach))) && !strings.Contains(head(after, 24), "point") {
 			m.Kind = quantity.Ratio
 		}
-	case !m.IsWhole() && nearby.Kind == quantity.Unknown && points().MatchString(head(after, reach)):
+	case !m.IsWhole() && nearby.Kind == quantity.Unknown && (points().MatchString(head(after, reach)) || effectOf().MatchString(tail(gap, reach))):
 		m.Kind = quantity.Estimate
-	case m.IsPercent() && (isBracketed || nearby.Kind != quantity.Mean && nearby.Kind != quantity.Median) || isFollowedByPercent && nearby.Kind == quantity.Unknown:
-		m.Kind = quantity.Share
+	case m.InPercent:
+		m.Name = s.percentName(i, nearby, isBracketed)
 	case isBracketed && previous != nil && others <= 1 && !previous.Kind.Follows() && strings.IndexAny(after, ")]") == 0 && !strings.Contains(gap, ")"):
 		m.Kind = quantity.Spread
-	case m.IsWhole() && !isMeasured && s.counts(i, counted(), ofThe()) && !units().MatchString(head(after, reach)), m.IsWhole() && s.continuesCounts(i):
+	case isCount && !isMeasured && s.counts(i, counted(), ofThe()) && !units().MatchString(head(after, reach)), m.IsWhole() && s.continuesCounts(i):
 		m.Kind = quantity.Count
-	case previous != nil && (others <= 4 && contrast().MatchString(tail(gap, reach)) || (gap == " and " || gap == " to " || gap == ", ") && !m.IsWhole() || s.continuesList(i)):
-		m.Name = s.phrases[len(s.phrases)-1].Mentions[0].Name
-		if previous.Kind == quantity.Index {
-			m.Name = previous.Name
-		}
+	case previous != nil && (others <= 4 && contrast().MatchString(tail(gap, reach)) || nearby.Kind == quantity.Unknown && s.continuesList(i, others)):
+		s.models[i] = s.model(i)
+		m.Name = s.models[i].Name
 	case !nearby.Kind.IsPair() && (!m.IsWhole() || nearby.Kind == quantity.Mean || nearby.Kind == quantity.Median):
 		m.Name = nearby
 	}
 	return others
-}
-
-// isChange reports whether the words after a number make it a difference. Those of "18 trials with fewer patients" do not.
-func isChange(after string) bool {
-	words := change().FindString(after)
-	return words != "" && !describes().MatchString(words)
 }
 
 func multiplies(text string) bool { return multiplying().MatchString(tail(text, 2*reach)) }
@@ -129,13 +124,57 @@ func (s *sentenceReader) isPartOrWhole(i int) bool {
 
 // continuesCounts reports whether a number is the next of a list such as "315 patients to one arm, and 310 to the other".
 func (s *sentenceReader) continuesCounts(i int) bool {
-	return i > 0 && s.phrases[len(s.phrases)-1].Mentions[0].Kind == quantity.Count && listed().MatchString(tail(s.gaps[i], 8)) && ofGroup().MatchString(s.gaps[i+1])
+	return i > 0 && s.phrases[len(s.phrases)-1].Mentions[0].Kind == quantity.Count && inList().MatchString(tail(s.gaps[i], 8)) && ofGroup().MatchString(s.gaps[i+1])
+}
+
+// model returns the number of the last phrase to which number i is parallel. That is
+// its first, unless the two share a name as in "SDs = 1.78 and 1.66".
+func (s *sentenceReader) model(i int) *Mention {
+	previous, phrase := s.mentions[i-1], s.phrases[len(s.phrases)-1].Mentions
+	if previous.Kind == quantity.Index && !strings.Contains(s.gaps[i], ")") || plainJoint().MatchString(s.gaps[i]) && isSymbol(s.gaps[i-1]) && previous.Kind != quantity.P {
+		return previous
+	}
+	return phrase[max(0, slices.IndexFunc(phrase, func(m *Mention) bool { return m.Kind != quantity.DF && m.Symbol != "n" }))]
 }
 
 // continuesList reports whether a number is the next of a list such as "0.73 for one marker and 0.61 for the other".
-func (s *sentenceReader) continuesList(i int) bool {
-	word := preposition().FindString(s.gaps[i])
-	return word != "" && strings.HasPrefix(s.gaps[i+1], word) && listed().MatchString(tail(s.gaps[i], 8)) && s.mentions[i].Decimals() == s.mentions[i-1].Decimals() && !s.mentions[i].IsWhole()
+func (s *sentenceReader) continuesList(i, others int) bool {
+	m, model, gap := s.mentions[i], s.model(i), s.gaps[i]
+	if model.Kind == quantity.Count || model.InPercent != m.InPercent && model.Kind != quantity.Estimate || model.Kind.IsEnd() {
+		return false
+	}
+	if plainJoint().MatchString(gap) {
+		return !m.IsWhole() || model.IsWhole() && (model.Kind == quantity.Mean || model.Kind == quantity.Median)
+	}
+	return others <= 8 && !m.IsWhole() && m.Decimals() == model.Decimals() && nextItem().MatchString(tail(gap, reach))
+}
+
+// findPercentages marks the numbers that are in per cent, of which a list may say so only once, as in "28 and 21%".
+func (s *sentenceReader) findPercentages() {
+	for i, m := range slices.Backward(s.mentions) {
+		after := s.gaps[i+1]
+		isShared := i+1 < len(s.mentions) && s.mentions[i+1].InPercent && s.mentions[i+1].Decimals() == m.Decimals() && plainJoint().MatchString(after) && !isSymbol(s.gaps[i]) && (after != ", " || !m.IsWhole())
+		m.InPercent = m.IsPercent() || isShared || percent().MatchString(head(after, 24))
+	}
+}
+
+// percentName names a percentage: a share, unless the words before it or an earlier number of its list say otherwise.
+func (s *sentenceReader) percentName(i int, nearby quantity.Name, isBracketed bool) quantity.Name {
+	switch {
+	case strings.HasPrefix(s.gaps[i+1], " of "):
+	case !isBracketed && (nearby.Kind == quantity.Mean || nearby.Kind == quantity.Median || nearby.Kind == quantity.Index), nearby.Kind == quantity.Estimate && !s.mentions[i].IsPercent():
+		return nearby
+	case i > 0 && s.model(i).InPercent && s.model(i).Kind != quantity.Mean && (!isBracketed && s.continuesList(i, len(strings.Fields(s.gaps[i]))) || plainJoint().MatchString(s.gaps[i])):
+		s.models[i] = s.model(i)
+		return s.models[i].Name
+	}
+	return quantity.Name{Kind: quantity.Share}
+}
+
+// isMultiple reports whether a number is that of "2.3 times", and not of "11 times a day" or "2.5 × 10 m".
+func (s *sentenceReader) isMultiple(i int) bool {
+	after := head(s.gaps[i+1], reach)
+	return multiple().MatchString(after) && !occasions().MatchString(after) && (i+1 == len(s.mentions) || strings.Trim(after, spaces) != "×")
 }
 
 // pairName tells whether a range is an interval, quartiles or extremes. One with
@@ -151,6 +190,11 @@ func (s *sentenceReader) pairName(i int, names ...quantity.Name) quantity.Kind {
 			return kind
 		}
 	}
+	// What stands in brackets after an effect is its interval.
+	effects := []quantity.Kind{quantity.Estimate, quantity.Ratio, quantity.Correlation, quantity.EffectSize}
+	if gap := s.gaps[i]; i > 0 && slices.Contains(effects, s.mentions[i-1].Kind) && len(gap) < reach/2 && strings.ContainsAny(tail(gap, 2), "([,;") {
+		return quantity.Interval
+	}
 	return quantity.From
 }
 
@@ -159,7 +203,7 @@ func (s *sentenceReader) pairName(i int, names ...quantity.Name) quantity.Kind {
 func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
 	const farthest = 9
 	text := tail(gap, 4*reach)
-	words := slices.DeleteFunc(quantity.Words(withoutSubscripts(text)), isFiller)
+	words := slices.DeleteFunc(quantity.Words(plainNames(text)), isFiller)
 	others = len(words)
 	for _, f := range quantity.Find(words) {
 		// A letter is a name only before a sign, and "or" only in capitals.
@@ -179,20 +223,24 @@ func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
 		}
 		others -= f.To - f.From
 	}
+	if limits().MatchString(text) {
+		direct = quantity.Name{Kind: quantity.Interval}
+	}
 	if strings.HasSuffix(strings.TrimRight(text, spaces+"="), "p") && strings.Contains(tail(text, 12), "η") {
 		direct = quantity.Name{Kind: quantity.Index, Symbol: "eta2"}
 	}
 	return direct, nearby, others
 }
 
-var subscript = lazy.Regexp(`_\{[^}]+\}|~\w+~`)
+// ornament is what hides a name: the subscript of M_{age}, the brackets of R²(adj), or the plural of "HRs".
+var ornament = lazy.Regexp(`_\{[^}]+\}|~\w+~|(²) ?\(\pL+\.?\)|\b([A-Z]{2,})s\b`)
 
-// withoutSubscripts drops the "age" of M_{age}, so that the name comes last.
-func withoutSubscripts(text string) string {
-	if !strings.ContainsAny(text, "_~") {
-		return text
-	}
-	return subscript().ReplaceAllString(text, "")
+// lowerThan is the word of "3 lower (95% CI", which names no lower limit.
+var lowerThan = lazy.Regexp(`\blower(?: [(\[]|[,;])`)
+
+// plainNames returns text in which the lexicon finds the names that are meant.
+func plainNames(text string) string {
+	return lowerThan().ReplaceAllString(ornament().ReplaceAllString(text, "$1$2"), "less ")
 }
 
 // link says how a number follows the one before it, given the other words between them.

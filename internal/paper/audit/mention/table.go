@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,8 +18,8 @@ import (
 type tableReader struct {
 	Passage
 	within  findings.Within
-	caption string          // without its number
-	spread  quantity.Kind   // that the caption or notes give to a number after ± or in brackets
+	caption string // without its number
+	legend  legend
 	wording uint64          // of the caption
 	keys    int             // leading columns that name the rows
 	above   map[int]*Phrase // in the row before, by column
@@ -32,8 +33,8 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 		within:  findings.Within{Section: text.SectionName(table.Start), Table: table.Name},
 		caption: head(tableLabel().ReplaceAllString(flow.Line(table.Caption), ""), longestTitle),
 	}
-	r.keys, r.wording, r.spread = r.Grid.Keys, wordingOf(r.caption), spreadIn(legendOf(text, table))
-	if hasNumberedKey(r.Grid) {
+	r.keys, r.wording, r.legend = r.Grid.Keys, wordingOf(r.caption), legendOf(text, table, r.caption)
+	if hasNumberedKey(r.Grid) || hasDoses(r.Grid) {
 		r.keys++
 	}
 	r.readHead()
@@ -44,33 +45,6 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 		phrase.finish()
 	}
 	return &r.Passage
-}
-
-// noteStart is how a paragraph shows that it explains the table above it.
-var noteStart = lazy.Regexp(`(?i)^\W*(?:notes?\b|(?:values|data|results|entries|figures) (?:are|represent|show)|(?:\w+ ){0,2}standard (?:errors|deviations))`)
-
-// legendOf returns a table's caption and notes, with a note that is typed as the next paragraph.
-func legendOf(text *flow.Flow, table *flow.Table) string {
-	legend := head(text.Text[table.Start:table.End], 2*longestTitle)
-	if next, _, _ := strings.Cut(strings.TrimLeft(head(text.Text[table.End:], longestTitle), "\n"), "\n\n"); noteStart().MatchString(next) {
-		return legend + " " + next
-	}
-	return legend
-}
-
-// spreadIn returns SD or SE if a legend names that one alone, and otherwise Spread.
-func spreadIn(legend string) quantity.Kind {
-	kind := quantity.Spread
-	for _, f := range quantity.Find(quantity.Words(legend)) {
-		if !f.Kind.IsSpread() || f.IsAmbiguous {
-			continue
-		}
-		if kind != quantity.Spread && kind != f.Kind {
-			return quantity.Spread
-		}
-		kind = f.Kind
-	}
-	return kind
 }
 
 // hasNumberedKey reports whether the column after the labels only goes through
@@ -89,6 +63,18 @@ func hasNumberedKey(g *grid.Grid) bool {
 	return len(runs) > 1 && len(runs[0]) > 1 && runs[0][0] != runs[0][1] && !slices.ContainsFunc(runs, func(run []string) bool { return !slices.Equal(run, runs[0]) })
 }
 
+// hasDoses reports whether a table with no labels starts with a column of rising numbers that is headed as no statistic.
+func hasDoses(g *grid.Grid) bool {
+	last := math.Inf(-1)
+	for _, row := range g.Rows {
+		if g.Keys > 0 || len(row.Cells) < 2 || len(row.Cells[0].Numbers) != 1 || row.Cells[0].Numbers[0].Value.Float() <= last || len(quantity.InHeading(row.Heading(0))) > 0 {
+			return false
+		}
+		last = row.Cells[0].Numbers[0].Value.Float()
+	}
+	return len(g.Rows) > 1
+}
+
 // readHead reads the sizes of groups, as in "Placebo (n = 120)".
 func (r *tableReader) readHead() {
 	for c, cells := range r.Grid.Head {
@@ -99,7 +85,7 @@ func (r *tableReader) readHead() {
 					continue
 				}
 				m := r.mention(cell, n, "", cell.Start())
-				m.Kind, m.Link = quantity.Count, min(Across, Link(len(r.Phrases))*Across)
+				m.Name, m.Link = quantity.Name{Kind: quantity.Count, Symbol: "n"}, min(Across, Link(len(r.Phrases))*Across)
 				r.Phrases = append(r.Phrases, &Phrase{Mentions: []*Mention{m}, Words: appendWords(nil, tail(cell.Text[:n.Start], longestTitle), 1), Line: -1})
 			}
 		}
@@ -110,6 +96,7 @@ func (r *tableReader) readRow(line int) {
 	row := &r.Grid.Rows[line]
 	above, link, units := r.above, Apart, unitsIn(row.Label)
 	r.above = map[int]*Phrase{}
+	var lead *Mention // the last estimate of the row
 	for c, cell := range row.Cells {
 		if c < r.keys || cell.Column != c || cell.Row != line || len(cell.Numbers) == 0 || isReference(cell) {
 			continue
@@ -125,7 +112,14 @@ func (r *tableReader) readRow(line int) {
 				m.Within.Row = phrase.Mentions[0].Within.Row
 			}
 			phrase.Mentions = append(phrase.Mentions, mentions...)
+			r.legend.name(phrase.Mentions, phrase.Mentions[0].Cell.Shape)
 			continue
+		}
+		// Limits in columns of their own are on the scale of their estimate.
+		if first := mentions[0]; !first.Kind.Follows() {
+			lead = first
+		} else if lead != nil && first.Kind.IsEnd() && first.Kind != quantity.Minimum && first.Kind != quantity.Maximum {
+			first.InPercent, first.IsRatio, first.HasDirection = first.InPercent || lead.InPercent && lead.Kind != quantity.Count, first.IsRatio || lead.IsRatio, lead.HasDirection
 		}
 		for _, m := range mentions {
 			m.Units = units
@@ -169,27 +163,42 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 		if names[0].Kind == quantity.Count && !cell.Numbers[0].IsWhole() { // as in "0.11 (0.03)" for "Catholic (%)"
 			m.Name = quantity.Name{Kind: [...]quantity.Kind{quantity.Unknown, quantity.Spread}[min(i, 1)]}
 		}
-		mayBeShare := i > 0 && cell.Numbers[0].IsWhole() && !strings.Contains(cell.Shape, "±") // as in "12 (34)"
-		if m.Kind == quantity.Spread && !mayBeShare {
-			m.Kind = r.spread
-		}
-		isInPercent := func(text string) bool {
-			return slices.ContainsFunc(quantity.InHeading(text), func(f quantity.Found) bool { return f.Kind == quantity.Share })
-		}
-		m.InPercent = m.Kind != quantity.Count && (isInPercent(heading) || isInPercent(row.Name()))
-		m.IsRatio = slices.ContainsFunc(quantity.InHeading(heading+" "+r.caption), func(f quantity.Found) bool { return f.Kind == quantity.Ratio })
-		if len(cell.Numbers) == 1 && n.Value.Float() == 1 && !n.IsPercent() && (m.IsRatio || m.Kind != quantity.Count && !n.IsWhole()) {
-			m.Standing = Background // a reference category, or a diagonal
-		}
 		mentions = append(mentions, m)
 	}
+	if len(mentions) > 0 {
+		r.legend.name(mentions, cell.Shape)
+		r.setScale(mentions, row, heading)
+	}
 	return mentions
+}
+
+// inPercent is how a heading gives its unit as per cent, unlike "95% CI" or "≥10%".
+var inPercent = lazy.Regexp(`(?i)(?:^|[^\d\s]` + space + `*)%|\bper ?cent(?:ages?)?\b|\bpct\b`)
+
+// setScale tells whether the numbers of a cell are percentages, ratios, or the sizes of a fall.
+func (r *tableReader) setScale(mentions []*Mention, row *grid.Row, heading string) {
+	first, heading := mentions[0], head(heading, longestTitle)
+	isOpen := first.Kind == quantity.Unknown || first.Kind == quantity.Share
+	// The unit of a row of coefficients is that of the predictor.
+	isInPercent := inPercent().MatchString(heading) || first.Kind != quantity.Estimate && first.Kind != quantity.Ratio && inPercent().MatchString(head(row.Name(), longestTitle)) || isOpen && inPercent().MatchString(r.caption)
+	// In "8.65 (17.0)" under "Mean (CV%)", only the second is one.
+	share := slices.IndexFunc(mentions, func(m *Mention) bool { return m.Kind == quantity.Share })
+	for _, m := range mentions[max(0, share):] {
+		m.InPercent = isInPercent && m.Kind != quantity.Count && !m.Kind.IsTest()
+	}
+	isRatio := func(f quantity.Found) bool { return f.Kind == quantity.Ratio }
+	mayBeRatio := first.Kind == quantity.Unknown || first.Kind == quantity.Estimate || first.Kind.IsEnd()
+	first.IsRatio = first.Kind == quantity.Ratio || mayBeRatio && slices.ContainsFunc(quantity.InHeading(heading+" "+r.caption), isRatio)
+	first.HasDirection = !first.Kind.Follows() && first.Kind != quantity.Count && !isNegative(first) && fall().MatchString(heading)
+	if len(mentions) == 1 && first.Value.Float() == 1 && !first.IsPercent() && (first.IsRatio || first.Kind != quantity.Count && first.Kind != quantity.P && !first.IsWhole()) {
+		first.Standing = Background // a reference category, or a diagonal
+	}
 }
 
 // nameOf says which row this is, with its time or dose if a column gives that.
 func (r *tableReader) nameOf(row *grid.Row) string {
 	if r.keys > r.Grid.Keys {
-		return row.Name() + ", " + row.Cells[r.Grid.Keys].Text
+		return strings.TrimPrefix(row.Name()+", "+row.Cells[r.Grid.Keys].Text, ", ")
 	}
 	return row.Name()
 }

@@ -80,58 +80,36 @@ func (r *textReader) readSentence(start, end int, numbers []prose.Typed, sentenc
 		mentions[i] = &Mention{Number: n.Number, Text: onTheLine(r.text[n.Start:n.End]), Start: n.Start, End: n.End, Slot: Slot{Column: sentence}}
 	}
 	gaps[len(numbers)] = r.text[at:end]
-	s := sentenceReader{gaps: gaps, mentions: mentions}
-	hasDirection, isOthers := direction().MatchString(r.text[start:end]), isReported(r.text[start:end])
+	s := sentenceReader{gaps: gaps, mentions: mentions, models: make([]*Mention, len(mentions))}
+	s.findPercentages()
 	wording := wordingOf(gaps...)
 	for i, m := range mentions {
 		m.Wording = Wording{wording, i}
 		others := s.name(i)
 		m.Link = s.link(i, others)
-		m.InPercent, m.IsRatio = percent().MatchString(head(gaps[i+1], 24)), multiple().MatchString(head(gaps[i+1], 12))
-		if m.Kind == quantity.Count && (m.InPercent || m.IsPercent()) {
-			m.Name = quantity.Name{Kind: quantity.Share}
-		}
+		m.IsRatio = s.isMultiple(i)
 		m.InPercent = m.InPercent || m.Kind == quantity.Estimate && points().MatchString(head(gaps[i+1], reach))
 		if i > 0 && m.Kind == quantity.Ratio && !m.InPercent && opensBrackets().MatchString(gaps[i]) {
 			restate(mentions[i-1], m)
 		}
-		// A sign belongs after "b =", whatever the sentence says.
-		isSigned := isSymbol(gaps[i]) && (m.Kind == quantity.Estimate || m.Kind == quantity.Correlation || m.Kind == quantity.Mean)
-		m.HasDirection = m.Kind == quantity.Statistic || m.Kind == quantity.Unknown || strings.HasSuffix(gaps[i], " by ") || m.InPercent && m.Kind == quantity.Estimate && !isSigned || hasDirection && !isSigned
-		m.IsDecrease = !isSigned && m.Kind == quantity.Estimate && decrease().MatchString(lastClause(tail(gaps[i], reach))+" "+ownPart(head(gaps[i+1], reach)))
 		if m.Link < Close {
 			s.phrases, s.firsts = append(s.phrases, &Phrase{Line: len(r.phrases) + len(s.phrases)}), append(s.firsts, i)
-			if cue := otherWork().FindStringIndex(gaps[i]); cue != nil {
-				isOthers = !ownWork().MatchString(gaps[i][cue[1]:]) || strings.Contains(gaps[i], "power")
-			} else {
-				isOthers = isOthers && !ownWork().MatchString(gaps[i])
-			}
 		}
 		phrase := s.phrases[len(s.phrases)-1]
 		phrase.Mentions = append(phrase.Mentions, m)
-		isRough := (m.Decimals() == 0 || m.Precision() < 3) && !IsExact(m.Number) && hedge().MatchString(tail(gaps[i], 20))
-		m.Standing = r.standing(m, gaps[i], gaps[i+1], isOthers || isRough || m.Link < Close && standard().MatchString(lastClause(tail(gaps[i], 32))))
+		m.Standing = s.standing(i, r.part)
 	}
 	s.firsts = append(s.firsts, len(mentions))
-	isVariant, units := isBeside(r.text[start:end]), unitsIn(r.text[start:end])
+	units := unitsIn(r.text[start:end])
 	for i, phrase := range s.phrases {
 		phrase.Mentions[0].Units = units
 		if i > 0 {
 			inherit(phrase, s.phrases[i-1])
 		}
-		// Away from the results, a lone figure is the authors' own only if they say so or give its symbol.
-		isLoose := r.part.isAway() && len(phrase.Mentions) == 1 && !isSymbol(gaps[s.firsts[i]]) && !ownWork().MatchString(r.text[start:phrase.Mentions[0].Start])
-		if isVariant || isLoose {
-			phrase.Mentions[0].Standing = max(phrase.Mentions[0].Standing, Variant)
-		}
-		if phrase.Mentions[0].Kind == quantity.Count && recruitment().MatchString(lastClause(tail(gaps[s.firsts[i]], reach))+ownPart(head(gaps[s.firsts[i]+1], reach))) {
-			phrase.Mentions[0].Standing = Background
-		}
 		s.addWords(i)
-		if after := gaps[s.firsts[i+1]]; !strings.ContainsAny(head(after, 2), ")],;") && (otherWork().MatchString(ownPart(after)) || standard().MatchString(head(ownPart(after), 32))) {
-			phrase.Mentions[0].Standing = Background
-		}
 	}
+	s.direct()
+	s.weigh(r.text[start:end], r.part)
 	r.phrases = append(r.phrases, s.phrases...)
 }
 
@@ -140,30 +118,20 @@ func isSymbol(before string) bool { return strings.Contains(tail(before, 3), "="
 
 // restate ties a ratio to the number before its brackets, if that is a change in per cent.
 func restate(change, ratio *Mention) {
-	if (change.InPercent || change.IsPercent()) && (change.Kind == quantity.Ratio || change.Kind == quantity.Estimate) {
+	if change.InPercent && (change.Kind == quantity.Ratio || change.Kind == quantity.Estimate) {
 		change.Kind, ratio.Restates = quantity.Ratio, true
 	}
 }
 
 // lastClause drops the words before a comma, if a subject and its verb may follow that.
 func lastClause(text string) string {
+	for _, start := range [...]string{" while ", " whereas ", "; "} {
+		text = text[max(0, strings.LastIndex(text, start)):]
+	}
 	if at := strings.LastIndex(text, ", "); at >= 0 && len(strings.Fields(text[at+1:])) > 1 && !strings.HasPrefix(text[at:], ", which") {
 		return text[at:]
 	}
 	return text
-}
-
-// isBeside reports whether a sentence may tell of something beside the main analysis:
-// a variant of it, or other work, unless it starts with the authors' own.
-func isBeside(sentence string) bool {
-	cue := aside().FindStringIndex(sentence)
-	return variant().MatchString(sentence) || cue != nil && !ownWork().MatchString(sentence[:max(0, cue[0]-len("our "))])
-}
-
-// isReported reports whether another study is the subject of a sentence, as in "A Danish cohort found".
-func isReported(sentence string) bool {
-	opening := reporter().FindString(sentence)
-	return opening != "" && aside().MatchString(opening) && !ownWork().MatchString(opening)
 }
 
 // inherit names the estimate of a phrase after that of the one before it, if they go on alike.
@@ -174,17 +142,4 @@ func inherit(phrase, before *Phrase) {
 	if isUnnamed && len(own) > 1 && len(other) > 1 && (own[1].Kind == other[1].Kind || own[1].Kind.IsSpread() && other[1].Kind.IsSpread()) {
 		own[0].Name = other[0].Name
 	}
-}
-
-func (r *textReader) standing(m *Mention, before, after string, isOthers bool) Standing {
-	isNamed := m.Kind != quantity.Unknown && m.Kind != quantity.Share && (m.Kind != quantity.Count || isSymbol(before)) && m.Kind != quantity.From && m.Kind != quantity.To
-	switch {
-	case isOthers, !m.IsWhole() && strings.HasSuffix(before, " the ") && !m.IsPercent(), !isNamed && r.part.isAway() && !people().MatchString(head(after, reach)):
-		return Background
-	case isNamed:
-		return Named
-	case m.IsWhole() && m.Kind != quantity.Count && !m.InPercent:
-		return Whole
-	}
-	return Bare
 }

@@ -20,6 +20,7 @@ func InCell(shape string, headings ...string) []Name {
 		} else {
 			stated = InHeading(heading)
 		}
+		stated = slices.DeleteFunc(stated, func(f Found) bool { return isMistaken(f, shape, heading) })
 		if len(stated) > 0 {
 			break
 		}
@@ -65,4 +66,16 @@ func InCell(shape string, headings ...string) []Name {
 		}
 	}
 	return names
+}
+
+// isMistaken reports whether a name in a heading is there only an ordinary word or letter.
+func isMistaken(f Found, shape, heading string) bool {
+	switch {
+	case f.Kind == Lower || f.Kind == Upper: // "Low dose" is a group, but "CI low" a limit
+		words := Words(heading)
+		return len(words) == 2 && (words[0] == "low" || words[0] == "high") && len(Find(words)) == 1 && !IsLevel(words[1])
+	case f.Kind == Statistic || f.Kind == Count: // only a mean or an estimate has a ±
+		return strings.Contains(shape, "±")
+	}
+	return false
 }

@@ -1,0 +1,106 @@
+package mention
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"mkreport/internal/base/lazy"
+	"mkreport/internal/paper/audit/quantity"
+)
+
+// The words that tell whose number it is.
+var (
+	// otherWork is what shows that a number was not found by this analysis.
+	otherWork = lazy.Regexp(`(?i)et al|\b(?:previous|prior|earlier|other|published|recent|original|past|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work\b|research|reports?\b|review|trial|estimate|literature|\bnationally,|series|survey|finding|cohort|meta|data|sample)|` +
+		`\b(?:reported|found|observed|obtained|described|published) (?:by (?:(?-i:\p{Lu})|others|the )|elsewhere|previously)|\breported (?:in|for)\b|\bha(?:ve|s|d) been (?:report|describ|found|observ|shown|estimat|document)|\b(?:a|the|its) (?:reported|published|nominal)\b|\bfound in an?\b|literature|\b(?:national|state|regional|global|worldwide|industry) (?:average|estimate|figure|rate|norm)|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
+		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|\bpower(?:$|[^\w -]| [^\pL]| $| (?:of \d|of $|to|at|was|is|for|and|with|calc|analys))|\bassum(?:e|ing|ption (?:of|that))|\bto detect\b|\b(?:anticipat|planned (?:for|to|on))`)
+	// variant is what shows an analysis beside the main one.
+	variant = lazy.Regexp(`(?i)sensitivity analys|(?-i:[a-z]) \[\d+(?:[,–-] ?\d+)*\][.,;]|\bexclu(?:ding|sion|ded(?:$|[^ ]| (?:[^zut]|th)))|\brestrict(?:ed|ing)\b|\bimput|per[- ]protocol|\b(?:further|additional(?:ly)?) adjust|robustness|not shown|post[- ]hoc analys`)
+	// aside is what hints that a sentence goes on to tell of other work.
+	aside = lazy.Regexp(`(?i)\b(?:published|quoted|cited|according to|elsewhere|historical|typical|pilot|guidelines?|others have|(?:was|were) reported(?:[^ ]| [^b])\w*|for comparison|compares? with|(?:close|similar|comparable) to)\b`)
+	// study is another that a sentence may tell of, or in an abstract the authors' own.
+	study    = lazy.Regexp(`(?i)(?:\b(?:an?|one|another|several|first)|(?-i: \p{Lu})\w+|\d{4}|['’]s) (?:\pL[\w-]* ){0,2}(?:stud(?:y|ies)|trials?|(?:re|over)views?|meta-analys[ie]s|surveys?|cohorts?|series|registry|database)\b|['’]s (?:analys|pooled|estimate)`)
+	reporter = lazy.Regexp(`^\s*(?:An?|One|Another|Several) [^;:]{0,100}? (?:reported|found|observed|estimated)\b`)
+	// recruitment is what counts people before they reach the data, and so the output.
+	recruitment = lazy.Regexp(`(?i)\b(?:invited|approached|screened|contacted|census)\b`)
+	ownWork     = lazy.Regexp(`(?i)\b(?:we|our|present|here|this study)\b`)
+	// standard is what shows that a number is one to compare with.
+	standard = lazy.Regexp(`(?i)threshold|cut-?off|convention|benchmark|\bcriteri|\btarget|\b(?:the usual|usually|customary|generally|typically|commonly|normally|rarely|seldom|recommended|(?:is|are) (?:common|typical|usual))\b|\b(?:alpha|level|margin|standard|critical value|multiply|discount rate) (?:of|by) $|\bnorm(?:ative|ing)\b|rule of thumb|standardi[sz]ed to|chance \($|(?:therapeutic|normal|reference|accepted) range`)
+	// hedge is what precedes a rough figure.
+	hedge = lazy.Regexp(`(?i)(?:\b(?:about|approximately|roughly|around|near|nearly|almost|some|(?:than|over|under|above|below)(?: the)?|least|exceed(?:s|ed|ing)?|up to)(?: \pL{1,2} =)?|[~≈])` + space + `*[$£€]?$`)
+	// known is what precedes a figure that the reader is taken to know, as in "well below the 44%".
+	known = lazy.Regexp(`\b(?:than|to|below|above|under|beyond|with|within|times|short of|(?:exceed|approach|resembl|match)\w*) the [$£€]?$`)
+)
+
+// standing says how surely number i is a result, from the words next to it.
+func (s *sentenceReader) standing(i int, part part) Standing {
+	m, before, after := s.mentions[i], s.gaps[i], head(s.gaps[i+1], reach)
+	isRough := (m.Decimals() == 0 || m.Precision() < 3) && !IsExact(m.Number) && hedge().MatchString(tail(before, 20))
+	isKnown := !m.IsWhole() && !m.IsPercent() && strings.HasSuffix(before, " the ") || m.Kind != quantity.Count && known().MatchString(tail(before, 24))
+	isNamed := isSymbol(before) || !slices.Contains([]quantity.Kind{quantity.Unknown, quantity.Share, quantity.Count, quantity.From, quantity.To}, m.Kind)
+	switch {
+	case isRough, isKnown, m.Link < Close && mayBeStandard(m) && standard().MatchString(lastClause(tail(before, 32))):
+		return Background
+	case isNamed:
+		return Named
+	case part.isAway() && !people().MatchString(after):
+		return Background
+	case m.IsWhole() && m.Kind != quantity.Count && !m.InPercent && (m.Value.Float() < 100 || math.Mod(m.Value.Float(), 5) == 0):
+		return Whole
+	}
+	return Bare
+}
+
+// mayBeStandard reports whether a number is round enough for one to compare with, or is a critical value.
+func mayBeStandard(m *Mention) bool {
+	return !m.Kind.IsTest() && (m.Precision() < 3 || m.IsWhole() && !IsExact(m.Number) || m.Value.Float() < 4)
+}
+
+// weigh lowers the standing of the phrases that a sentence credits to other work, a plan or a variant of the analysis.
+func (s *sentenceReader) weigh(sentence string, part part) {
+	isOthers, isVariant := isReported(sentence), variant().MatchString(sentence)
+	isOwn, isAside := false, false
+	for p, phrase := range s.phrases {
+		first := phrase.Mentions[0]
+		before, after := s.gaps[s.firsts[p]], s.gaps[s.firsts[p+1]]
+		if strings.ContainsAny(head(after, 2), ")],;") {
+			after = ""
+		}
+		after = ownPart(after)
+		if cue := otherWork().FindStringIndex(before); cue != nil {
+			isOthers = !ownWork().MatchString(before[cue[1]:]) || strings.Contains(before, "power")
+		} else {
+			isOthers = isOthers && !ownWork().MatchString(before)
+		}
+		isAside = isAside || !isOwn && isBeside(before, part)
+		isOwn = isOwn || ownWork().MatchString(before)
+		// Other work is seldom quoted with its test.
+		isTested := slices.ContainsFunc(phrase.Mentions, func(m *Mention) bool { return m.Kind.IsTest() })
+		// Away from the results, a lone figure is the authors' own only if they say so or give its symbol.
+		isLoose := part.isAway() && len(phrase.Mentions) == 1 && !isSymbol(before) && !isOwn
+		isCount := first.IsWhole() && !first.InPercent && (first.Kind == quantity.Count || first.Kind == quantity.Unknown)
+		switch {
+		case isOthers, otherWork().MatchString(after), mayBeStandard(first) && standard().MatchString(head(after, 32)),
+			isCount && recruitment().MatchString(lastClause(tail(before, reach))+ownPart(head(s.gaps[s.firsts[p]+1], reach))):
+			first.Standing = Background
+		case isVariant && !isCount, isLoose, !isTested && (isAside || !isOwn && isBeside(after, part)):
+			first.Standing = max(first.Standing, Variant)
+		}
+	}
+}
+
+// isBeside reports whether some words hint at other work before they speak of the authors' own.
+func isBeside(words string, part part) bool {
+	cue := aside().FindStringIndex(words)
+	if cue == nil && part != summary {
+		cue = study().FindStringIndex(words)
+	}
+	return cue != nil && !ownWork().MatchString(words[:max(0, cue[0]-len("our "))])
+}
+
+// isReported reports whether another study is the subject of a sentence, as in "A Danish cohort found".
+func isReported(sentence string) bool {
+	opening := reporter().FindString(sentence)
+	return opening != "" && isBeside(opening, discussion) && !ownWork().MatchString(opening)
+}
