@@ -10,8 +10,10 @@ var (
 	percent     = lazy.Regexp(`(?i)^` + space + `*(?:%|per ?cent|pp\b|(?:log|percentage)[ -]points?)`)
 	points      = lazy.Regexp(`^(?: points\b|[- ](?:percentage[- ])?point )`)
 	multiple    = lazy.Regexp(`(?i)^` + space + `*(?:times|-?fold|×)`)
-	// occasions is what follows a count of times.
-	occasions = lazy.Regexp(`^ times(?:$|[.,;)]| (?:over|in|an?|per|during|daily|each|with|and)\b)`)
+	// occasions is what follows a count of times, or the first side of an area.
+	occasions = lazy.Regexp(`^ times(?:$|[.,;)]| (?:over|in|an?|per|during|daily|each|with|and)\b)|^ ?× ?\d`)
+	// bareSymbol is a letter that names a number without a sign between, as in "(r 0.53)".
+	bareSymbol = lazy.Regexp(`[(,;] ?[rdtzFβ] $`)
 	// limits names an interval in other words than a heading does.
 	limits = lazy.Regexp(`\b(?:limits|bounds)(?: of| were|,|:)? [(\[]?$`)
 	// effectOf is what precedes an estimate that no symbol names.
@@ -23,7 +25,7 @@ var (
 	pairSign   = lazy.Regexp(`^(?:[,;]| and)` + space + `*[+$£€]?$`)
 	degrees    = lazy.Regexp(`(?:^|\PL|[Δ∆])(?:[tFrQHZzG]|Q[MEBWbw]|G²|[χXΧ](?:²|2|\^\{?2\}?))(?:_\{\w+\})?` + space + `?(?:_\{[(\[]?|[(\[])$`)
 	// degreesAfter is the name that follows degrees of freedom.
-	degreesAfter  = lazy.Regexp(`^` + space + `*(?:d\.?f\b|degrees? of freedom)\.?(?:$|[^=]{2})`)
+	degreesAfter  = lazy.Regexp(`^` + space + `*(?:d\.?(?:o\.?)?f\b|degrees? of freedom)\.?(?:$|[^=]{2})`)
 	contrast      = lazy.Regexp(`\b(?:vs|versus|against|compared (?:with|to))\b`)
 	preposition   = lazy.Regexp(`^ (?:for|in|among|with|at|on) `)
 	capitalOR     = lazy.Regexp(`\bORs? (?:for|of|was|were)\b`)

@@ -27,10 +27,17 @@ var (
 	// changedBy precedes a difference, and changeOf does so with a noun.
 	changedBy = lazy.Regexp(`\bby` + roughly)
 	changeOf  = lazy.Regexp(`(?i)\b` + changeNouns + `(?: of| was| were| is|,)` + roughly)
+	// agent is the "by" of "was chosen by 16%", unless its verb is one of changing.
+	agent    = lazy.Regexp(`(?:\b(?:is|are|was|were|been|being)|,) (?:\w+ly )?(?:\w+e[dn]|held|met|made) by` + roughly)
+	changing = lazy.Regexp(`(?:reduc|creas|lower|rais|improv|shorten|lengthen|delay|chang|shift|multipl|exceed|estimat|declin|elevat|boost|slow|widen|narrow|inflat|attenuat|extend|prolong|enhanc|advanc)ed\b`)
+	// spokenOf is a difference that is named a few words before its size.
+	spokenOf = lazy.Regexp(`(?i)\b(?:` + changeNouns + `|efficacy|effectiveness|magnitudes?)\b(?:[^\pL]+\pL+){0,8}[^\pL]*$`)
 	// compared is any other word before a number that may say which way it points, and comparedAfter one after it.
-	compared      = lazy.Regexp(`(?i)\b(?:` + changeNouns + `|efficacy|effectiveness)\b|[Δ∆]|\b(?:fell|falls?|dropped|declined|decreased|lost|los(?:es?|ing)|sav(?:e[sd]?|ing)|costs?|cuts?|shed|add(?:s|ed|ing)|gained)` + roughly)
-	comparedAfter = lazy.Regexp(`(?i)^(?:[^\s,;()]* ){1,4}(?:` + changeNouns + `|` + comparatives + `|below|above|behind|ahead|short|later|sooner|\w+er than)\b`)
+	compared      = lazy.Regexp(`(?i)[Δ∆]\pL? ?= ?$|\b(?:fell|falls?|dropped|declined|decreased|lost|los(?:es?|ing)|sav(?:e[sd]?|ing)|costs?|cuts?|shed|add(?:s|ed|ing)|gained)` + roughly)
+	comparedAfter = lazy.Regexp(`(?i)^(?:[^\s,;()]* ){1,4}(?:` + changeNouns + `|` + comparatives + `|below|above|behind|ahead|short|later|sooner|\w+er than)\b|^(?:%| \w*(?:point|unit)s?) \w+er\b`)
 	decrease      = lazy.Regexp(`(?i)\b(?:` + downward + `)`)
+	// stated is what precedes a number that is given as it is.
+	stated = lazy.Regexp(`(?:\b(?:was|were|is|are|of|at|to)|[,:]) $|\($`)
 	// fall is a heading under which a number may lack its minus sign.
 	fall = lazy.Regexp(`(?i)\b(?:reductions?|decreases?|declines?|loss(?:es)?|deficits?|savings?|drop|absolute)\b`)
 	// subtracted is the minus sign of an equation, which stands apart from its term.
@@ -43,6 +50,13 @@ func isChange(after string) bool {
 	return words != "" && !describes().MatchString(words) && !bound().MatchString(after[len(words):])
 }
 
+// isChangedBy reports whether the words before a number end as "fell by" does.
+func isChangedBy(before string) bool {
+	before = tail(before, reach)
+	passive := agent().FindString(before)
+	return changedBy().MatchString(before) && (passive == "" || changing().MatchString(passive))
+}
+
 func isNegative(m *Mention) bool { return m.Value.Float() < 0 }
 
 // direct tells which numbers of a sentence may have left their signs to its words.
@@ -53,10 +67,14 @@ func (s *sentenceReader) direct() {
 		isSigned[m.Kind] = isSigned[m.Kind] || isNegative(m)
 	}
 	for i, m := range s.mentions {
-		before, after := tail(s.gaps[i], 2*reach), ownPart(head(s.gaps[i+1], reach))
+		before, rest := tail(s.gaps[i], 2*reach), head(s.gaps[i+1], reach)
 		if m.Kind == quantity.From { // the words of "by 1.5 to 2.6 points" are those of both
-			after = ownPart(head(s.gaps[min(i+2, len(s.mentions))], reach))
+			rest = head(s.gaps[min(i+2, len(s.mentions))], reach)
 		}
+		after, comparative := ownPart(rest), comparedAfter().FindString(rest)
+		isCompared := comparative != "" && len(comparative) <= len(after)+len(" than") && !describes().MatchString(comparative) && !bound().MatchString(rest[len(comparative):])
+		mayBeChange := m.Kind == quantity.Unknown || m.Kind == quantity.Estimate || m.Kind == quantity.From || m.InPercent && !strings.HasPrefix(rest, " of ")
+		isSpokenOf := mayBeChange && spokenOf().MatchString(lastClause(before)) && !contrast().MatchString(head(rest, 12))
 		switch {
 		case isNegative(m), strings.HasSuffix(before, "+"), m.Kind == quantity.Count, m.Kind == quantity.Ratio && !m.InPercent:
 		case m.Kind == quantity.Statistic:
@@ -66,10 +84,11 @@ func (s *sentenceReader) direct() {
 		case m.Kind.Follows() && m.Link >= Close:
 		case !m.Kind.Follows() && subtracted().MatchString(before):
 			m.HasDirection, m.IsDecrease = true, true
-		case isSymbol(before) && !compared().MatchString(tail(before, 20)): // a sign belongs after "b =", whatever the sentence says
-		case changedBy().MatchString(before), isChange(after) && !percent().MatchString(after), comparedAfter().MatchString(after) && !describes().MatchString(after),
-			!isSigned[m.Kind] && (compared().MatchString(lastClause(before)) || m.Kind == quantity.Ratio):
+		case isSymbol(before) && !compared().MatchString(before) && !spokenOf().MatchString(tail(before, 16)): // a sign belongs after "b =", whatever the sentence says
+		case isChangedBy(before), isCompared, !isSigned[m.Kind] && (isSpokenOf || compared().MatchString(before)):
 			m.HasDirection, m.IsDecrease = true, m.Kind != quantity.Ratio && !isSymbol(before) && decrease().MatchString(lastClause(tail(before, reach))+" "+after)
+		case m.Kind == quantity.Estimate && m.InPercent && !isSigned[m.Kind] && !stated().MatchString(before): // as in "accounts for 5.1 log points"
+			m.HasDirection = true
 		case s.models[i] != nil:
 			m.HasDirection, m.IsDecrease = s.models[i].HasDirection, s.models[i].IsDecrease
 		}

@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,8 +23,8 @@ const (
 // The words and signs around a number that is no result.
 var (
 	// pointer is a word that a number completes, as in "Table 2" or "aged 65".
-	pointer = lazy.Regexp(`(?i)(?:\b(?:e?tables?|tab\.|e?fig(?:ure)?s?\.?|sections?|chapters?|appendix|supplement|models?|hypothes[ie]s|stud(?:y|ies)|experiments?|columns?|rows?|panels?|equations?|eqs?\.|` +
-		`specifications?|diets?|groups?|sites?|age|waves?|steps?|phases?|stages?|grades?|types?|items?|days?|weeks?|months?|time|visit|pp?\.|pages?|no\.|ref\.?|version|aged|ages|per|first|last|top|bottom|within|` +
+	pointer = lazy.Regexp(`(?i)(?:\b(?:e?tables?|tab\.|e?fig(?:ure)?s?\.?|sections?|chapters?|appendix|supplement|exhibit|box|models?|hypothes[ie]s|stud(?:y|ies)|experiments?|columns?|rows?|panels?|equations?|eqs?\.|` +
+		`specifications?|diets?|groups?|sites?|age|waves?|steps?|phases?|stages?|grades?|types?|items?|days?|weeks?|wk|months?|time|visit|pp?\.|pages?|no\.|ref\.?|version|aged|ages|per|first|last|top|bottom|within|` +
 		`axis|axes|factor|component|cluster|class|level|block|session|round|cycle|scenario|laboratory|batch|qu(?:ar|in)tile|base|seed(?: of)?|(?:each|every)(?: additional| extra| further)?|` +
 		months + `)|\bappendix p|\biso|[§#])` + space + `*$`)
 	// outline is what a number such as 2.1 completes.
@@ -41,17 +42,19 @@ var (
 	detail  = lazy.Regexp(`(?i)^(?: [^\s,;()]+)?(?:` + space + `*±|,? [(\[]?(?:9\d%|(?:M|mean|median|SD|SE|IQR|CI|range)\b)| (?:longer|shorter|sooner|faster|slower|more|fewer|less)\b)`)
 	// applied is what precedes a dose or another setting of an experiment.
 	applied = lazy.Regexp(`(?i)\b(?:at|fed|given|received?|doses? of|exposed to|response to|relative to|increments of) $`)
-	// procedure is what a statistical method counts.
-	procedure = lazy.Regexp(`(?i)^(?: (?:[\w-]+ )?(?:bootstrap|permutations|resampl|seeds\)|folds|iterations|simulat|imput|replications|epochs|lags|draws|chains|hidden|knots)|[- ]fold (?:\w+ )?(?:cross|CV)|/\d+(?:/\d+)? split|:[0-5]\d\b|[²³] )`)
+	// procedure is what follows a setting of a method, a time of day, or the first of "18- and 19-year-olds".
+	procedure = lazy.Regexp(`(?i)^(?: (?:[\w-]+ )?(?:bootstrap|permutations|resampl|seeds\)|folds|iterations|simulat|imput|replications|epochs|lags|draws|chains|hidden|knots)|[- ]fold (?:\w+ )?(?:cross|CV)|/\d+(?:/\d+)? split|:[0-5]\d\b|[²³] |- (?:and|to|or) \d+-)`)
 	// scale is what precedes the points of a rating scale, and anchor the meaning that follows one.
 	scale  = lazy.Regexp(`(?i)\b(?:(?:coded|scored|graded)(?: as| from)?|rated from|scale(?: score)?(?: of| from| ranging from)?|possible (?:range|scores?)(?: of)?)[ ,:(]+$`)
 	anchor = lazy.Regexp(`^ (?:= ["“]?\pL|\((?:very|not|strongly|never|always|extremely|completely)\b)`)
+	// ofOne is what follows the 1 of "1 in 500" or "1 SD above the mean".
+	ofOne = lazy.Regexp(`^ (?:in \d|SD\b|standard deviation\b)`)
 	// openEnd is what follows a threshold.
 	openEnd = lazy.Regexp(`^` + space + `*(?:\pL+ )?or (?:more|older|over|less|fewer|younger|above|higher|lower|better|worse)\b`)
 	// joint is what stands between the numbers of a list or range.
 	joint = lazy.Regexp(`^` + space + `*(?:[-–—−,:/]|,? ?(?:and|or)|to|\) ?(?:and|to|[-–,]) ?\()` + space + `*$`)
 	// interval is what follows a level of confidence.
-	interval = lazy.Regexp(`(?i)^` + space + `*(?:%|percent|per cent)?[\s\x{a0}-]*(?:(?:\w+[ -]){0,2}(?:CIs?|CrIs?|HDI|HPD|PI|UI|confidence|credible|prediction|limits|bounds|intervals?|level)\b)`)
+	interval = lazy.Regexp(`(?i)^` + space + `*(?:%|percent|per cent)?[\s\x{a0}-]*(?:(?:\w+[ -]){0,2}(?:CIs?|CrIs?|HDI|HPD|PI|UI|confidence|credible|prediction|limits|bounds|intervals?|level|power)\b)`)
 	// testLevel is what follows the 5 of "at the 5 percent level".
 	testLevel = lazy.Regexp(`^` + space + `*(?:%|per ?cent)? (?:(?:significance )?level|critical)\b`)
 	// threshold is what makes a p-value the level of significance, and alpha what names that level.
@@ -64,9 +67,9 @@ var (
 	shortUnit = lazy.Regexp(`\d` + space + `\pL{1,4}` + space + `$`)
 	divisor   = lazy.Regexp(`^` + space + `\pL{1,4}(?:⁻|\^\{?[-−])`)
 	// citation is a number # among references in square brackets or raised, or that of an equation.
-	citation = lazy.Regexp(`(?:[^\dI]{2} |\pL[.,]?)\[#[\d,–\- ]*\]|[\pL.,)]\^\{#[\d,–\- ]*\}|(?i:\b(?:in|of|from|into|equations?|eqs?\.|columns?|specifications?|models?)| ) \(#\)`)
+	citation = lazy.Regexp(`(?:[^\dI]{2} |\pL{2}[.,]?)\[#[\d,–\- ]*\]|[\pL.,)]\^\{#[\d,–\- ]*\}|(?i:\b(?:in|of|from|into|equations?|eqs?\.|columns?|specifications?|models?)| ) \(#\)`)
 	// dated is what precedes a year: a preposition, a season, a month or an author.
-	dated = lazy.Regexp(`(?i)\b(?:in|the|a|since|from|until|between|and|to|for|by|during|before|after|spring|summer|autumn|fall|winter|` + months + `)` + space + `$|[-–/]$|(?:(?-i:\p{Lu})[\pL'’]+|al\.|colleagues),? \(?$`)
+	dated = lazy.Regexp(`(?i)\b(?:in|the|a|since|from|until|between|and|to|for|by|during|before|after|spring|summer|autumn|fall|winter|` + months + `)` + space + `$|[-–/]$|(?:(?-i:\p{Lu})[\pL'’]+|al\.|colleagues)(?:, | \()$`)
 	// tally is what follows a count and never a label.
 	tally = lazy.Regexp(`^ (?:(?:out )?of (?:the )?\d|[(\[][\d.·]+%|(?:who|died)\b)`)
 )
@@ -148,7 +151,7 @@ func (t typed) label(digits string, isPaired bool) label {
 	switch {
 	case !strings.ContainsAny(digits, "0123456789₀₁₂₃₄₅₆₇₈₉"), t.IsWhole() && (t.Start == 0 && strings.HasPrefix(t.after, ". ") || allocation().MatchString(tail(t.before, 6)+"#"+head(t.after, 6))):
 		return listed
-	case quantity.IsLevel(t.Digits()) && interval().MatchString(t.after), t.IsWhole() && t.Value.Float() <= 10 && testLevel().MatchString(t.after), t.Value.Float() < 1 && alpha().MatchString(t.before+digits):
+	case quantity.IsLevel(t.Digits()) && interval().MatchString(t.after), t.Decimals() == 0 && t.Value.Float() <= 10 && testLevel().MatchString(t.after), t.Value.Float() < 1 && alpha().MatchString(t.before+digits):
 		return lone
 	case t.Relation != printed.Equal && (t.IsPercent() || t.Value.IsZero() || t.Value.Float() >= 1 && !strings.HasSuffix(sign, "F")):
 		return listed
@@ -192,7 +195,7 @@ func (t typed) isDose() bool {
 	case t.rising > 2:
 		return t.Value.IsZero() || t.IsWhole() && isPeriod
 	}
-	isShort := t.Value.Float() < 100 || strings.Contains(head(t.afterList, 4), "mg")
+	isShort := t.Value.Float() < 100 || strings.Contains(head(t.afterList, 4), "mg") && t.Value.Float() <= 1000 && !IsExact(t.Number)
 	return isPeriod && t.IsWhole() && isShort && !hasCentre(t.before) && !detail().MatchString(t.afterList) && !strings.HasSuffix(t.before, " the ")
 }
 
@@ -202,12 +205,12 @@ func (t typed) isName() bool {
 		return false
 	}
 	if !t.IsWhole() {
-		return t.Decimals() == 1 && outline().MatchString(t.before)
+		return t.Decimals() == 1 && outline().MatchString(t.before) || strings.HasSuffix(t.before, " per ")
 	}
 	if word := pointer().FindString(tail(t.before, 20)); word != "" {
 		isSample := strings.HasPrefix(word, "age") && t.rising == 2 && detail().MatchString(t.afterList) // as in "aged 18 to 61 (M = 24.6)"
-		isCounted := word == "within " && counted().MatchString(t.after) && !units().MatchString(t.after)
-		return !isSample && !isCounted && (word == "per " || !tally().MatchString(t.after))
+		isCounted := (word == "within " || t.Value.Float() > 100) && counted().MatchString(t.after) && !units().MatchString(t.after)
+		return word == "per " || !isSample && !isCounted && !tally().MatchString(t.after)
 	}
 	if t.Value.Float() < 100 && properName().MatchString(t.before) && !t.isCount() && !counted().MatchString(t.after) && !detail().MatchString(t.after) && !hasCentre(tail(t.before, 12)) {
 		return true
@@ -220,7 +223,8 @@ func (t typed) isConstant() bool {
 	x := t.Value.Float()
 	isOfUnit := (x == 10 || x == 100 || x == 1000) && divisor().MatchString(t.after) && shortUnit().MatchString(t.before)
 	isPoint := !t.IsPercent() && (anchor().MatchString(t.after) || x <= 10 && scale().MatchString(t.before))
-	return isOfUnit || isPoint || procedure().MatchString(t.after) || openEnd().MatchString(t.after) || comparison().MatchString(tail(t.before, 16)) && !IsExact(t.Number)
+	isOne := math.Abs(x) == 1 && ofOne().MatchString(t.after)
+	return isOfUnit || isOne || isPoint || procedure().MatchString(t.after) || openEnd().MatchString(t.after) || comparison().MatchString(tail(t.before, 16)) && !IsExact(t.Number)
 }
 
 // hasCentre reports whether a mean, a median or a range is spoken of, of which a length of time is then a result.

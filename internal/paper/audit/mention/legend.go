@@ -21,20 +21,30 @@ type legend struct {
 // noteStart is how a paragraph shows that it explains the table above it.
 var noteStart = lazy.Regexp(`(?i)^\W*(?:notes?\b|(?:values|data|results|entries|figures) (?:are|represent|show)|(?:\w+ ){0,2}standard (?:errors|deviations))`)
 
-// regression is what shows in a caption that the table holds coefficients.
-var regression = lazy.Regexp(`(?i)\b(?:regressions?|logit|probit|OLS|models?|effects? of|determinants)\b`)
+// What shows in a legend that the table holds coefficients, with or without their tests in brackets.
+var (
+	regression = lazy.Regexp(`(?i)\b(?:regressions?|logit|probit|OLS|models?|effects? of|determinants)\b`)
+	meanEffect = lazy.Regexp(`(?i)\b(?:mean|average) (?:\w+ )?(?:effects?|differences?)\b`)
+	statistics = lazy.Regexp(`(?i)\b[tz][- ](?:ratio|statistic|value)s?\b[^.;]{0,20}(?:parenthes|bracket)`)
+)
 
 // legendOf reads a table's caption and notes, with a note that is typed as the next paragraph.
-func legendOf(text *flow.Flow, table *flow.Table, caption string) legend {
+// A stacked table has its standard errors in rows of their own.
+func legendOf(text *flow.Flow, table *flow.Table, caption string, isStacked bool) legend {
 	words := head(text.Text[table.Start:table.End], 2*longestTitle)
 	if next, _, _ := strings.Cut(strings.TrimLeft(head(text.Text[table.End:], longestTitle), "\n"), "\n\n"); noteStart().MatchString(next) {
 		words += " " + next
 	}
+	hasStatistics := statistics().MatchString(words)
+	words = meanEffect().ReplaceAllString(statistics().ReplaceAllString(words, ""), "estimate")
 	found := quantity.Find(quantity.Words(words))
 	l := legend{centre: soleKind(found, isCentre), spread: soleKind(found, quantity.Kind.IsSpread), pair: soleKind(found, quantity.Kind.IsPair)}
-	opening := quantity.Words(caption)
+	if hasStatistics && l.spread == quantity.Unknown {
+		l.spread = quantity.Statistic
+	}
+	opening := quantity.Words(meanEffect().ReplaceAllString(caption, "estimate"))
 	l.isSubject = l.centre != quantity.Unknown && soleKind(quantity.Find(opening[:min(len(opening), 4)]), isCentre) == l.centre
-	if !slices.ContainsFunc(found, func(f quantity.Found) bool { return isCentre(f.Kind) && !f.IsAmbiguous }) && regression().MatchString(caption) && l.spread != quantity.SD {
+	if !slices.ContainsFunc(found, func(f quantity.Found) bool { return isCentre(f.Kind) && !f.IsAmbiguous }) && (isStacked || regression().MatchString(caption)) && l.spread != quantity.SD {
 		l.centre = quantity.Estimate
 	}
 	return l
@@ -72,12 +82,22 @@ func (l legend) name(mentions []*Mention, shape string) {
 			_, m.Kind = l.pair.Ends()
 		}
 	}
-	if first.Kind == quantity.Ratio && isNegative(first) { // its row is a predictor, such as "Pupil-teacher ratio"
-		first.Kind = quantity.Unknown
-	}
 	isQualified := len(mentions) > 1 && mentions[1].Kind.Follows()
 	isCorrelation := l.centre == quantity.Correlation && first.Value.Float() <= 1 && first.Value.Float() >= -1
 	if first.Kind == quantity.Unknown && !mayBeShare && (isCorrelation || l.centre != quantity.Correlation && (isQualified || l.isSubject)) {
 		first.Kind = l.centre
 	}
+}
+
+// tells reports whether the names in a row's label say what its numbers are. Among
+// coefficients, "Incarceration rate" and "School mean IQ" are only predictors.
+func (l legend) tells(label string) bool {
+	if l.centre != quantity.Estimate && l.centre != quantity.Ratio {
+		return true
+	}
+	found := quantity.InHeading(label)
+	isWhollyNamed := len(found) > 0 && found[0].From == 0 && found[len(found)-1].To == len(quantity.Words(label))
+	return isWhollyNamed || slices.ContainsFunc(found, func(f quantity.Found) bool {
+		return !isCentre(f.Kind) && f.Kind != quantity.Share && (!f.Kind.IsEnd() || !f.IsAmbiguous) || f.Kind == quantity.Mean && f.From == 0
+	})
 }

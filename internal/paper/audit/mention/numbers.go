@@ -33,7 +33,7 @@ func typedNumbers(text string) (numbers []prose.Typed) {
 			n.Number, _ = printed.Notation{}.Prefix(typed[size:]) // the end of a range such as 5%–9%
 			n.Start += size
 		}
-		if first, second, ok := strings.Cut(typed, ","); ok && strings.HasSuffix(before, "F(") && strings.HasPrefix(text[n.End:], ")") {
+		if first, second, ok := strings.Cut(typed, ","); ok && (strings.HasSuffix(before, "F(") || strings.HasSuffix(before, "F[")) && strings.IndexAny(head(text[n.End:], 1), ")]") == 0 {
 			a, _ := printed.Notation{}.Prefix(first)
 			b, _ := printed.Notation{}.Prefix(second)
 			numbers = append(numbers, prose.Typed{Number: a, Start: n.Start, End: n.Start + len(first)}, prose.Typed{Number: b, Start: n.End - len(second), End: n.End})

@@ -46,12 +46,13 @@ func (s *sentenceReader) name(i int) (others int) {
 	sign := strings.TrimRight(gap, spaces+"$£€")
 	isBracketed := strings.HasSuffix(sign, "(") || strings.HasSuffix(sign, "[")
 	// A mean may be of seizures, but a ratio is not of trials, and no name outlasts its clause.
-	isMeasured := nearby.Kind != quantity.Unknown && nearby.Kind != quantity.Ratio && !strings.HasSuffix(gap, ", and ")
+	isMeasured := nearby.Kind != quantity.Unknown && nearby.Kind != quantity.Ratio && !strings.HasSuffix(gap, " the ") && !strings.HasSuffix(gap, ", and ")
 	isCount := m.IsWhole() && !m.InPercent
 	hasNext := i+1 < len(s.mentions)
 	switch {
 	case degrees().MatchString(tail(gap, 16)):
-		m.Kind, s.outer = quantity.DF, direct
+		m.Kind = quantity.DF
+		s.outer, _, _ = namesBefore(degrees().FindString(tail(gap, 16)))
 	case strings.Trim(gap, spaces) == "," && (s.outer.Kind != quantity.Unknown || previous != nil && previous.Kind == quantity.DF && m.IsWhole()):
 		m.Kind = quantity.DF
 	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces+")]}=") == "":
@@ -80,7 +81,7 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Kind = quantity.Count
 	case s.isMultiple(i), strings.HasSuffix(sign, "factor of"), strings.HasSuffix(sign, " by") && slices.ContainsFunc(s.gaps[max(0, i-4):i+1], multiplies):
 		m.Kind = quantity.Ratio
-	case !isBracketed && (changedBy().MatchString(tail(gap, reach)) && !strings.HasPrefix(after, " of ") || changeOf().MatchString(tail(gap, reach)) || isChange(head(after, reach))):
+	case !isBracketed && (isChangedBy(gap) && !strings.HasPrefix(after, " of ") || changeOf().MatchString(tail(gap, reach)) || isChange(head(after, reach))):
 		m.Kind = quantity.Estimate
 		if m.InPercent && ofRatio().MatchString(tail(gap, reach)+ownPart(head(after, reach))) && !strings.Contains(head(after, 24), "point") {
 			m.Kind = quantity.Ratio
@@ -209,7 +210,7 @@ func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
 		// A letter is a name only before a sign, and "or" only in capitals.
 		isSigned := f.To == len(words) && !strings.HasSuffix(strings.TrimRight(text, spaces), ")") &&
 			(strings.ContainsAny(tail(text, 4), "=") || f.Kind == quantity.P || strings.Contains(tail(text, 12), "OR") && f.Kind == quantity.Ratio || f.Kind == quantity.Statistic && strings.ContainsAny(tail(text, 1), "({[") ||
-				f.Kind == quantity.Correlation && strings.HasSuffix(text, "("))
+				f.Kind == quantity.Correlation && strings.HasSuffix(text, "(") || bareSymbol().MatchString(tail(text, 6)))
 		isCapital := f.Kind == quantity.Ratio && capitalOR().MatchString(text)
 		switch {
 		case f.IsAmbiguous && !isSigned && (!isCapital || f.To == len(words)):
@@ -233,7 +234,7 @@ func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
 }
 
 // ornament is what hides a name: the subscript of M_{age}, the brackets of R²(adj), or the plural of "HRs".
-var ornament = lazy.Regexp(`_\{[^}]+\}|~\w+~|(²) ?\(\pL+\.?\)|\b([A-Z]{2,})s\b`)
+var ornament = lazy.Regexp(`_\{[^}]+\}|~\w+~|([²F])(?: ?\(\pL+\.?\)| change)|\b([A-Z]{2,})s\b`)
 
 // lowerThan is the word of "3 lower (95% CI", which names no lower limit.
 var lowerThan = lazy.Regexp(`\blower(?: [(\[]|[,;])`)
@@ -269,6 +270,8 @@ func (s *sentenceReader) link(i, others int) Link {
 		return Clause // the brackets of one test have closed, and those of another open
 	case previous.Standing == Background && (m.Kind.IsTest() || !m.Kind.Follows() && m.Kind != quantity.Share) && len(phrase) == 1:
 		return Clause
+	case !m.Kind.Follows() && !isSymbol(gap) && others == 0 && strings.Contains(gap, ")") && !strings.ContainsAny(gap, "(["):
+		return Clause // it starts a new statement, as in "(SD 1.5); 26 women"
 	case m.IsWhole() && (strings.TrimSpace(gap) == "of" || gap == "/"):
 		return Close
 	case m.Kind == quantity.Share && (previous.Kind == quantity.Unknown && !previous.IsWhole() || strings.HasSuffix(s.gaps[i-1], " of the ")):

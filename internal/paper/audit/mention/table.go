@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"mkreport/internal/base/english"
 	"mkreport/internal/base/lazy"
@@ -17,14 +18,15 @@ import (
 // tableReader lists the numbers of one table.
 type tableReader struct {
 	Passage
-	within  findings.Within
-	caption string // without its number
-	legend  legend
-	wording uint64          // of the caption
-	keys    int             // leading columns that name the rows
-	above   map[int]*Phrase // in the row before, by column
-	cell    *grid.Cell      // that is being read
-	content *flow.Flow      // of that cell
+	within   findings.Within
+	caption  string // without its number
+	legend   legend
+	wording  uint64          // of the caption
+	keys     int             // leading columns that name the rows
+	hasCodes bool            // its rows are called A, B, C or the like, so that B and F name no statistic
+	above    map[int]*Phrase // in the row before, by column
+	cell     *grid.Cell      // that is being read
+	content  *flow.Flow      // of that cell
 }
 
 func inTable(text *flow.Flow, table *flow.Table) *Passage {
@@ -33,7 +35,8 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 		within:  findings.Within{Section: text.SectionName(table.Start), Table: table.Name},
 		caption: head(tableLabel().ReplaceAllString(flow.Line(table.Caption), ""), longestTitle),
 	}
-	r.keys, r.wording, r.legend = r.Grid.Keys, wordingOf(r.caption), legendOf(text, table, r.caption)
+	r.keys, r.wording, r.legend = r.Grid.Keys, wordingOf(r.caption), legendOf(text, table, r.caption, slices.ContainsFunc(r.Grid.Rows, isUnder))
+	r.hasCodes = slices.ContainsFunc(r.Grid.Rows, func(row grid.Row) bool { return isCode(row.Label) && len(quantity.InHeading(row.Label)) == 0 })
 	if hasNumberedKey(r.Grid) || hasDoses(r.Grid) {
 		r.keys++
 	}
@@ -47,12 +50,22 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 	return &r.Passage
 }
 
+// isUnder reports whether a row only qualifies the one above it, as a row of standard errors does.
+func isUnder(row grid.Row) bool {
+	return row.Label == "" && slices.ContainsFunc(row.Cells, func(cell *grid.Cell) bool { return cell.Shape == "(#)" })
+}
+
+// isCode reports whether a label is a capital letter, with or without a digit.
+func isCode(label string) bool {
+	return (len(label) == 1 || len(label) == 2 && unicode.IsDigit(rune(label[1]))) && unicode.IsUpper(rune(label[0]))
+}
+
 // hasNumberedKey reports whether the column after the labels only goes through
 // the same whole numbers under each label, as times and doses do.
 func hasNumberedKey(g *grid.Grid) bool {
 	var runs [][]string
 	for i, row := range g.Rows {
-		if g.Keys+1 >= len(row.Cells) || len(row.Cells[g.Keys].Numbers) != 1 || !row.Cells[g.Keys].Numbers[0].IsWhole() {
+		if g.Keys+1 >= len(row.Cells) || row.Cells[g.Keys].Shape != "#" && row.Cells[g.Keys].Shape != "#~#" || len(row.Cells[g.Keys].Numbers) == 0 || !row.Cells[g.Keys].Numbers[0].IsWhole() {
 			return false
 		}
 		if i == 0 || row.Label != "" && row.Label != g.Rows[i-1].Label {
@@ -115,9 +128,11 @@ func (r *tableReader) readRow(line int) {
 			r.legend.name(phrase.Mentions, phrase.Mentions[0].Cell.Shape)
 			continue
 		}
-		// Limits in columns of their own are on the scale of their estimate.
+		// A spread in the next column tells what an estimate is, and limits are on its scale.
 		if first := mentions[0]; !first.Kind.Follows() {
 			lead = first
+		} else if lead != nil && lead.Kind == quantity.Unknown && first.Kind.IsSpread() && lead.Slot.Column == c-1 {
+			lead.Kind = map[quantity.Kind]quantity.Kind{quantity.SD: quantity.Mean, quantity.SE: r.legend.centre}[first.Kind]
 		} else if lead != nil && first.Kind.IsEnd() && first.Kind != quantity.Minimum && first.Kind != quantity.Maximum {
 			first.InPercent, first.IsRatio, first.HasDirection = first.InPercent || lead.InPercent && lead.Kind != quantity.Count, first.IsRatio || lead.IsRatio, lead.HasDirection
 		}
@@ -156,7 +171,13 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 	if cells := row.Headings[cell.Column]; len(cells) > 0 {
 		own = cells[len(cells)-1].Start()
 	}
-	names := quantity.InCell(cell.Shape, withoutSize(own), withoutSize(heading), row.Label, row.Group)
+	headings := []string{withoutSize(own), withoutSize(heading)}
+	if r.legend.tells(row.Label) && !(r.hasCodes && isCode(row.Label)) {
+		headings = append(headings, row.Label)
+	}
+	// A column of totals holds whatever the other columns do.
+	headings = slices.DeleteFunc(headings, func(h string) bool { return strings.EqualFold(h, "total") })
+	names := quantity.InCell(cell.Shape, append(headings, row.Group)...)
 	for i, n := range cell.Numbers[:min(len(names), len(cell.Numbers))] {
 		m := r.mention(cell, n, r.nameOf(row), heading)
 		m.Name = names[i]
@@ -188,7 +209,7 @@ func (r *tableReader) setScale(mentions []*Mention, row *grid.Row, heading strin
 	}
 	isRatio := func(f quantity.Found) bool { return f.Kind == quantity.Ratio }
 	mayBeRatio := first.Kind == quantity.Unknown || first.Kind == quantity.Estimate || first.Kind.IsEnd()
-	first.IsRatio = first.Kind == quantity.Ratio || mayBeRatio && slices.ContainsFunc(quantity.InHeading(heading+" "+r.caption), isRatio)
+	first.IsRatio = first.Kind == quantity.Ratio || mayBeRatio && (r.legend.centre == quantity.Ratio || slices.ContainsFunc(quantity.InHeading(heading), isRatio))
 	first.HasDirection = !first.Kind.Follows() && first.Kind != quantity.Count && !isNegative(first) && fall().MatchString(heading)
 	if len(mentions) == 1 && first.Value.Float() == 1 && !first.IsPercent() && (first.IsRatio || first.Kind != quantity.Count && first.Kind != quantity.P && !first.IsWhole()) {
 		first.Standing = Background // a reference category, or a diagonal

@@ -3,6 +3,8 @@ package quantity
 import (
 	"slices"
 	"strings"
+
+	"mkreport/internal/base/lazy"
 )
 
 // InCell names the numbers of a table's cell. The cell's shape is as package grid
@@ -15,12 +17,12 @@ func InCell(shape string, headings ...string) []Name {
 	}
 	var stated []Found
 	for _, heading := range headings {
-		if name := OfHeading(heading); len(names) == 1 && name.Kind != Unknown && len(InHeading(heading)) < 2 {
-			stated = []Found{{Name: name}}
-		} else {
-			stated = InHeading(heading)
-		}
+		stated = InHeading(heading)
+		count := len(stated)
 		stated = slices.DeleteFunc(stated, func(f Found) bool { return isMistaken(f, shape, heading) })
+		if name := OfHeading(heading); len(names) == 1 && name.Kind != Unknown && count < 2 && len(stated) == count {
+			stated = []Found{{Name: name}}
+		}
 		if len(stated) > 0 {
 			break
 		}
@@ -68,14 +70,25 @@ func InCell(shape string, headings ...string) []Name {
 	return names
 }
 
+var (
+	// compound is letters that are joined into something else, as in "R&D" or "kcal/d".
+	compound = lazy.Regexp(`\pL[&/:]\pL`)
+	// level is a group or a variable such as "Low dose", and attainable the end of a scale.
+	level      = lazy.Regexp(`(?i)^(?:low|high)[- ]\pL{3}`)
+	attainable = lazy.Regexp(`(?i)\((?:max|min)(?:\.|imum)? ?=? ?\d+\)`)
+)
+
 // isMistaken reports whether a name in a heading is there only an ordinary word or letter.
 func isMistaken(f Found, shape, heading string) bool {
-	switch {
-	case f.Kind == Lower || f.Kind == Upper: // "Low dose" is a group, but "CI low" a limit
-		words := Words(heading)
-		return len(words) == 2 && (words[0] == "low" || words[0] == "high") && len(Find(words)) == 1 && !IsLevel(words[1])
-	case f.Kind == Statistic || f.Kind == Count: // only a mean or an estimate has a ±
+	switch f.Kind {
+	case Lower, Upper:
+		return f.IsAmbiguous && level().MatchString(heading)
+	case Minimum, Maximum:
+		return attainable().MatchString(heading)
+	case Count: // only a mean or an estimate has a ±
 		return strings.Contains(shape, "±")
+	case Statistic, EffectSize, Correlation:
+		return f.IsAmbiguous && (strings.Contains(shape, "±") && f.Kind == Statistic || compound().MatchString(heading))
 	}
 	return false
 }
