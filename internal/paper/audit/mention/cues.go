@@ -33,9 +33,9 @@ var (
 	opensBrackets = lazy.Regexp(`^[^,;()]{0,80}\([^;()]{0,40}$`)
 	ofThe         = lazy.Regexp(`^ (?:of (?:the|these|them|whom)|who|were|had|did|died|remained|received|completed)\b`)
 	outOf         = lazy.Regexp(`^ (?:out )?of (?:the )?$`)
-	// inList is what precedes an item of a list, and ofGroup what follows a count that needs no noun there.
+	// inList is what precedes an item of a list, and ofGroup what follows a count there.
 	inList  = lazy.Regexp(`(?:[,:]| and) $`)
-	ofGroup = lazy.Regexp(`^ (?:in|to|among|with|who|had|were|did) `)
+	ofGroup = lazy.Regexp(`^ \pL{2}`)
 	// otherTest is a p-value that is named after its test, and forTest the same after the number.
 	otherTest = lazy.Regexp(`\b[pP](?:[- ]values?)?(?: for |_\{| \()[^=;,.]{3,30}?[=:]?` + space + `*$`)
 	forTest   = lazy.Regexp(`^ for (?:the )?(?:\w+ )?(?:interaction|trend|heterogeneity|difference)`)

@@ -38,7 +38,7 @@ var (
 	// measure is a physical unit.
 	measure = lazy.Regexp(`^` + space + `*(?:` + measures + `)(?:$|[^\pL.]|\.(?:$|\PL))`)
 	// outcome is what precedes an amount that was measured, and detail what follows one.
-	outcome = lazy.Regexp(`(?i)(?:\b(?:was|were|being|took|lasted|spen[dt]|waited|all|remaining|vs\.?|versus|against|compared (?:with|to)|(?:estimated|stood|stands|peak\w+|put) at|` + changeNouns + ` of)|, at)(?: only)? $`)
+	outcome = lazy.Regexp(`(?i)(?:\b(?:was|were|being|took|lasted|spen[dt]|waited|all|remaining|vs\.?|versus|against|compared (?:with|to)|(?:estimated|stood|stands|peak\w+|put) at|` + changeNouns + ` of)|, at|only) $`)
 	detail  = lazy.Regexp(`(?i)^(?: [^\s,;()]+)?(?:` + space + `*±|,? [(\[]?(?:9\d%|(?:M|mean|median|SD|SE|IQR|CI|range)\b)| (?:longer|shorter|sooner|faster|slower|more|fewer|less)\b)`)
 	// applied is what precedes a dose or another setting of an experiment.
 	applied = lazy.Regexp(`(?i)\b(?:at|fed|given|received?|doses? of|exposed to|response to|relative to|increments of) $`)
@@ -180,7 +180,7 @@ func (t typed) isYear() bool {
 	if dated().MatchString(tail(t.before, 20)) {
 		return !tally().MatchString(t.after) && !measure().MatchString(t.after) && !(strings.HasSuffix(t.before, " and ") && t.isCount())
 	}
-	return 1900 <= x && x <= 2035 && !t.isCount() && !counted().MatchString(t.after) && !measure().MatchString(t.after) && !detail().MatchString(t.after)
+	return 1900 <= x && x <= 2035 && !t.isCount() && !ofThe().MatchString(t.after) && !counted().MatchString(t.after) && !measure().MatchString(t.after) && !detail().MatchString(t.after)
 }
 
 // isDose reports whether a number is a time, a dose or another amount that the design fixed.
@@ -223,7 +223,7 @@ func (t typed) isConstant() bool {
 	x := t.Value.Float()
 	isOfUnit := (x == 10 || x == 100 || x == 1000) && divisor().MatchString(t.after) && shortUnit().MatchString(t.before)
 	isPoint := !t.IsPercent() && (anchor().MatchString(t.after) || x <= 10 && scale().MatchString(t.before))
-	isOne := math.Abs(x) == 1 && ofOne().MatchString(t.after)
+	isOne := math.Abs(x) == 1 && (ofOne().MatchString(t.after) || t.joint == " to " && strings.IndexAny(t.after, ".,;") == 0)
 	return isOfUnit || isOne || isPoint || procedure().MatchString(t.after) || openEnd().MatchString(t.after) || comparison().MatchString(tail(t.before, 16)) && !IsExact(t.Number)
 }
 

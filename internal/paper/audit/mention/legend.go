@@ -16,6 +16,7 @@ type legend struct {
 	pair   quantity.Kind // of a range
 	// isSubject says that the caption starts with the centre, as in "Mean yield by variety".
 	isSubject bool
+	hasRatios bool // by its caption
 }
 
 // noteStart is how a paragraph shows that it explains the table above it.
@@ -36,19 +37,27 @@ func legendOf(text *flow.Flow, table *flow.Table, caption string, isStacked bool
 		words += " " + next
 	}
 	hasStatistics := statistics().MatchString(words)
-	words = meanEffect().ReplaceAllString(statistics().ReplaceAllString(words, ""), "estimate")
-	found := quantity.Find(quantity.Words(words))
+	found, opening := quantity.Find(legendWords(words)), legendWords(caption)
 	l := legend{centre: soleKind(found, isCentre), spread: soleKind(found, quantity.Kind.IsSpread), pair: soleKind(found, quantity.Kind.IsPair)}
 	if hasStatistics && l.spread == quantity.Unknown {
 		l.spread = quantity.Statistic
 	}
-	opening := quantity.Words(meanEffect().ReplaceAllString(caption, "estimate"))
 	l.isSubject = l.centre != quantity.Unknown && soleKind(quantity.Find(opening[:min(len(opening), 4)]), isCentre) == l.centre
-	if !slices.ContainsFunc(found, func(f quantity.Found) bool { return isCentre(f.Kind) && !f.IsAmbiguous }) && (isStacked || regression().MatchString(caption)) && l.spread != quantity.SD {
+	// A mean or median in the notes of a regression is one of its variables.
+	inCaption := slices.DeleteFunc(quantity.Find(opening), func(f quantity.Found) bool { return !isCentre(f.Kind) || f.IsAmbiguous })
+	l.hasRatios = slices.ContainsFunc(inCaption, isRatio)
+	if len(inCaption) == 0 && !slices.ContainsFunc(found, isRatio) && l.spread != quantity.SD && (isStacked || regression().MatchString(caption) && (l.centre != quantity.Mean || l.spread == quantity.Unknown)) {
 		l.centre = quantity.Estimate
 	}
 	return l
 }
+
+// legendWords returns the words of a legend, in which t-ratios are no ratios and a mean effect is no mean.
+func legendWords(text string) []string {
+	return quantity.Words(meanEffect().ReplaceAllString(statistics().ReplaceAllString(text, ""), "estimate"))
+}
+
+func isRatio(f quantity.Found) bool { return f.Kind == quantity.Ratio && !f.IsAmbiguous }
 
 func isCentre(k quantity.Kind) bool {
 	return k == quantity.Mean || k == quantity.Median || k == quantity.Estimate || k == quantity.Ratio || k == quantity.Correlation

@@ -112,7 +112,7 @@ func (s *sentenceReader) counts(i int, cues ...*regexp.Regexp) bool {
 		after += head(s.mentions[i+1].Text, reach)
 	}
 	isMoney := strings.ContainsAny(tail(s.gaps[i], 3), "$£€")
-	return !isMoney && !preposition().MatchString(after) && slices.ContainsFunc(cues, func(cue *regexp.Regexp) bool { return cue.MatchString(after) })
+	return !isMoney && !measure().MatchString(after) && !preposition().MatchString(after) && slices.ContainsFunc(cues, func(cue *regexp.Regexp) bool { return cue.MatchString(after) })
 }
 
 // isPartOrWhole reports whether a number is either count of "65 of 158".
@@ -125,7 +125,9 @@ func (s *sentenceReader) isPartOrWhole(i int) bool {
 
 // continuesCounts reports whether a number is the next of a list such as "315 patients to one arm, and 310 to the other".
 func (s *sentenceReader) continuesCounts(i int) bool {
-	return i > 0 && s.phrases[len(s.phrases)-1].Mentions[0].Kind == quantity.Count && inList().MatchString(tail(s.gaps[i], 8)) && ofGroup().MatchString(s.gaps[i+1])
+	after := head(s.gaps[i+1], reach)
+	return i > 0 && s.phrases[len(s.phrases)-1].Mentions[0].Kind == quantity.Count && inList().MatchString(tail(s.gaps[i], 8)) &&
+		ofGroup().MatchString(after) && !measure().MatchString(after) && !units().MatchString(after) && !period().MatchString(after)
 }
 
 // model returns the number of the last phrase to which number i is parallel. That is
@@ -233,15 +235,15 @@ func namesBefore(gap string) (direct, nearby quantity.Name, others int) {
 	return direct, nearby, others
 }
 
-// ornament is what hides a name: the subscript of M_{age}, the brackets of R²(adj), or the plural of "HRs".
-var ornament = lazy.Regexp(`_\{[^}]+\}|~\w+~|([²F])(?: ?\(\pL+\.?\)| change)|\b([A-Z]{2,})s\b`)
+// ornament is what hides a name: the subscript of M_{age}, the brackets of R²(adj), the plural of "HRs" or the Δ of Δχ².
+var ornament = lazy.Regexp(`_\{[^}]+\}|~\w+~|([²F])(?: ?\(\pL+\.?\)| change)|\b([A-Z]{2,})s\b|[Δ∆](χ)`)
 
 // lowerThan is the word of "3 lower (95% CI", which names no lower limit.
 var lowerThan = lazy.Regexp(`\blower(?: [(\[]|[,;])`)
 
 // plainNames returns text in which the lexicon finds the names that are meant.
 func plainNames(text string) string {
-	return lowerThan().ReplaceAllString(ornament().ReplaceAllString(text, "$1$2"), "less ")
+	return lowerThan().ReplaceAllString(ornament().ReplaceAllString(text, "$1$2$3"), "less ")
 }
 
 // link says how a number follows the one before it, given the other words between them.

@@ -12,7 +12,7 @@ import (
 // The words that tell whose number it is.
 var (
 	// otherWork is what shows that a number was not found by this analysis.
-	otherWork = lazy.Regexp(`(?i)et al|\b(?:previous|prior|earlier|other|published|recent|original|past|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work\b|research|reports?\b|review|trial|estimate|literature|\bnationally,|series|survey|finding|cohort|meta|data|sample)|` +
+	otherWork = lazy.Regexp(`(?i)et al|@\pL+\d{4}|\b(?:previous|prior|earlier|other|published|recent|original|past|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work\b|research|reports?\b|review|trial|estimate|literature|\bnationally,|series|survey|finding|cohort|meta|data|sample)|` +
 		`\b(?:reported|found|observed|obtained|described|published) (?:by (?:(?-i:\p{Lu})|others|the )|elsewhere|previously)|\breported (?:in|for)\b|\bha(?:ve|s|d) been (?:report|describ|found|observ|shown|estimat|document)|\b(?:a|the|its) (?:reported|published|nominal)\b|\bfound in an?\b|literature|\b(?:national|state|regional|global|worldwide|industry) (?:average|estimate|figure|rate|norm)|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
 		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|\bpower(?:$|[^\w -]| [^\pL]| $| (?:of \d|of $|to|at|was|is|for|and|with|calc|analys))|\bassum(?:e|ing|ption (?:of an?\b|of $|that))|\bto detect\b|\b(?:anticipat|planned (?:for|to|on))`)
 	// variant is what shows an analysis beside the main one.
@@ -30,7 +30,7 @@ var (
 	// hedge is what precedes a rough figure.
 	hedge = lazy.Regexp(`(?i)(?:\b(?:about|approximately|roughly|around|near|nearly|almost|some|(?:than|over|under|above|below)(?: the)?|least|exceed(?:s|ed|ing)?|up to)(?: \pL{1,2} =)?|[~≈])` + space + `*[$£€]?$`)
 	// known is what precedes a figure that the reader is taken to know, as in "well below the 44%".
-	known = lazy.Regexp(`\b(?:than|(?:close|similar|compar\w+) to|below|above|under|beyond|with|within|times|short of|(?:exceed|approach|resembl|match)\w*) the (?:(?:\pL+ ){1,2}of )?[$£€]?$`)
+	known = lazy.Regexp(`\b(?:than|(?:close|similar|compar\w+) to|below|above|under|beyond|with|within|times|short of|(?:exceed|approach|resembl|match)\w*) the [$£€]?$|(?:than|close to|similar to|below|above) the (?:\pL+ ){1,2}of $`)
 )
 
 // standing says how surely number i is a result, from the words next to it.

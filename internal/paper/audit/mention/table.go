@@ -55,6 +55,11 @@ func isUnder(row grid.Row) bool {
 	return row.Label == "" && slices.ContainsFunc(row.Cells, func(cell *grid.Cell) bool { return cell.Shape == "(#)" })
 }
 
+// isOfModel reports whether a name is one that tables give at the foot of a model.
+func isOfModel(name quantity.Name) bool {
+	return slices.Contains([]string{"n", "r2", "aic", "bic", "loglik", "deviance", "chi2"}, name.Symbol)
+}
+
 // isCode reports whether a label is a capital letter, with or without a digit.
 func isCode(label string) bool {
 	return (len(label) == 1 || len(label) == 2 && unicode.IsDigit(rune(label[1]))) && unicode.IsUpper(rune(label[0]))
@@ -110,6 +115,7 @@ func (r *tableReader) readRow(line int) {
 	above, link, units := r.above, Apart, unitsIn(row.Label)
 	r.above = map[int]*Phrase{}
 	var lead *Mention // the last estimate of the row
+	isPooled := false // the next spread may be of several estimates
 	for c, cell := range row.Cells {
 		if c < r.keys || cell.Column != c || cell.Row != line || len(cell.Numbers) == 0 || isReference(cell) {
 			continue
@@ -130,8 +136,8 @@ func (r *tableReader) readRow(line int) {
 		}
 		// A spread in the next column tells what an estimate is, and limits are on its scale.
 		if first := mentions[0]; !first.Kind.Follows() {
-			lead = first
-		} else if lead != nil && lead.Kind == quantity.Unknown && first.Kind.IsSpread() && lead.Slot.Column == c-1 {
+			lead, isPooled = first, lead != nil && lead.Slot.Column == c-1 && lead.Kind == quantity.Unknown
+		} else if lead != nil && lead.Kind == quantity.Unknown && first.Kind.IsSpread() && lead.Slot.Column == c-1 && !isPooled {
 			lead.Kind = map[quantity.Kind]quantity.Kind{quantity.SD: quantity.Mean, quantity.SE: r.legend.centre}[first.Kind]
 		} else if lead != nil && first.Kind.IsEnd() && first.Kind != quantity.Minimum && first.Kind != quantity.Maximum {
 			first.InPercent, first.IsRatio, first.HasDirection = first.InPercent || lead.InPercent && lead.Kind != quantity.Count, first.IsRatio || lead.IsRatio, lead.HasDirection
@@ -172,6 +178,10 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 		own = cells[len(cells)-1].Start()
 	}
 	headings := []string{withoutSize(own), withoutSize(heading)}
+	// The fit and size of a model stand under the heading of its coefficients.
+	if column, name := quantity.OfHeading(own).Kind, quantity.OfHeading(row.Label); (column == quantity.Estimate || column == quantity.Ratio) && len(cell.Numbers) == 1 && isOfModel(name) && r.legend.centre != quantity.Unknown {
+		headings = nil
+	}
 	if r.legend.tells(row.Label) && !(r.hasCodes && isCode(row.Label)) {
 		headings = append(headings, row.Label)
 	}
@@ -201,15 +211,14 @@ func (r *tableReader) setScale(mentions []*Mention, row *grid.Row, heading strin
 	first, heading := mentions[0], head(heading, longestTitle)
 	isOpen := first.Kind == quantity.Unknown || first.Kind == quantity.Share
 	// The unit of a row of coefficients is that of the predictor.
-	isInPercent := inPercent().MatchString(heading) || first.Kind != quantity.Estimate && first.Kind != quantity.Ratio && inPercent().MatchString(head(row.Name(), longestTitle)) || isOpen && inPercent().MatchString(r.caption)
+	isInPercent := inPercent().MatchString(heading) || first.Kind != quantity.Estimate && first.Kind != quantity.Ratio && r.legend.tells(row.Label) && inPercent().MatchString(head(row.Name(), longestTitle)) || isOpen && inPercent().MatchString(r.caption)
 	// In "8.65 (17.0)" under "Mean (CV%)", only the second is one.
 	share := slices.IndexFunc(mentions, func(m *Mention) bool { return m.Kind == quantity.Share })
 	for _, m := range mentions[max(0, share):] {
 		m.InPercent = isInPercent && m.Kind != quantity.Count && !m.Kind.IsTest()
 	}
-	isRatio := func(f quantity.Found) bool { return f.Kind == quantity.Ratio }
 	mayBeRatio := first.Kind == quantity.Unknown || first.Kind == quantity.Estimate || first.Kind.IsEnd()
-	first.IsRatio = first.Kind == quantity.Ratio || mayBeRatio && (r.legend.centre == quantity.Ratio || slices.ContainsFunc(quantity.InHeading(heading), isRatio))
+	first.IsRatio = first.Kind == quantity.Ratio || mayBeRatio && (r.legend.hasRatios || slices.ContainsFunc(quantity.InHeading(heading), func(f quantity.Found) bool { return f.Kind == quantity.Ratio }))
 	first.HasDirection = !first.Kind.Follows() && first.Kind != quantity.Count && !isNegative(first) && fall().MatchString(heading)
 	if len(mentions) == 1 && first.Value.Float() == 1 && !first.IsPercent() && (first.IsRatio || first.Kind != quantity.Count && first.Kind != quantity.P && !first.IsWhole()) {
 		first.Standing = Background // a reference category, or a diagonal
