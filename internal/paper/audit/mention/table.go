@@ -1,9 +1,11 @@
 package mention
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"mkreport/internal/base/english"
 	"mkreport/internal/base/lazy"
@@ -16,14 +18,15 @@ import (
 // tableReader lists the numbers of one table.
 type tableReader struct {
 	Passage
-	within  findings.Within
-	caption string          // without its number
-	spread  quantity.Kind   // that the caption or notes give to a number after ± or in brackets
-	wording uint64          // of the caption
-	keys    int             // leading columns that name the rows
-	above   map[int]*Phrase // in the row before, by column
-	cell    *grid.Cell      // that is being read
-	content *flow.Flow      // of that cell
+	within   findings.Within
+	caption  string // without its number
+	legend   legend
+	wording  uint64          // of the caption
+	keys     int             // leading columns that name the rows
+	hasCodes bool            // its rows are called A, B, C or the like, so that B and F name no statistic
+	above    map[int]*Phrase // in the row before, by column
+	cell     *grid.Cell      // that is being read
+	content  *flow.Flow      // of that cell
 }
 
 func inTable(text *flow.Flow, table *flow.Table) *Passage {
@@ -32,8 +35,9 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 		within:  findings.Within{Section: text.SectionName(table.Start), Table: table.Name},
 		caption: head(tableLabel().ReplaceAllString(flow.Line(table.Caption), ""), longestTitle),
 	}
-	r.keys, r.wording, r.spread = r.Grid.Keys, wordingOf(r.caption), spreadIn(legendOf(text, table))
-	if hasNumberedKey(r.Grid) {
+	r.keys, r.wording, r.legend = r.Grid.Keys, wordingOf(r.caption), legendOf(text, table, r.caption, slices.ContainsFunc(r.Grid.Rows, isUnder))
+	r.hasCodes = slices.ContainsFunc(r.Grid.Rows, func(row grid.Row) bool { return isCode(row.Label) && len(quantity.InHeading(row.Label)) == 0 })
+	if hasNumberedKey(r.Grid) || hasDoses(r.Grid) {
 		r.keys++
 	}
 	r.readHead()
@@ -46,31 +50,19 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 	return &r.Passage
 }
 
-// noteStart is how a paragraph shows that it explains the table above it.
-var noteStart = lazy.Regexp(`(?i)^\W*(?:notes?\b|(?:values|data|results|entries|figures) (?:are|represent|show)|(?:\w+ ){0,2}standard (?:errors|deviations))`)
-
-// legendOf returns a table's caption and notes, with a note that is typed as the next paragraph.
-func legendOf(text *flow.Flow, table *flow.Table) string {
-	legend := head(text.Text[table.Start:table.End], 2*longestTitle)
-	if next, _, _ := strings.Cut(strings.TrimLeft(head(text.Text[table.End:], longestTitle), "\n"), "\n\n"); noteStart().MatchString(next) {
-		return legend + " " + next
-	}
-	return legend
+// isUnder reports whether a row only qualifies the one above it, as a row of standard errors does.
+func isUnder(row grid.Row) bool {
+	return row.Label == "" && slices.ContainsFunc(row.Cells, func(cell *grid.Cell) bool { return cell.Shape == "(#)" })
 }
 
-// spreadIn returns SD or SE if a legend names that one alone, and otherwise Spread.
-func spreadIn(legend string) quantity.Kind {
-	kind := quantity.Spread
-	for _, f := range quantity.Find(quantity.Words(legend)) {
-		if !f.Kind.IsSpread() || f.IsAmbiguous {
-			continue
-		}
-		if kind != quantity.Spread && kind != f.Kind {
-			return quantity.Spread
-		}
-		kind = f.Kind
-	}
-	return kind
+// isOfModel reports whether a name is one that tables give at the foot of a model.
+func isOfModel(name quantity.Name) bool {
+	return slices.Contains([]string{"n", "r2", "aic", "bic", "loglik", "deviance", "chi2"}, name.Symbol)
+}
+
+// isCode reports whether a label is a capital letter, with or without a digit.
+func isCode(label string) bool {
+	return (len(label) == 1 || len(label) == 2 && unicode.IsDigit(rune(label[1]))) && unicode.IsUpper(rune(label[0]))
 }
 
 // hasNumberedKey reports whether the column after the labels only goes through
@@ -78,7 +70,7 @@ func spreadIn(legend string) quantity.Kind {
 func hasNumberedKey(g *grid.Grid) bool {
 	var runs [][]string
 	for i, row := range g.Rows {
-		if g.Keys+1 >= len(row.Cells) || len(row.Cells[g.Keys].Numbers) != 1 || !row.Cells[g.Keys].Numbers[0].IsWhole() {
+		if g.Keys+1 >= len(row.Cells) || row.Cells[g.Keys].Shape != "#" && row.Cells[g.Keys].Shape != "#~#" || len(row.Cells[g.Keys].Numbers) == 0 || !row.Cells[g.Keys].Numbers[0].IsWhole() {
 			return false
 		}
 		if i == 0 || row.Label != "" && row.Label != g.Rows[i-1].Label {
@@ -87,6 +79,18 @@ func hasNumberedKey(g *grid.Grid) bool {
 		runs[len(runs)-1] = append(runs[len(runs)-1], row.Cells[g.Keys].Text)
 	}
 	return len(runs) > 1 && len(runs[0]) > 1 && runs[0][0] != runs[0][1] && !slices.ContainsFunc(runs, func(run []string) bool { return !slices.Equal(run, runs[0]) })
+}
+
+// hasDoses reports whether a table with no labels starts with a column of rising numbers that is headed as no statistic.
+func hasDoses(g *grid.Grid) bool {
+	last := math.Inf(-1)
+	for _, row := range g.Rows {
+		if g.Keys > 0 || len(row.Cells) < 2 || len(row.Cells[0].Numbers) != 1 || row.Cells[0].Numbers[0].Value.Float() <= last || len(quantity.InHeading(row.Heading(0))) > 0 {
+			return false
+		}
+		last = row.Cells[0].Numbers[0].Value.Float()
+	}
+	return len(g.Rows) > 1
 }
 
 // readHead reads the sizes of groups, as in "Placebo (n = 120)".
@@ -99,7 +103,7 @@ func (r *tableReader) readHead() {
 					continue
 				}
 				m := r.mention(cell, n, "", cell.Start())
-				m.Kind, m.Link = quantity.Count, min(Across, Link(len(r.Phrases))*Across)
+				m.Name, m.Link = quantity.Name{Kind: quantity.Count, Symbol: "n"}, min(Across, Link(len(r.Phrases))*Across)
 				r.Phrases = append(r.Phrases, &Phrase{Mentions: []*Mention{m}, Words: appendWords(nil, tail(cell.Text[:n.Start], longestTitle), 1), Line: -1})
 			}
 		}
@@ -110,6 +114,8 @@ func (r *tableReader) readRow(line int) {
 	row := &r.Grid.Rows[line]
 	above, link, units := r.above, Apart, unitsIn(row.Label)
 	r.above = map[int]*Phrase{}
+	var lead *Mention // the last estimate of the row
+	isPooled := false // the next spread may be of several estimates
 	for c, cell := range row.Cells {
 		if c < r.keys || cell.Column != c || cell.Row != line || len(cell.Numbers) == 0 || isReference(cell) {
 			continue
@@ -125,7 +131,16 @@ func (r *tableReader) readRow(line int) {
 				m.Within.Row = phrase.Mentions[0].Within.Row
 			}
 			phrase.Mentions = append(phrase.Mentions, mentions...)
+			r.legend.name(phrase.Mentions, phrase.Mentions[0].Cell.Shape)
 			continue
+		}
+		// A spread in the next column tells what an estimate is, and limits are on its scale.
+		if first := mentions[0]; !first.Kind.Follows() {
+			lead, isPooled = first, lead != nil && lead.Slot.Column == c-1 && lead.Kind == quantity.Unknown
+		} else if lead != nil && lead.Kind == quantity.Unknown && first.Kind.IsSpread() && lead.Slot.Column == c-1 && !isPooled {
+			lead.Kind = map[quantity.Kind]quantity.Kind{quantity.SD: quantity.Mean, quantity.SE: r.legend.centre}[first.Kind]
+		} else if lead != nil && first.Kind.IsEnd() && first.Kind != quantity.Minimum && first.Kind != quantity.Maximum {
+			first.InPercent, first.IsRatio, first.HasDirection = first.InPercent || lead.InPercent && lead.Kind != quantity.Count, first.IsRatio || lead.IsRatio, lead.HasDirection
 		}
 		for _, m := range mentions {
 			m.Units = units
@@ -162,34 +177,58 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 	if cells := row.Headings[cell.Column]; len(cells) > 0 {
 		own = cells[len(cells)-1].Start()
 	}
-	names := quantity.InCell(cell.Shape, withoutSize(own), withoutSize(heading), row.Label, row.Group)
+	headings := []string{withoutSize(own), withoutSize(heading)}
+	// The fit and size of a model stand under the heading of its coefficients.
+	if column, name := quantity.OfHeading(own).Kind, quantity.OfHeading(row.Label); (column == quantity.Estimate || column == quantity.Ratio) && len(cell.Numbers) == 1 && isOfModel(name) && r.legend.centre != quantity.Unknown {
+		headings = nil
+	}
+	if r.legend.tells(row.Label) && !(r.hasCodes && isCode(row.Label)) {
+		headings = append(headings, row.Label)
+	}
+	// A column of totals holds whatever the other columns do.
+	headings = slices.DeleteFunc(headings, func(h string) bool { return strings.EqualFold(h, "total") })
+	names := quantity.InCell(cell.Shape, append(headings, row.Group)...)
 	for i, n := range cell.Numbers[:min(len(names), len(cell.Numbers))] {
 		m := r.mention(cell, n, r.nameOf(row), heading)
 		m.Name = names[i]
 		if names[0].Kind == quantity.Count && !cell.Numbers[0].IsWhole() { // as in "0.11 (0.03)" for "Catholic (%)"
 			m.Name = quantity.Name{Kind: [...]quantity.Kind{quantity.Unknown, quantity.Spread}[min(i, 1)]}
 		}
-		mayBeShare := i > 0 && cell.Numbers[0].IsWhole() && !strings.Contains(cell.Shape, "±") // as in "12 (34)"
-		if m.Kind == quantity.Spread && !mayBeShare {
-			m.Kind = r.spread
-		}
-		isInPercent := func(text string) bool {
-			return slices.ContainsFunc(quantity.InHeading(text), func(f quantity.Found) bool { return f.Kind == quantity.Share })
-		}
-		m.InPercent = m.Kind != quantity.Count && (isInPercent(heading) || isInPercent(row.Name()))
-		m.IsRatio = slices.ContainsFunc(quantity.InHeading(heading+" "+r.caption), func(f quantity.Found) bool { return f.Kind == quantity.Ratio })
-		if len(cell.Numbers) == 1 && n.Value.Float() == 1 && !n.IsPercent() && (m.IsRatio || m.Kind != quantity.Count && !n.IsWhole()) {
-			m.Standing = Background // a reference category, or a diagonal
-		}
 		mentions = append(mentions, m)
 	}
+	if len(mentions) > 0 {
+		r.legend.name(mentions, cell.Shape)
+		r.setScale(mentions, row, heading)
+	}
 	return mentions
+}
+
+// inPercent is how a heading gives its unit as per cent, unlike "95% CI" or "≥10%".
+var inPercent = lazy.Regexp(`(?i)(?:^|[^\d\s]` + space + `*)%|\bper ?cent(?:ages?)?\b|\bpct\b`)
+
+// setScale tells whether the numbers of a cell are percentages, ratios, or the sizes of a fall.
+func (r *tableReader) setScale(mentions []*Mention, row *grid.Row, heading string) {
+	first, heading := mentions[0], head(heading, longestTitle)
+	isOpen := first.Kind == quantity.Unknown || first.Kind == quantity.Share
+	// The unit of a row of coefficients is that of the predictor.
+	isInPercent := inPercent().MatchString(heading) || first.Kind != quantity.Estimate && first.Kind != quantity.Ratio && r.legend.tells(row.Label) && inPercent().MatchString(head(row.Name(), longestTitle)) || isOpen && inPercent().MatchString(r.caption)
+	// In "8.65 (17.0)" under "Mean (CV%)", only the second is one.
+	share := slices.IndexFunc(mentions, func(m *Mention) bool { return m.Kind == quantity.Share })
+	for _, m := range mentions[max(0, share):] {
+		m.InPercent = isInPercent && m.Kind != quantity.Count && !m.Kind.IsTest()
+	}
+	mayBeRatio := first.Kind == quantity.Unknown || first.Kind == quantity.Estimate || first.Kind.IsEnd()
+	first.IsRatio = first.Kind == quantity.Ratio || mayBeRatio && (r.legend.hasRatios || slices.ContainsFunc(quantity.InHeading(heading), func(f quantity.Found) bool { return f.Kind == quantity.Ratio }))
+	first.HasDirection = !first.Kind.Follows() && first.Kind != quantity.Count && !isNegative(first) && fall().MatchString(heading)
+	if len(mentions) == 1 && first.Value.Float() == 1 && !first.IsPercent() && (first.IsRatio || first.Kind != quantity.Count && first.Kind != quantity.P && !first.IsWhole()) {
+		first.Standing = Background // a reference category, or a diagonal
+	}
 }
 
 // nameOf says which row this is, with its time or dose if a column gives that.
 func (r *tableReader) nameOf(row *grid.Row) string {
 	if r.keys > r.Grid.Keys {
-		return row.Name() + ", " + row.Cells[r.Grid.Keys].Text
+		return strings.TrimPrefix(row.Name()+", "+row.Cells[r.Grid.Keys].Text, ", ")
 	}
 	return row.Name()
 }
