@@ -5,7 +5,7 @@ import "mkreport/internal/base/lazy"
 // The words and signs in a sentence that tell what its numbers are.
 var (
 	sentenceEnd = lazy.Regexp(`[.!?]["”’)]?` + space + `+["“(]?[\p{Lu}\d]`)
-	abbreviated = lazy.Regexp(`(?i)(?:\b(?:vs|al|figs?|eq|e\.g|i\.e|cf|no|approx|ca|pp?|ref|std|adj)|s\.[ed]|c\.i|d\.f)$`)
+	abbreviated = lazy.Regexp(`(?i)(?:\b(?:vs|al|figs?|eq|e\.g|i\.e|cf|no|approx|ca|pp?|ref|std|adj)|s\.[ed]|c\.i|d\.f|q\.r|e\.m)$`)
 	explained   = lazy.Regexp(`^(?:%| per ?cent)? of (?:the )?(?:[\w-]+ )?(?:varia|heterogeneity)`)
 	percent     = lazy.Regexp(`(?i)^` + space + `*(?:%|per ?cent|pp\b|(?:log|percentage)[ -]points?)`)
 	points      = lazy.Regexp(`^(?: points\b|[- ](?:percentage[- ])?point )`)
@@ -25,11 +25,13 @@ var (
 	pairSign   = lazy.Regexp(`^(?:[,;]| and)` + space + `*[+$£€]?$`)
 	degrees    = lazy.Regexp(`(?:^|\PL|[Δ∆])(?:[tFrQHZzG]|Q[MEBWbw]|G²|[χXΧ](?:²|2|\^\{?2\}?))(?:_\{\w+\})?` + space + `?(?:_\{[(\[]?|[(\[])$`)
 	// degreesAfter is the name that follows degrees of freedom.
-	degreesAfter  = lazy.Regexp(`^` + space + `*(?:d\.?(?:o\.?)?f\b|degrees? of freedom)\.?(?:$|[^=]{2})`)
-	contrast      = lazy.Regexp(`\b(?:vs|versus|against|compared (?:with|to))\b`)
-	preposition   = lazy.Regexp(`^ (?:for|in|among|with|at|on) `)
-	capitalOR     = lazy.Regexp(`\bORs? (?:for|of|was|were)\b`)
-	newClause     = lazy.Regexp(`, (?:and|but|whereas|while|although) `)
+	degreesAfter = lazy.Regexp(`^` + space + `*(?:d\.?(?:o\.?)?f\b|degrees? of freedom)\.?(?:$|[^=]{2})`)
+	contrast     = lazy.Regexp(`\b(?:vs|versus|against|compared (?:with|to))\b`)
+	preposition  = lazy.Regexp(`^ (?:for|in|among|with|at|on) `)
+	capitalOR    = lazy.Regexp(`\bORs? (?:for|of|was|were)\b`)
+	newClause    = lazy.Regexp(`, (?:and|but|whereas|while|although) `)
+	// newSubject is the brackets of one thing, and then those of another, as in "(OR 1.04) nor weight (P =".
+	newSubject    = lazy.Regexp(`^[^()]{0,12}\),? (?:nor|or|and|but not) [^()]+\([^()]*$`)
 	opensBrackets = lazy.Regexp(`^[^,;()]{0,80}\([^;()]{0,40}$`)
 	ofThe         = lazy.Regexp(`^ (?:of (?:the|these|them|whom)|who|were|had|did|died|remained|received|completed)\b`)
 	outOf         = lazy.Regexp(`^ (?:out )?of (?:the )?$`)
@@ -37,7 +39,7 @@ var (
 	inList  = lazy.Regexp(`(?:[,:]| and) $`)
 	ofGroup = lazy.Regexp(`^ \pL{2}`)
 	// otherTest is a p-value that is named after its test, and forTest the same after the number.
-	otherTest = lazy.Regexp(`\b[pP](?:[- ]values?)?(?: for |_\{| \()[^=;,.]{3,30}?[=:]?` + space + `*$`)
+	otherTest = lazy.Regexp(`\b[pP](?:[- ]values?)?(?:(?: for |_\{| \()[^=;,.]{3,30}?|[- ](?:trend|interaction|heterogeneity) ?)[=:]?` + space + `*$`)
 	forTest   = lazy.Regexp(`^ for (?:the )?(?:\w+ )?(?:interaction|trend|heterogeneity|difference)`)
 	// withShare is the percentage that follows a count.
 	withShare   = lazy.Regexp(`^` + space + `+[(\[][\d.·]+%$`)

@@ -25,10 +25,10 @@ var (
 	// pointer is a word that a number completes, as in "Table 2" or "aged 65".
 	pointer = lazy.Regexp(`(?i)(?:\b(?:e?tables?|tab\.|e?fig(?:ure)?s?\.?|sections?|chapters?|appendix|supplement|exhibit|box|models?|hypothes[ie]s|stud(?:y|ies)|experiments?|columns?|rows?|panels?|equations?|eqs?\.|` +
 		`specifications?|diets?|groups?|sites?|age|waves?|steps?|phases?|stages?|grades?|types?|items?|days?|weeks?|wk|months?|time|visit|pp?\.|pages?|no\.|ref\.?|version|aged|ages|per|first|last|top|bottom|within|` +
-		`axis|axes|factor|component|cluster|class|level|block|session|round|cycle|scenario|laboratory|batch|qu(?:ar|in)tile|base|seed(?: of)?|(?:each|every)(?: additional| extra| further)?|` +
-		months + `)|\bappendix p|\biso|[§#])` + space + `*$`)
+		`lags?|genotype|(?-i:Result|Year)|axis|axes|factor|component|cluster|class|level|block|session|round|cycle|scenario|laboratory|batch|qu(?:ar|in)tile|base|seed(?: of)?|(?:each|every)(?: additional| extra| further)?|` +
+		months + `)|\bappendix p|\bICC ?\(|\biso|[§#])` + space + `*$`)
 	// outline is what a number such as 2.1 completes.
-	outline = lazy.Regexp(`(?i)(?:\b(?:section|table|version|figure|fig\.|nearest|(?-i:Analysis))|§)` + space + `*$`)
+	outline = lazy.Regexp(`(?i)(?:\b(?:section|table|version|figure|fig\.|nearest|(?:at|above|below) pH|(?-i:Analysis))|§)` + space + `*$`)
 	// properName is a capital word within a sentence, which a small number completes as in "from Plant 7".
 	properName = lazy.Regexp(`[\pL,(] ?\b\p{Lu}\p{Ll}{2,} $`)
 	// comparison is what makes a number a threshold.
@@ -54,7 +54,7 @@ var (
 	// joint is what stands between the numbers of a list or range.
 	joint = lazy.Regexp(`^` + space + `*(?:[-–—−,:/]|,? ?(?:and|or)|to|\) ?(?:and|to|[-–,]) ?\()` + space + `*$`)
 	// interval is what follows a level of confidence.
-	interval = lazy.Regexp(`(?i)^` + space + `*(?:%|percent|per cent)?[\s\x{a0}-]*(?:(?:\w+[ -]){0,2}(?:CIs?|CrIs?|HDI|HPD|PI|UI|confidence|credible|prediction|limits|bounds|intervals?|level|power)\b)`)
+	interval = lazy.Regexp(`(?i)^` + space + `*(?:%|percent|per cent)?[\s\x{a0}-]*(?:(?:\w+[ -]){0,2}(?:CIs?|c\.i|CrIs?|HDI|HPD|PI|UI|confidence|credible|prediction|limits?|bounds?|intervals?|level|power)\b)`)
 	// testLevel is what follows the 5 of "at the 5 percent level".
 	testLevel = lazy.Regexp(`^` + space + `*(?:%|per ?cent)? (?:(?:significance )?level|critical)\b`)
 	// threshold is what makes a p-value the level of significance, and alpha what names that level.
@@ -63,6 +63,8 @@ var (
 	declared  = lazy.Regexp(`(?i)^[^.;)]{0,20}(?:considered|deemed|regarded|indicat\w+ (?:statistical )?significan|taken as)`)
 	// allocation is a number # in a ratio such as 2:1, or a design such as 2 × 3.
 	allocation = lazy.Regexp(`\d(?::| ?× ?)#|#(?::| ?× ?)[2-9]|#:1`)
+	// plusMinus is what precedes the spread of a number.
+	plusMinus = lazy.Regexp(`\d` + space + `*±` + space + `*$`)
 	// shortUnit and divisor stand around the 100 of "mg 100 g⁻¹".
 	shortUnit = lazy.Regexp(`\d` + space + `\pL{1,4}` + space + `$`)
 	divisor   = lazy.Regexp(`^` + space + `\pL{1,4}(?:⁻|\^\{?[-−])`)
@@ -159,7 +161,7 @@ func (t typed) label(digits string, isPaired bool) label {
 		return lone
 	case t.IsWhole() && unicode.IsLetter(next) && !strings.HasPrefix(t.after, "-fold"):
 		return listed
-	case strings.HasSuffix(sign, "="):
+	case strings.HasSuffix(sign, "="), plusMinus().MatchString(t.before):
 		return noLabel
 	case t.isYear():
 		return year

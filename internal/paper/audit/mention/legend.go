@@ -17,6 +17,8 @@ type legend struct {
 	// isSubject says that the caption starts with the centre, as in "Mean yield by variety".
 	isSubject bool
 	hasRatios bool // by its caption
+	// hasShares and hasCorrelations say that those are among the things that it names.
+	hasShares, hasCorrelations bool
 }
 
 // noteStart is how a paragraph shows that it explains the table above it.
@@ -39,6 +41,8 @@ func legendOf(text *flow.Flow, table *flow.Table, caption string, isStacked bool
 	hasStatistics := statistics().MatchString(words)
 	found, opening := quantity.Find(legendWords(words)), legendWords(caption)
 	l := legend{centre: soleKind(found, isCentre), spread: soleKind(found, quantity.Kind.IsSpread), pair: soleKind(found, quantity.Kind.IsPair)}
+	l.hasShares = slices.ContainsFunc(found, func(f quantity.Found) bool { return f.Kind == quantity.Share && !f.IsAmbiguous })
+	l.hasCorrelations = slices.ContainsFunc(found, func(f quantity.Found) bool { return f.Kind == quantity.Correlation })
 	if hasStatistics && l.spread == quantity.Unknown {
 		l.spread = quantity.Statistic
 	}

@@ -57,8 +57,8 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Kind = quantity.DF
 	case s.outer.Kind != quantity.Unknown && strings.Trim(gap, spaces+")]}=") == "":
 		m.Name, s.outer = s.outer, quantity.Name{}
-	case hasNext && (rangeSign().MatchString(after) || pairSign().MatchString(after) && (direct.Kind.IsPair() || nearby.Kind.IsPair() || strings.HasSuffix(sign, "between") ||
-		(isBracketed || gap == "; " && strings.HasSuffix(s.gaps[i-1], "(")) && i > 0 && strings.IndexAny(s.gaps[i+2], ")]") == 0 && after != " and ")) && (!strings.HasSuffix(sign, "from") || direct.Kind.IsPair() || nearby.Kind.IsPair()):
+	case hasNext && (rangeSign().MatchString(after) || pairSign().MatchString(after) && s.gaps[i+2] != ", and " && (direct.Kind.IsPair() || nearby.Kind.IsPair() || strings.HasSuffix(sign, "between") ||
+		(isBracketed || gap == "; " && strings.HasSuffix(s.gaps[i-1], "(")) && i > 0 && strings.IndexAny(s.gaps[i+2], ")];") == 0 && after != " and ")) && (!strings.HasSuffix(sign, "from") || direct.Kind.IsPair() || nearby.Kind.IsPair()):
 		m.Kind, s.mentions[i+1].Kind = s.pairName(i, direct, nearby).Ends()
 		if direct.Kind.IsPair() || nearby.Kind.IsPair() {
 			return min(others, 2)
@@ -90,6 +90,8 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Kind = quantity.Estimate
 	case m.InPercent:
 		m.Name = s.percentName(i, nearby, isBracketed)
+	case isBracketed && others == 0 && i > 1 && s.isPartOrWhole(i-1) && strings.IndexAny(after, ")]") == 0:
+		m.Kind = quantity.Share
 	case isBracketed && previous != nil && others <= 1 && !previous.Kind.Follows() && strings.IndexAny(after, ")]") == 0 && !strings.Contains(gap, ")"):
 		m.Kind = quantity.Spread
 	case isCount && !isMeasured && s.counts(i, counted(), ofThe()) && !units().MatchString(head(after, reach)), m.IsWhole() && s.continuesCounts(i):
@@ -270,6 +272,8 @@ func (s *sentenceReader) link(i, others int) Link {
 		return Clause
 	case others >= 3 && strings.Contains(gap, ")") && strings.LastIndexByte(gap, '(') > strings.IndexByte(gap, ')') && previous.Kind.IsTest():
 		return Clause // the brackets of one test have closed, and those of another open
+	case m.Kind.IsTest() && newSubject().MatchString(gap) && previous.Kind.Follows():
+		return Clause
 	case previous.Standing == Background && (m.Kind.IsTest() || !m.Kind.Follows() && m.Kind != quantity.Share) && len(phrase) == 1:
 		return Clause
 	case !m.Kind.Follows() && !isSymbol(gap) && others == 0 && strings.Contains(gap, ")") && !strings.ContainsAny(gap, "(["):

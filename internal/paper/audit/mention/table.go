@@ -35,9 +35,11 @@ func inTable(text *flow.Flow, table *flow.Table) *Passage {
 		within:  findings.Within{Section: text.SectionName(table.Start), Table: table.Name},
 		caption: head(tableLabel().ReplaceAllString(flow.Line(table.Caption), ""), longestTitle),
 	}
-	r.keys, r.wording, r.legend = r.Grid.Keys, wordingOf(r.caption), legendOf(text, table, r.caption, slices.ContainsFunc(r.Grid.Rows, isUnder))
+	r.wording, r.legend = wordingOf(r.caption), legendOf(text, table, r.caption, slices.ContainsFunc(r.Grid.Rows, isUnder))
 	r.hasCodes = slices.ContainsFunc(r.Grid.Rows, func(row grid.Row) bool { return isCode(row.Label) && len(quantity.InHeading(row.Label)) == 0 })
-	if hasNumberedKey(r.Grid) || hasDoses(r.Grid) {
+	r.keys = r.Grid.Keys
+	for isDose(r.Grid, r.keys) || isLevel(r.Grid, r.keys) {
+		addToLabels(r.Grid, r.keys)
 		r.keys++
 	}
 	r.readHead()
@@ -63,34 +65,6 @@ func isOfModel(name quantity.Name) bool {
 // isCode reports whether a label is a capital letter, with or without a digit.
 func isCode(label string) bool {
 	return (len(label) == 1 || len(label) == 2 && unicode.IsDigit(rune(label[1]))) && unicode.IsUpper(rune(label[0]))
-}
-
-// hasNumberedKey reports whether the column after the labels only goes through
-// the same whole numbers under each label, as times and doses do.
-func hasNumberedKey(g *grid.Grid) bool {
-	var runs [][]string
-	for i, row := range g.Rows {
-		if g.Keys+1 >= len(row.Cells) || row.Cells[g.Keys].Shape != "#" && row.Cells[g.Keys].Shape != "#~#" || len(row.Cells[g.Keys].Numbers) == 0 || !row.Cells[g.Keys].Numbers[0].IsWhole() {
-			return false
-		}
-		if i == 0 || row.Label != "" && row.Label != g.Rows[i-1].Label {
-			runs = append(runs, nil)
-		}
-		runs[len(runs)-1] = append(runs[len(runs)-1], row.Cells[g.Keys].Text)
-	}
-	return len(runs) > 1 && len(runs[0]) > 1 && runs[0][0] != runs[0][1] && !slices.ContainsFunc(runs, func(run []string) bool { return !slices.Equal(run, runs[0]) })
-}
-
-// hasDoses reports whether a table with no labels starts with a column of rising numbers that is headed as no statistic.
-func hasDoses(g *grid.Grid) bool {
-	last := math.Inf(-1)
-	for _, row := range g.Rows {
-		if g.Keys > 0 || len(row.Cells) < 2 || len(row.Cells[0].Numbers) != 1 || row.Cells[0].Numbers[0].Value.Float() <= last || len(quantity.InHeading(row.Heading(0))) > 0 {
-			return false
-		}
-		last = row.Cells[0].Numbers[0].Value.Float()
-	}
-	return len(g.Rows) > 1
 }
 
 // readHead reads the sizes of groups, as in "Placebo (n = 120)".
@@ -165,7 +139,7 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 		for _, phrase := range InLine(cell.Text) {
 			for _, m := range phrase.Mentions {
 				if m.Standing < Whole {
-					placed := r.mention(cell, grid.Number{Number: m.Number, Start: m.Start, End: m.End}, r.nameOf(row), heading)
+					placed := r.mention(cell, grid.Number{Number: m.Number, Start: m.Start, End: m.End}, row.Name(), heading)
 					placed.Name, placed.Standing, placed.Link = m.Name, m.Standing, max(m.Link, Clause)
 					mentions = append(mentions, placed)
 				}
@@ -189,7 +163,7 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 	headings = slices.DeleteFunc(headings, func(h string) bool { return strings.EqualFold(h, "total") })
 	names := quantity.InCell(cell.Shape, append(headings, row.Group)...)
 	for i, n := range cell.Numbers[:min(len(names), len(cell.Numbers))] {
-		m := r.mention(cell, n, r.nameOf(row), heading)
+		m := r.mention(cell, n, row.Name(), heading)
 		m.Name = names[i]
 		if names[0].Kind == quantity.Count && !cell.Numbers[0].IsWhole() { // as in "0.11 (0.03)" for "Catholic (%)"
 			m.Name = quantity.Name{Kind: [...]quantity.Kind{quantity.Unknown, quantity.Spread}[min(i, 1)]}
@@ -197,10 +171,31 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 		mentions = append(mentions, m)
 	}
 	if len(mentions) > 0 {
+		if r.isCountWithShare(mentions, heading) {
+			mentions[0].Kind, mentions[1].Kind = quantity.Count, quantity.Share
+		} else if r.legend.hasCorrelations && row.Label != "" && len(mentions) == 1 && variableNumber().MatchString(own) && math.Abs(mentions[0].Value.Float()) <= 1 {
+			mentions[0].Name = quantity.Name{Kind: quantity.Correlation}
+			if cell.Shape == "(#)" {
+				mentions[0].Kind = quantity.Index // a reliability on the diagonal
+			}
+		}
 		r.legend.name(mentions, cell.Shape)
 		r.setScale(mentions, row, heading)
 	}
 	return mentions
+}
+
+// variableNumber heads a column of a matrix of correlations.
+var variableNumber = lazy.Regexp(`^\(?\d\d?[.)]?$`)
+
+// isCountWithShare reports whether a cell that no heading explains is one such as "23 (9.5)".
+func (r *tableReader) isCountWithShare(mentions []*Mention, heading string) bool {
+	count := mentions[0]
+	if count.Cell.Shape != "#(#)" || len(mentions) != 2 || !count.IsWhole() || count.Kind != quantity.Unknown && count.Kind != quantity.Count || mentions[1].Kind != quantity.Spread {
+		return false
+	}
+	isExplained := (r.legend.spread != quantity.Unknown || r.legend.centre == quantity.Estimate) && !r.legend.hasShares
+	return !isExplained && quantity.IsPercentage(count.Value.Float(), mentions[1].Value.Float(), math.Pow10(-mentions[1].Decimals())/2, heading)
 }
 
 // inPercent is how a heading gives its unit as per cent, unlike "95% CI" or "≥10%".
@@ -223,14 +218,6 @@ func (r *tableReader) setScale(mentions []*Mention, row *grid.Row, heading strin
 	if len(mentions) == 1 && first.Value.Float() == 1 && !first.IsPercent() && (first.IsRatio || first.Kind != quantity.Count && first.Kind != quantity.P && !first.IsWhole()) {
 		first.Standing = Background // a reference category, or a diagonal
 	}
-}
-
-// nameOf says which row this is, with its time or dose if a column gives that.
-func (r *tableReader) nameOf(row *grid.Row) string {
-	if r.keys > r.Grid.Keys {
-		return strings.TrimPrefix(row.Name()+", "+row.Cells[r.Grid.Keys].Text, ", ")
-	}
-	return row.Name()
 }
 
 // withoutSize drops the "(n = 120)" of a heading, which does not say what its cells are.

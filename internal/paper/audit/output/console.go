@@ -24,6 +24,7 @@ type consoleReader struct {
 	seen    map[string]bool // its lines of words
 	labels  map[string]int  // its last row of each label
 	command string          // the last, which describes all that it prints
+	group   string          // whose results Stata is printing, as in "-> sex = male"
 	isTest  bool            // the block is one of R's tests, which has no labelled table
 	table   int             // the first row of its last table
 
@@ -48,8 +49,12 @@ var (
 		`(?:Tests|Intervals) are (?:performed|back-)|\(Dispersion .* be 1\)|Number of (?:[\w -]+ )?[Ii]terations|Achieved convergence|\(Note: the likelihood ratio|observations within a cluster, |(?:\.\.)?\$ \S+ *(?::|<\w+>) )`)
 	// path heads the rows of one variable in a structural model, and is no formula.
 	path = lazy.Regexp(`=~|~~|^ +\S+ ~$`)
+	// logged starts a line that a logger wrote.
+	logged = lazy.Regexp(`^(?:\[?[\d:.,T -]{8,}\]?[ |-]*(?:[\w.]+ - )?)?\[?INFO\b\]?(?::[\w.]+:)?[ :|-]*`)
+	// displaying is a command of Stata that prints one number.
+	displaying = lazy.Regexp(`^\. (?:count|di|dis|display)\b`)
 	// stratum is a line that names the group whose results follow.
-	stratum = lazy.Regexp(`^(?:-> |, , )[^=]* = |^[\w.]+\$[\w.]+: \S+$|^[a-zA-Z][\w.]+=\d(?:, [\w.]+=\w+)*$`)
+	stratum = lazy.Regexp(`^, , [^=]* = |^[\w.]+\$[\w.]+: \S+$|^[a-zA-Z][\w.]+=\d(?:, [\w.]+=\w+)*$`)
 )
 
 // longestLine is the most bytes in a line that a program printed for someone to read.
@@ -76,6 +81,9 @@ func (c *consoleReader) readLine(line string, number int) {
 		line = strings.TrimSuffix(rest, "\"")
 	}
 	line = strings.ReplaceAll(line, "np.float64(", "")
+	if strings.Contains(line, "INFO") {
+		line = logged().ReplaceAllString(line, "")
+	}
 	if c.readSummary(line, number) {
 		return
 	}
@@ -84,6 +92,9 @@ func (c *consoleReader) readLine(line string, number int) {
 		c.gaps++
 	case prompt().MatchString(line), banner().MatchString(line):
 		c.readTitle(line)
+	case strings.HasPrefix(line, "-> ") && strings.Contains(line, " = "):
+		c.readTitle(line)
+		c.group = line[len("-> "):]
 	case strings.HasPrefix(line, "+ "), strings.HasPrefix(line, "... "):
 		c.command = withWords(c.command, line)
 		c.describe(line)
@@ -110,7 +121,7 @@ func prosaic(line string, number int) alignedLine {
 func (c *consoleReader) readTitle(line string) {
 	c.endTable()
 	if prompt().MatchString(line) {
-		c.command = ""
+		c.command, c.group = "", ""
 	}
 	// A loop may print what it tests just before the test's own title.
 	if line[0] != '\t' {
@@ -145,6 +156,9 @@ func (c *consoleReader) readAligned(line alignedLine) {
 	switch {
 	case isIndexed && strings.HasSuffix(line.tokens[0].text, ",]"):
 		line.tokens[0].text = cmp.Or(strings.Trim(line.tokens[0].text, "[,]"), "0")
+	case len(line.tokens) == 1 && line.tokens[0].isNumeric && displaying().MatchString(c.command):
+		c.readVector(alignedLine{line.number, []token{{text: "[1]"}, line.tokens[0]}})
+		return
 	case isIndexed && hasNumber(line.tokens):
 		c.readVector(line)
 		return
@@ -233,7 +247,7 @@ func (c *consoleReader) readVector(line alignedLine) {
 		heading = textOf(c.words[len(c.words)-1].tokens)
 	}
 	c.takeWords()
-	heading = strings.TrimLeft(heading, "> $")
+	heading = strings.TrimLeft(heading, "> $.")
 	// The "d" of nrow(d) is a dataset, and no effect size.
 	s, name := sheet{headings: []string{heading}}, quantity.OfHeading(shortName().ReplaceAllString(heading, "("))
 	for _, t := range line.tokens[1:] {
@@ -311,6 +325,9 @@ func (c *consoleReader) addNamed(row Row) {
 func (c *consoleReader) endBlock() {
 	c.addNamed(c.single)
 	c.block.Rows = slices.Concat(c.block.Rows, c.named, c.remarks)
+	for i := range c.block.Rows {
+		c.block.Rows[i].Words = withWords(c.block.Rows[i].Words, c.group)
+	}
 	c.add(c.block)
 	c.block, c.single, c.named, c.remarks = Block{Title: c.command}, Row{}, nil, nil
 	c.seen, c.labels, c.table, c.isTest = map[string]bool{}, map[string]int{}, 0, false

@@ -61,6 +61,9 @@ func (s *sheet) content(l layout) content {
 		return records
 	case across.isTested(), down.spelled[quantity.Index] && down.spelled[quantity.Count] && isSmall:
 		return statistics
+	case isSmall && len(l.values) == 1 && down.named == down.all && down.spelled[quantity.Count],
+		s.isPrinted && len(s.lines) == 1 && len(l.keys) == 0 && across.named == across.all && across.spelled[quantity.Index]:
+		return statistics
 	case l.isFormatted, down.isSummary() && s.areDistinct(l.keys), across.isSummary() && (isSmall || s.areDistinct(l.keys)):
 		return statistics
 	case isSmall && s.areDistinct(l.keys) && (across.hasWord && across.named >= 2 && 3*across.named >= across.all || s.hasSizes(l) || s.applied.Kind != quantity.Unknown):

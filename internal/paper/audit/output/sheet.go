@@ -118,7 +118,7 @@ func (s *sheet) layout() (l layout) {
 				words++
 			}
 		}
-		isUnnamed := quantity.OfHeading(heading).Kind == quantity.Unknown
+		isUnnamed := quantity.OfHeading(heading).Kind == quantity.Unknown || heading == "T" && !strings.Contains(sample[0].cell(c), ".") // a time or a temperature
 		switch {
 		case numeric+words == 0:
 		case c == 0 && len(s.headings) > 1 && len(heading) < 2 && isUnnamed && s.isSerial(c) && (len(s.lines) > 1 || heading == ""):
@@ -145,7 +145,7 @@ func (s *sheet) layout() (l layout) {
 func (s *sheet) isSerial(column int) bool {
 	first, _ := plainValue(strings.TrimRight(s.lines[0].cell(column), ".:"))
 	for i, line := range s.lines[:min(len(s.lines), sampleLines)] {
-		if v, ok := plainValue(strings.TrimRight(line.cell(column), ".:")); !ok || v.X != first.X+float64(i) || first.X > 1 {
+		if v, ok := plainValue(strings.TrimRight(line.cell(column), ".:")); !ok || !v.IsWhole() || v.X != first.X+float64(i) || first.X > 1 {
 			return false
 		}
 	}
@@ -214,7 +214,8 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 	if first := l.values[0]; s.headings[first] == "" && len(l.keys) == 1 {
 		s.headings[first] = s.headings[l.keys[0]]
 	}
-	group, areLabelsNames := "", l.isFormatted || down.isSure && (across.named == 0 || isTurned)
+	// SPSS lists tests by name beside a column "Value".
+	group, areLabelsNames := "", l.isFormatted || down.isSure && (across.named == 0 || isTurned || down.has[quantity.Statistic] && s.headings[l.values[0]] == "Value")
 	var labels []string
 	for _, line := range s.lines {
 		row := Row{IsDoubtful: content == doubtful, IsShown: s.isPrinted && !l.isNumbered, Words: group, Values: make([]Value, 0, len(l.values))}
@@ -222,21 +223,25 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 		labels, isLabelled = line.labels(l.keys, labels)
 		row.Keys = labels
 		label, isUnlabelled := "", len(l.keys) > 0 && !isLabelled && len(rows) > 0
-		for _, c := range l.keys {
+		for k, c := range l.keys {
 			if areLabelsNames {
 				label = strings.TrimSpace(label + " " + line.cell(c))
 			}
-			if isAffirmative(line.cell(c)) {
+			if isAffirmative(labels[k]) {
 				row.Words += " " + s.headings[c]
 			}
 		}
 		if isUnlabelled && s.isBracketed(line, l) {
-			s.addBelow(&rows[len(rows)-1], line, l)
+			s.addBelow(&rows[len(rows)-1], line, l, quantity.Estimate, quantity.Unknown)
+			continue
+		}
+		if isUnlabelled && s.hasSharesOf(&rows[len(rows)-1], line, l) {
+			s.addBelow(&rows[len(rows)-1], line, l, quantity.Count, quantity.Share)
 			continue
 		}
 		for _, c := range l.values {
 			name := names[c]
-			if content == correlations && len(labels) > 0 && s.headings[c] == labels[len(labels)-1] {
+			if len(labels) > 0 && (content == correlations && s.headings[c] == labels[len(labels)-1] || isTurned && down.has[quantity.Correlation] && s.headings[c] == labels[0]) {
 				continue // nobody reports the diagonal
 			}
 			if isUnlabelled && content == correlations {
@@ -257,7 +262,21 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 	if isTurned && !l.isFormatted {
 		rows = turned(rows)
 	}
+	if sizes := s.sizes(l); len(sizes) > 0 {
+		rows = append(rows, Row{Keys: []string{"n"}, Values: sizes, IsDoubtful: content == doubtful})
+	}
 	return rows, false
+}
+
+// sizes returns the sizes of the groups that head the columns, as in "Placebo (n = 120)".
+func (s *sheet) sizes(l layout) (sizes []Value) {
+	for _, heading := range s.headingsOf(l.values) {
+		if v := exact(quantity.SizeIn(heading)); v.X > 0 {
+			v.Name, v.Heading, v.Line = quantity.Name{Kind: quantity.Count, Symbol: "n"}, heading, int32(max(1, s.lines[0].number-1))
+			sizes = append(sizes, v)
+		}
+	}
+	return sizes
 }
 
 func (s *sheet) headingsOf(columns []int) []string {
@@ -319,37 +338,12 @@ func (s *sheet) appendCell(values []Value, line sheetLine, column int, name quan
 	}
 	for i := range len(all) - start {
 		v := &all[start+i]
-		v.Heading, v.Line, v.Part = s.headings[column], int32(line.number), uint8(i)
+		v.Heading, v.Line, v.Part, v.column = s.headings[column], int32(line.number), uint8(i), uint16(column)
 		if i < len(names) {
 			v.Name = names[i]
 		}
 	}
 	return all
-}
-
-func (s *sheet) isBracketed(line sheetLine, l layout) bool {
-	return slices.ContainsFunc(l.values, func(c int) bool { return strings.IndexAny(line.cell(c), "([") == 0 })
-}
-
-// addBelow puts each number of a line of standard errors after the estimate above it.
-func (s *sheet) addBelow(row *Row, line sheetLine, l layout) {
-	above := row.Values
-	row.Values = nil
-	for _, c := range l.values {
-		start := len(row.Values)
-		for ; len(above) > 0 && above[0].Heading == s.headings[c] && (len(row.Values) == start || above[0].Part > 0); above = above[1:] {
-			row.Values = append(row.Values, above[0])
-		}
-		parts := len(row.Values) - start
-		if parts == 0 {
-			continue
-		}
-		row.Values = s.appendCell(row.Values, line, c, quantity.Name{}, "")
-		for i := start + parts; i < len(row.Values); i++ {
-			row.Values[i].Part += uint8(parts)
-			row.Values[start].Name = quantity.Name{Kind: quantity.Estimate}
-		}
-	}
 }
 
 // subject returns the headings of a sheet's labels, which say what its rows are of.

@@ -40,6 +40,11 @@ func (c *consoleReader) endTable() {
 	}
 	s := alignedSheet(header, body)
 	s.isPrinted, s.applied = true, c.applied(captions[0])
+	for _, line := range c.words {
+		if names, ok := strings.CutPrefix(textOf(line.tokens), "Summary statistics: "); ok {
+			s.labelInTurn(strings.Split(names, ", "))
+		}
+	}
 	if len(header) == 1 && len(s.headings) == 2 && quantity.OfHeading(textOf(header[0].tokens)).Kind.IsPair() && len(body[0].tokens) == 2 && !strings.Contains(body[0].tokens[1].text, ",") {
 		s.headings[0], s.headings[1] = "lower limit", "upper limit"
 	}
@@ -64,6 +69,18 @@ func (c *consoleReader) endTable() {
 		}
 	}
 	c.addRows(rows, captions)
+}
+
+// labelInTurn names the lines of each group, which Stata's tabstat lists only above its table.
+func (s *sheet) labelInTurn(names []string) {
+	if len(names) == 1 {
+		s.applied = quantity.OfHeading(names[0])
+	} else if len(s.lines)%len(names) == 0 && s.lines[1].cell(0) == "" {
+		s.headings = slices.Insert(s.headings, 1, "")
+		for i := range s.lines {
+			s.lines[i].cells = slices.Insert(s.lines[i].cells, 1, names[i%len(names)])
+		}
+	}
 }
 
 // takeHeader finds the header of the table that is being read, among the words above it or in its own
@@ -185,6 +202,14 @@ func (c *consoleReader) addRows(rows []Row, captions []string) {
 	if len(rows) == 1 && len(rows[0].Keys) == 0 && !rows[0].IsDoubtful && !rows[0].has(quantity.SE) {
 		c.single.Values = append(c.single.Values, rows[0].Values...)
 		return
+	}
+	// A named vector that is too long for a line goes on below.
+	isVector := func(row *Row) bool { return len(row.Keys) == 0 && row.IsDoubtful }
+	if last := len(c.block.Rows) - 1; last >= 0 && len(rows) == 1 && isVector(&rows[0]) && isVector(&c.block.Rows[last]) {
+		if values := &c.block.Rows[last].Values; len(*values) < widestTable && (*values)[len(*values)-1].Line+2 == rows[0].Values[0].Line && captions[0] == "" {
+			*values = append(*values, rows[0].Values...)
+			return
+		}
 	}
 	if earlier := c.continuedBy(rows); earlier != nil && captions[0] == "" {
 		for i, row := range earlier {

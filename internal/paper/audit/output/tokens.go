@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"mkreport/internal/base/lazy"
 	"mkreport/internal/base/lists"
 )
 
@@ -21,6 +22,7 @@ const tabWidth = 64
 
 // tokensOf cuts a line at spaces and at the bars of a drawn table.
 func tokensOf(line string) (tokens []token) {
+	line = withTabs(line)
 	column, start, from := 0, -1, 0
 	end := func(at int) {
 		if start >= 0 {
@@ -42,7 +44,55 @@ func tokensOf(line string) (tokens []token) {
 		}
 	}
 	end(len(line))
-	return joined(tokens)
+	tokens = joined(tokens)
+	if strings.Contains(strings.TrimSpace(line), "\t") {
+		return merged(tokens, func(a, b token) bool { return !a.isNumeric && !b.isNumeric && a.from/tabWidth == b.from/tabWidth })
+	}
+	if areNumberedHeadings(tokens) {
+		return merged(tokens, func(_, b token) bool { return b.isNumeric })
+	}
+	return tokens
+}
+
+var (
+	// cellBar parts the cells of a boxed table.
+	cellBar = lazy.Regexp(` *\| *`)
+	// noteLetter is the mark of a footnote at the end of a cell, as in ".389a".
+	noteLetter = lazy.Regexp(`(\.\d+)[a-d](?:,[a-d])*(\t|$)`)
+)
+
+// withTabs parts the cells of a boxed table by tabs, as SPSS does in its other style, and drops the marks of its footnotes.
+func withTabs(line string) string {
+	if strings.HasPrefix(line, "|") && strings.HasSuffix(line, "|") && strings.Count(line, "|") > 2 && !strings.Contains(line, ">|") {
+		line = cellBar().ReplaceAllString(line, "\t")[1:]
+	}
+	if !strings.Contains(line, "\t") {
+		return line
+	}
+	return noteLetter().ReplaceAllString(line, "$1$2")
+}
+
+// areNumberedHeadings reports whether a line is one such as "Model 1  Model 2".
+func areNumberedHeadings(tokens []token) bool {
+	for i, t := range tokens {
+		if i%2 == 0 && (t.isNumeric || t.text != tokens[0].text) || i%2 == 1 && (!t.isNumeric || len(t.text) > 2 || t.from != tokens[i-1].to+1) {
+			return false
+		}
+	}
+	return len(tokens) > 2 && len(tokens)%2 == 0
+}
+
+// merged makes one heading or label of the neighbours that belong together.
+func merged(tokens []token, belong func(a, b token) bool) []token {
+	kept := tokens[:0]
+	for _, t := range tokens {
+		if last := len(kept) - 1; last >= 0 && belong(kept[last], t) {
+			kept[last] = token{text: kept[last].text + " " + t.text, from: kept[last].from, to: t.to}
+		} else {
+			kept = append(kept, t)
+		}
+	}
+	return kept
 }
 
 // isThreshold reports whether the bar at a place joins the two levels that start a line, as in "1|2".

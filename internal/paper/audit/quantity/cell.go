@@ -1,7 +1,9 @@
 package quantity
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mkreport/internal/base/lazy"
@@ -52,11 +54,13 @@ func InCell(shape string, headings ...string) []Name {
 			names[i] = take(func(k Kind) bool { return k == Share || isAlone && k == Index }, Share)
 		case strings.HasSuffix(before, "±"):
 			names[i] = take(Kind.IsSpread, Spread)
+		case isBracketed && i == 2 && gaps[1] == "/":
+			names[i].Kind = Share
 		case isBracketed:
 			names[i] = take(func(k Kind) bool {
 				return k.Follows() && !k.IsPair() || k == Share || i > 0 && k == Count && names[0].Kind != Count
 			}, Spread)
-		case before == "/", after == "/", strings.HasPrefix(after, "(") && i+2 < len(gaps) && (gaps[i+2] == "%)" || len(stated) == 1 && stated[0].Kind == Share && gaps[i+2] == ")" && before == ""):
+		case before == "/", after == "/", strings.HasPrefix(after, "(") && i+2 < len(gaps) && (gaps[i+2] == "%)" || isCountAndShare(stated) && gaps[i+2] == ")" && before == ""):
 			names[i] = take(func(k Kind) bool { return k == Count }, Count)
 		case isAlone && len(stated) > 1:
 			names[i] = take(func(k Kind) bool { return k == P || k == Variance || k.IsEnd() }, Unknown)
@@ -68,6 +72,43 @@ func InCell(shape string, headings ...string) []Name {
 		}
 	}
 	return names
+}
+
+// isCountAndShare reports whether a heading is "%", or ends in "n (%)".
+func isCountAndShare(stated []Found) bool {
+	last := len(stated) - 1
+	return last >= 0 && stated[last].Kind == Share && (last == 0 || stated[last-1].Kind == Count && !slices.ContainsFunc(stated, func(f Found) bool { return f.Kind.IsSpread() }))
+}
+
+var groupSize = lazy.Regexp(`\b[nN][\s\x{a0}]*=[\s\x{a0}]*(\d+(?:,\d{3})*)(?:$|[^\d.])`)
+
+// SizeIn returns the 120 of a heading such as "Placebo (n = 120)", or 0.
+func SizeIn(heading string) float64 {
+	if match := groupSize().FindStringSubmatch(heading); match != nil {
+		if size, err := strconv.ParseFloat(strings.ReplaceAll(match[1], ",", ""), 64); err == nil {
+			return size
+		}
+	}
+	return 0
+}
+
+// IsPercentage reports whether the second number of a cell such as "23 (9.5)" is the first
+// as a percentage, by whether some total gives it. The margin is half a unit of its last digit.
+// If the heading tells the size of the group, the total must be that, less a few that are missing.
+func IsPercentage(count, percent, margin float64, heading string) bool {
+	if count < 0 || percent < 0 || percent > 100 || count == 0 || percent == 0 {
+		return count == 0 && percent == 0
+	}
+	least, most := math.Ceil(100*count/(percent+margin)-1e-9), 100*count/(percent-margin)+1e-9
+	hasOneDecimal := 0.01 < margin && margin < 0.1
+	switch size := SizeIn(heading); {
+	case size == 0:
+		return hasOneDecimal && least <= most
+	case hasOneDecimal:
+		return max(least, math.Ceil(0.8*size)) <= min(most, size)
+	default:
+		return least <= size && size <= most
+	}
 }
 
 var (
@@ -82,7 +123,7 @@ var (
 func isMistaken(f Found, shape, heading string) bool {
 	switch f.Kind {
 	case Lower, Upper:
-		return f.IsAmbiguous && level().MatchString(heading)
+		return f.IsAmbiguous && (level().MatchString(heading) || strings.Contains(shape, "±"))
 	case Minimum, Maximum:
 		return attainable().MatchString(heading)
 	case Count: // only a mean or an estimate has a ±

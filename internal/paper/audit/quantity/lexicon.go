@@ -17,16 +17,16 @@ var spellings = [...]struct {
 	words string
 }{
 	{Name{Unknown, ""}, "sensitivityanalysis sensitivityanalyses"},
-	{Name{Estimate, ""}, "estimate estimates pred est estim coef coeff coefficient coefficients beta slope difference diff meandiff meandifference md wmd dydx ate att intercept marginaleffect ame stdall stdlv logor logrr loghr logodds logfc log2fc lfc log2foldchange | b effect"},
-	{Name{Ratio, ""}, "ratio ratios oddsratio hazardratio hazratio riskratio rateratio relativerisk aor ahr arr irr rr hr expcoef expest expb foldchange | or pr"},
+	{Name{Estimate, ""}, "estimate estimates pred est estim coef coeff coefficient coefficients beta slope difference diff meandiff meandifference md wmd dydx ate att intercept marginaleffect averagemarginaleffect averagemarginaleffects averagetreatmenteffect ame stdall stdlv logor logrr loghr logodds logoddsratio logoddsratios logfc log2fc lfc log2foldchange | b effect"},
+	{Name{Ratio, ""}, "ratio ratios oddsratio hazardratio hazratio riskratio rateratio relativerisk aor ahr arr irr ror prr smr rr hr expcoef expest expb foldchange | or pr"},
 	{Name{Count, ""}, "count counts freq frequency nevent nrisk atrisk nlvls events observed npar | k number no total cases deaths patients participants"},
-	{Name{Count, "n"}, "nobs nrow observations noobservations numberofobs numobs samplesize | n obs"},
-	{Name{Share, ""}, "percent percentage pct perc prop proportion frac fraction share prevalence prev probability probabilities | rate prob"},
+	{Name{Count, "n"}, "nobs nrow observations noobservations numberofobs numberofobservations ntotal numobs samplesize | n obs"},
+	{Name{Share, ""}, "percent percentage pct perc prop proportion frac fraction share prevalence prev probability probabilities | rate prob pc"},
 	{Name{Mean, ""}, "mean means average averaged averages avg geomean emmean lsmean | m margin"},
 	{Name{Median, ""}, "median medians mdn med p50 q50"},
-	{Name{Correlation, ""}, "correlation correlations cor corr rho pearsonr spearman kendallstau | r rs"},
-	{Name{EffectSize, ""}, "cohend cohensd cohens hedges hedgesg smd effectsize dz | d g es"},
-	{Name{Index, "r2"}, "r2 r2m r2c rsquared rsquare rsq rsqu prsquared rhosquare rhosquared mcfadden nagelkerke"},
+	{Name{Correlation, ""}, "correlation correlations intercorrelations cor corr rho rvalue pearsonr spearman kendallstau | r rs"},
+	{Name{EffectSize, ""}, "cohend cohensd cohens hedges hedgesg smd cliffsdelta effectsize dz | d g es"},
+	{Name{Index, "r2"}, "r2 r2m r2c rsquared rsquare rsq rsqu prsquared rho2 rhosquare rhosquared mcfadden nagelkerke"},
 	{Name{Index, "i2"}, "i2 isquared"},
 	{Name{Index, "h2"}, "h2"},
 	{Name{Index, ""}, "proportionofvariance proportionvar propvar varexplained varianceexplained explainedvariance"},
@@ -35,13 +35,13 @@ var spellings = [...]struct {
 	{Name{Index, "omega"}, "omega"},
 	{Name{Index, "kmo"}, "kmo"},
 	{Name{Index, "kappa"}, "kappa"},
-	{Name{Index, "icc"}, "icc intraclasscorrelation"},
+	{Name{Index, "icc"}, "icc icc1 icc2 icc3 intraclasscorrelation intraclasscorrelationcoefficient"},
 	{Name{Index, "auc"}, "auc auroc areaunderthecurve areaundercurve areaunderroccurve concordance cstatistic cindex"},
 	{Name{Index, "aic"}, "aic aicc daic deltaaic deltaaicc"},
 	{Name{Index, "bic"}, "bic"},
 	{Name{Index, "loglik"}, "loglik loglikelihood logl llf logpseudolikelihood"},
 	{Name{Index, "deviance"}, "deviance residdev"},
-	{Name{Index, "rmse"}, "rmse rootmse"},
+	{Name{Index, "rmse"}, "rmse rootmse rootmeansquareerror rootmeansquarederror"},
 	{Name{Index, "mae"}, "mae meanabsoluteerror"},
 	{Name{Index, "mape"}, "mape meanabsolutepercentageerror"},
 	{Name{Index, "accuracy"}, "accuracy | acc"},
@@ -60,9 +60,9 @@ var spellings = [...]struct {
 	{Name{Index, "vif"}, "vif gvif varianceinflationfactor varianceinflationfactors"},
 	{Name{Index, "rmsea"}, "rmsea"},
 	{Name{Index, "cfi"}, "cfi"},
-	{Name{Index, "squares"}, "sumsq sumofsq sumofsqs meansq sumofsquares meansquare mse rss | ss ms"},
+	{Name{Index, "squares"}, "sumsq sumofsq sumofsqs meansq sumofsquares meansquare meansquarederror mse rss | ss ms"},
 	{Name{Variance, ""}, "variance var tau2 sigma2"},
-	{Name{Statistic, ""}, "statistic statistics stat wald"},
+	{Name{Statistic, ""}, "statistic statistics stat wald durbinwatson jarquebera | dw"},
 	{Name{Statistic, "t"}, "tvalue tval tratio tstat tstatistic zvalue zval zratio zstat | t z"},
 	{Name{Statistic, "f"}, "fvalue fratio fstat fstatistic approxf | f"},
 	{Name{Statistic, "chi2"}, "chi2 chisq chisquare chisquared xsquared chibar2 qe qm | lrt x2 q h g2"},
@@ -71,15 +71,15 @@ var spellings = [...]struct {
 	{Name{Maximum, ""}, "max maximum"},
 	{Name{FirstQuartile, ""}, "q1 q25 p25 1q 1stqu lowerquartile"},
 	{Name{ThirdQuartile, ""}, "q3 q75 p75 3q 3rdqu upperquartile"},
-	{Name{DF, ""}, "df df1 df2 dof ddof1 ddof2 numdf dendf ndf ddf degreesoffreedom | parameter"},
+	{Name{DF, ""}, "df df1 df2 dof ddof1 ddof2 numdf dendf ndf ddf qmdf qedf degreesoffreedom | parameter"},
 	{Name{SD, ""}, "sd stddev stdev stddeviation standarddeviation standarddeviations residualstandarderror | std"},
 	{Name{SE, ""}, "se sem sed stderr stderror standarderror standarderrors esterror bse"},
 	{Name{Interval, ""}, "ci cis cri hdi hpd ci95 confint interval intervals intervalran intervalranged confidenceinterval conf | ui"},
 	{Name{Quartiles, ""}, "iqr interquartilerange"},
 	{Name{Range, ""}, "range ranged ranges ranging ran varied"},
-	{Name{Lower, ""}, "lcl lcb 95lcl llci lowerci q025 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 lo95 low95 lcl95 | lower low lo lb ll"},
-	{Name{Upper, ""}, "ucl ucb 95ucl ulci upperci q975 uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 hi95 up95 high95 ucl95 | upper high hi ub ul"},
-	{Name{P, ""}, "pvalue pvalues pval prt prw prz prf prchi prchisq probf probchi2 qp qmp qep lrtp asymptoticsignificance | p ps sig significance"},
+	{Name{Lower, ""}, "lcl lcb 95lcl llci lowerci q025 q05 lci95 lci lwr conflow cilow cilower cilo lower95 lowerlimit lowerbound lowercl l95 lo95 low95 lcl95 | lower low lo lb ll"},
+	{Name{Upper, ""}, "ucl ucb 95ucl ulci upperci q975 q95 uci95 uci upr confhigh cihigh ciupper cihi upper95 upperlimit upperbound uppercl u95 hi95 up95 high95 ucl95 | upper high hi ub ul"},
+	{Name{P, ""}, "pvalue pvalues pval prt prw prz prf prchi prchi2 prchisq probf probchi2 qp qmp qep lrtp asymptoticsignificance | p ps pv sig significance"},
 	{Name{P, "adjusted"}, "padj padjusted adjustedp adjp fdr qvalue"},
 }
 
@@ -102,7 +102,7 @@ var lexicon = sync.OnceValue(func() map[string]entry {
 
 var symbols = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer("^{2}", "2", "^2", "2", "²", "2", "_{p}", "p", "_{G}", "g", "ₚ", "p", "'", "", "’", "", "%", " percent ",
-		"pH", "ph", "Ms ", "M ", "SDs", "SD", "s.e.", "se ", "S.E.", "se ", "s.d.", "sd ", "S.D.", "sd ", "d.f.", "df ", "C.I.", "ci ",
+		"pH", "ph", "Ms ", "M ", "SDs", "SD", "s.e.m.", "se ", "i.q.r.", "iqr ", "c.i.", "ci ", "s.e.", "se ", "S.E.", "se ", "s.d.", "sd ", "S.D.", "sd ", "d.f.", "df ", "C.I.", "ci ",
 		"χ", "chi", "Χ", "chi", "β", "beta", "α", "alpha", "η", "eta", "τ", "tau", "ρ", "rho", "κ", "kappa", "ω", "omega", "σ", "sigma", "Δ", "delta", "∆", "delta")
 })
 
@@ -170,7 +170,7 @@ func IsLevel(digits string) bool {
 }
 
 // unit ends a heading such as "Mass (g)".
-var unit = lazy.Regexp(`\pL(?: \(|, )(?:[dghmt]|ms|min)\)?$`)
+var unit = lazy.Regexp(`[\pL\d](?: \(|, )(?:[dghmt]|ms|min)\)?$`)
 
 // numbered lists the names that a digit may follow.
 var numbered = []string{"n", "mean", "sd", "se", "median", "estimate"}
@@ -206,6 +206,10 @@ func InHeading(heading string) []Found {
 		if last := len(heading) - 1; f.From == len(words)-1 && last > 2 && heading[last-1] == ' ' && unicode.IsUpper(rune(heading[last])) && f.Kind != P && f.Kind != Count {
 			return true
 		}
+		// The minutes of "time_min_mean" are no minimum, and "n_auc" is a count.
+		if f.Kind == Minimum && f.From > 0 && f.To == len(words)-1 && slices.Contains(numbered, words[f.To]) || f.Kind == Index && f.From == 1 && words[0] == "n" {
+			return true
+		}
 		if f.From > 0 && f.To == len(words) && unit().MatchString(heading) {
 			return true
 		}
@@ -219,6 +223,7 @@ var percentiles = [...]struct {
 	Kind
 }{
 	{"2.5", Lower}, {"0.025", Lower}, {"97.5", Upper}, {"0.975", Upper},
+	{"Q0.25", FirstQuartile}, {"Q0.5", Median}, {"Q0.75", ThirdQuartile},
 	{"0%", Minimum}, {"25%", FirstQuartile}, {"50%", Median}, {"75%", ThirdQuartile}, {"100%", Maximum},
 }
 
@@ -230,7 +235,7 @@ func OfHeading(heading string) Name {
 	}
 	bare := strings.Trim(heading, "[]XQqci_. ")
 	for _, p := range percentiles {
-		if rest, ok := strings.CutPrefix(bare, p.heading); ok && strings.Trim(rest, " %") == "" {
+		if rest, ok := strings.CutPrefix(bare, p.heading); ok && strings.Trim(rest, " %") == "" || strings.EqualFold(heading, p.heading) {
 			return Name{Kind: p.Kind}
 		}
 	}
