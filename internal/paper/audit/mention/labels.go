@@ -65,6 +65,8 @@ var (
 	allocation = lazy.Regexp(`\d(?::| ?× ?)#|#(?::| ?× ?)[2-9]|#:1`)
 	// plusMinus is what precedes the spread of a number.
 	plusMinus = lazy.Regexp(`\d` + space + `*±` + space + `*$`)
+	// nextResult is what follows the 91 of "159 in stage 2, 91 in stage 3", or a result with its range.
+	nextResult = lazy.Regexp(`^ (?:in \pL+ \d|(?:\pL+ )?[(\[][\d.]+[-–])`)
 	// shortUnit and divisor stand around the 100 of "mg 100 g⁻¹".
 	shortUnit = lazy.Regexp(`\d` + space + `\pL{1,4}` + space + `$`)
 	divisor   = lazy.Regexp(`^` + space + `\pL{1,4}(?:⁻|\^\{?[-−])`)
@@ -135,7 +137,7 @@ func (t typed) continues(previous typed, last label) bool {
 	case last == dose:
 		return previous.rising > 1
 	}
-	return last == listed && t.Decimals() == previous.Decimals() && !t.isCount()
+	return last == listed && t.Decimals() == previous.Decimals() && !t.isCount() && !(t.Value.Float() > previous.Value.Float()+10 && previous.Value.Float() < 10 && t.joint != " to " && nextResult().MatchString(t.after))
 }
 
 func (t typed) isCount() bool { return people().MatchString(t.after) || tally().MatchString(t.after) }
@@ -211,7 +213,7 @@ func (t typed) isName() bool {
 	}
 	if word := pointer().FindString(tail(t.before, 20)); word != "" {
 		isSample := strings.HasPrefix(word, "age") && t.rising == 2 && detail().MatchString(t.afterList) // as in "aged 18 to 61 (M = 24.6)"
-		isCounted := (word == "within " || t.Value.Float() > 100) && counted().MatchString(t.after) && !units().MatchString(t.after)
+		isCounted := (word == "within " || t.Value.Float() > 100) && counted().MatchString(t.after) && !units().MatchString(t.after) || word == "group " && t.Value.Float() > 100
 		return word == "per " || !isSample && !isCounted && !tally().MatchString(t.after)
 	}
 	if t.Value.Float() < 100 && properName().MatchString(t.before) && !t.isCount() && !counted().MatchString(t.after) && !detail().MatchString(t.after) && !hasCentre(tail(t.before, 12)) {

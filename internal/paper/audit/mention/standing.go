@@ -14,7 +14,13 @@ var (
 	// otherWork is what shows that a number was not found by this analysis.
 	otherWork = lazy.Regexp(`(?i)et al|@\pL+\d{4}|\b(?:previous|prior|earlier|other|published|recent|original|past|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work\b|research|reports?\b|review|trial|estimate|literature|\bnationally,|series|survey|finding|cohort|meta|data|sample)|` +
 		`\b(?:reported|found|observed|obtained|described|published) (?:by (?:(?-i:\p{Lu})|others|the )|elsewhere|previously)|\breported (?:in|for)\b|\bha(?:ve|s|d) been (?:report|describ|found|observ|shown|estimat|document)|\b(?:a|the|its) (?:reported|published|nominal)\b|\bfound in an?\b|literature|\b(?:national|state|regional|global|worldwide|industry) (?:average|estimate|figure|rate|norm)|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
-		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|\bpower(?:$|[^\w -]| [^\pL]| $| (?:of \d|of $|to|at|was|is|for|and|with|calc|analys))|\bassum(?:e|ing|ption (?:of an?\b|of $|that))|\bto detect\b|\b(?:anticipat|planned (?:for|to|on))`)
+		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|\bpower(?:$|[^\w -]| [^\pL]| $| (?:of \d|of $|to|at|was|is|for|and|with|calc|analys))|\bassum(?:e|ing|ption (?:of an?\b|of $|that))|\bto detect\b|\bwe (?:required|needed|aimed for) $|\b(?:anticipat|planned (?:for|to|on))`)
+	// likened is what a discussion says before the figures of others, as in "agrees with findings from Kenya".
+	likened = lazy.Regexp(`\b(?:than|(?:close|closer|nearer|similar|comparable) to|(?:agrees?|consistent|in line|accords?) with|resembles?|lies? (?:between|within)) ` +
+		`(?:(?:that|those) (?:of|in|from|for|seen)|(?:an? |the )?(?:earlier|pooled|meta-analytic|findings?|estimates|results|reports?)\b)`)
+	// atLevel is what precedes a dose that has a test of its own, as in "at 10% (P = .2) and 15% (P = .3)".
+	atLevel = lazy.Regexp(`[^,] at $`)
+	tested  = lazy.Regexp(`^[^(),;]{0,16}\([pP]` + space + `*=?` + space + `*$`)
 	// variant is what shows an analysis beside the main one.
 	variant = lazy.Regexp(`(?i)sensitivity analys|(?-i:[a-z]) \[\d+(?:[,–-] ?\d+)*\][.,;]|\bexclu(?:ding|sion|ded(?:$|[^ ]| (?:[^zut]|th)))|\brestrict(?:ed|ing)\b|\bimput|per[- ]protocol|\b(?:further|additional(?:ly)?) adjust|robustness|not shown|post[- ]hoc analys`)
 	// aside is what hints that a sentence goes on to tell of other work.
@@ -40,7 +46,7 @@ func (s *sentenceReader) standing(i int, part part) Standing {
 	isKnown := !m.IsWhole() && !m.IsPercent() && strings.HasSuffix(before, " the ") || m.Kind != quantity.Count && known().MatchString(tail(before, reach))
 	isNamed := isSymbol(before) || !slices.Contains([]quantity.Kind{quantity.Unknown, quantity.Share, quantity.Count, quantity.From, quantity.To}, m.Kind)
 	switch {
-	case isRough, isKnown, m.Link < Close && mayBeStandard(m) && !(m.Kind.IsTest() && isSymbol(before)) && m.Kind != quantity.DF && standard().MatchString(lastClause(tail(before, 32))):
+	case isRough, isKnown, s.isTestedLevel(i), m.Link < Close && mayBeStandard(m) && !(m.Kind.IsTest() && isSymbol(before)) && m.Kind != quantity.DF && standard().MatchString(lastClause(tail(before, 32))):
 		return Background
 	case isNamed:
 		return Named
@@ -50,6 +56,12 @@ func (s *sentenceReader) standing(i int, part part) Standing {
 		return Whole
 	}
 	return Bare
+}
+
+// isTestedLevel reports whether a number only says at which dose or time the p-value after it was found.
+func (s *sentenceReader) isTestedLevel(i int) bool {
+	isNext := i > 1 && s.mentions[i-2].Standing == Background && s.mentions[i-1].Kind == quantity.P && (s.gaps[i] == ") and " || s.gaps[i] == "), ")
+	return s.mentions[i].Precision() < 3 && tested().MatchString(s.gaps[i+1]) && (isNext || atLevel().MatchString(tail(s.gaps[i], 8)) && !outcome().MatchString(tail(s.gaps[i], reach)))
 }
 
 // mayBeStandard reports whether a number is round enough for one to compare with, or is a critical value.
@@ -70,7 +82,11 @@ func (s *sentenceReader) weigh(sentence string, part part) {
 			after = ""
 		}
 		after = ownPart(after)
-		if cue := otherWork().FindStringIndex(before); cue != nil {
+		cue := otherWork().FindStringIndex(before)
+		if cue == nil && part == discussion {
+			cue = likened().FindStringIndex(before)
+		}
+		if cue != nil {
 			isOthers = !ownWork().MatchString(before[cue[1]:]) || strings.Contains(before, "power")
 		} else {
 			isOthers = isOthers && !ownWork().MatchString(before)

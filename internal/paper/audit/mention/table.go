@@ -153,7 +153,7 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 	}
 	headings := []string{withoutSize(own), withoutSize(heading)}
 	// The fit and size of a model stand under the heading of its coefficients.
-	if column, name := quantity.OfHeading(own).Kind, quantity.OfHeading(row.Label); (column == quantity.Estimate || column == quantity.Ratio) && len(cell.Numbers) == 1 && isOfModel(name) && r.legend.centre != quantity.Unknown {
+	if column, name := quantity.OfHeading(own).Kind, quantity.OfHeading(row.Label); (column == quantity.Estimate || column == quantity.Ratio || column == quantity.SE) && len(cell.Numbers) == 1 && isOfModel(name) && r.legend.centre != quantity.Unknown {
 		headings = nil
 	}
 	if r.legend.tells(row.Label) && !(r.hasCodes && isCode(row.Label)) {

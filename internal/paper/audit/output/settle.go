@@ -110,7 +110,7 @@ func (r *Row) settle() {
 }
 
 // namesTest is the rest of a heading such as "p_fisher".
-var namesTest = lazy.Regexp(`(?i)_(?:val|adj|raw|unc|fdr|bh|bonf|holm|tukey|perm|boot|exact|fisher|chi|wilcox|mw|kw|welch|wald|lr|logrank|anova|trend|lin|quad|int|het|mod|diff|change|one|two)|test`)
+var namesTest = lazy.Regexp(`(?i)_(?:val|adj|raw|unc|fdr|bh|bonf|holm|tukey|perm|boot|exact|fisher|chi|wilcox|mw|kw|welch|wald|lr|logrank|anova|trend|lin|quad|int|het|mod|diff|change|one|two|m\d)|test`)
 
 // nameByNeighbour names two values by endings that mean little alone, as in "sens_l" and "sens_u".
 func nameByNeighbour(v, next *Value) {

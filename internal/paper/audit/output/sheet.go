@@ -241,7 +241,7 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 		}
 		for _, c := range l.values {
 			name := names[c]
-			if len(labels) > 0 && (content == correlations && s.headings[c] == labels[len(labels)-1] || isTurned && down.has[quantity.Correlation] && s.headings[c] == labels[0]) {
+			if len(labels) > 0 && (name.Kind == quantity.Correlation && s.headings[c] == labels[len(labels)-1] || isTurned && down.has[quantity.Correlation] && s.headings[c] == labels[0]) {
 				continue // nobody reports the diagonal
 			}
 			if isUnlabelled && content == correlations {
@@ -297,7 +297,11 @@ func (s *sheet) namesOf(l layout, content content) []quantity.Name {
 			name = quantity.Name{}
 		}
 		names[c] = cmp.Or(name, s.applied)
-		if content == correlations {
+		isDiagonal := func(line sheetLine) bool {
+			v, _ := plainValue(line.cell(c))
+			return v.X == 1 && s.headings[c] >= "A" && line.cell(l.keys[len(l.keys)-1]) == s.headings[c]
+		}
+		if content == correlations || len(l.keys) > 0 && len(s.lines) > 2 && slices.ContainsFunc(s.lines[:min(len(s.lines), sampleLines)], isDiagonal) && content == statistics {
 			names[c] = quantity.Name{Kind: quantity.Correlation}
 		}
 	}
