@@ -50,6 +50,7 @@ func TestNumbersAreGroupedAndLabelsLeftOut(t *testing.T) {
 func TestNumbersAreNamed(t *testing.T) {
 	for text, want := range map[string][]quantity.Kind{
 		"The median was 6.4 years (IQR 5.9–7.2).":                                      {quantity.Median, quantity.FirstQuartile, quantity.ThirdQuartile},
+		"It took a median of 10 (i.q.r. 8–15) days.":                                   {quantity.Median, quantity.FirstQuartile, quantity.ThirdQuartile},
 		"It fell (β = −2.38 ± 0.34, z = −6.91).":                                       {quantity.Estimate, quantity.Spread, quantity.Statistic},
 		"The gap was 0.016 (s.e. 0.005) or 0.2 in logs.":                               {quantity.Estimate, quantity.SE, quantity.Unknown},
 		"It raised pay by 7.2%, and cut the odds by 22% (χ² for trend = 5.4 on 1 df).": {quantity.Estimate, quantity.Ratio, quantity.Statistic, quantity.DF},

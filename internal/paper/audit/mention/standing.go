@@ -18,9 +18,8 @@ var (
 	// likened is what a discussion says before the figures of others, as in "agrees with findings from Kenya".
 	likened = lazy.Regexp(`\b(?:than|(?:close|closer|nearer|similar|comparable) to|(?:agrees?|consistent|in line|accords?) with|resembles?|lies? (?:between|within)) ` +
 		`(?:(?:that|those) (?:of|in|from|for|seen)|(?:an? |the )?(?:earlier|pooled|meta-analytic|findings?|estimates|results|reports?)\b)`)
-	// atLevel is what precedes a dose that has a test of its own, as in "at 10% (P = .2) and 15% (P = .3)".
-	atLevel = lazy.Regexp(`[^,] at $`)
-	tested  = lazy.Regexp(`^[^(),;]{0,16}\([pP]` + space + `*=?` + space + `*$`)
+	// tested is what follows a dose that has a test of its own, as in "at 10% (P = .2) and 15% (P = .3)".
+	tested = lazy.Regexp(`^[^(),;]{0,16}\([pP]` + space + `*=?` + space + `*$`)
 	// variant is what shows an analysis beside the main one.
 	variant = lazy.Regexp(`(?i)sensitivity analys|(?-i:[a-z]) \[\d+(?:[,–-] ?\d+)*\][.,;]|\bexclu(?:ding|sion|ded(?:$|[^ ]| (?:[^zut]|th)))|\brestrict(?:ed|ing)\b|\bimput|per[- ]protocol|\b(?:further|additional(?:ly)?) adjust|robustness|not shown|post[- ]hoc analys`)
 	// aside is what hints that a sentence goes on to tell of other work.
@@ -61,7 +60,7 @@ func (s *sentenceReader) standing(i int, part part) Standing {
 // isTestedLevel reports whether a number only says at which dose or time the p-value after it was found.
 func (s *sentenceReader) isTestedLevel(i int) bool {
 	isNext := i > 1 && s.mentions[i-2].Standing == Background && s.mentions[i-1].Kind == quantity.P && (s.gaps[i] == ") and " || s.gaps[i] == "), ")
-	return s.mentions[i].Precision() < 3 && tested().MatchString(s.gaps[i+1]) && (isNext || atLevel().MatchString(tail(s.gaps[i], 8)) && !outcome().MatchString(tail(s.gaps[i], reach)))
+	return s.mentions[i].Precision() < 3 && tested().MatchString(s.gaps[i+1]) && (isNext || strings.HasSuffix(s.gaps[i], " at ") && !outcome().MatchString(tail(s.gaps[i], reach)))
 }
 
 // mayBeStandard reports whether a number is round enough for one to compare with, or is a critical value.

@@ -191,11 +191,11 @@ var variableNumber = lazy.Regexp(`^\(?\d\d?[.)]?$`)
 // isCountWithShare reports whether a cell that no heading explains is one such as "23 (9.5)".
 func (r *tableReader) isCountWithShare(mentions []*Mention, heading string) bool {
 	count := mentions[0]
-	if count.Cell.Shape != "#(#)" || len(mentions) != 2 || !count.IsWhole() || count.Kind != quantity.Unknown && count.Kind != quantity.Count || mentions[1].Kind != quantity.Spread {
+	if count.Cell.Shape != "#(#)" || len(mentions) != 2 || !count.IsWhole() || mentions[1].Kind != quantity.Spread {
 		return false
 	}
 	isExplained := (r.legend.spread != quantity.Unknown || r.legend.centre == quantity.Estimate) && !r.legend.hasShares
-	return !isExplained && quantity.IsPercentage(count.Value.Float(), mentions[1].Value.Float(), math.Pow10(-mentions[1].Decimals())/2, heading)
+	return !isExplained && quantity.IsPercentage(count.Kind, count.Value.Float(), mentions[1].Value.Float(), math.Pow10(-mentions[1].Decimals())/2, heading)
 }
 
 // inPercent is how a heading gives its unit as per cent, unlike "95% CI" or "≥10%".

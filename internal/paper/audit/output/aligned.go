@@ -47,10 +47,14 @@ const widestTable = 256
 func spansOf(lines []alignedLine) []span {
 	var all []span
 	for _, line := range lines {
+		gap := 3
+		if !hasNumber(line.tokens) {
+			gap = 1 // pandas names its columns of labels on a line of their own
+		}
 		for i, t := range line.tokens {
 			// The words of a label are one cell, and so is a number between them.
 			isInLabel := !t.isNumeric || i+1 < len(line.tokens) && !line.tokens[i+1].isNumeric && line.tokens[i+1].from == t.to+1 && !isBlank(line.tokens[i+1].text)
-			if i > 0 && isInLabel && !isBlank(t.text) && !line.tokens[i-1].isNumeric && t.from <= line.tokens[i-1].to+3 && len(all) > 0 {
+			if i > 0 && isInLabel && !isBlank(t.text) && !line.tokens[i-1].isNumeric && t.from <= line.tokens[i-1].to+gap && len(all) > 0 {
 				all[len(all)-1].to = t.to
 			} else {
 				all = append(all, span{t.from, t.to})

@@ -51,8 +51,6 @@ var (
 	path = lazy.Regexp(`=~|~~|^ +\S+ ~$`)
 	// logged starts a line that a logger wrote.
 	logged = lazy.Regexp(`^(?:\[?[\d:.,T -]{8,}\]?[ |-]*(?:[\w.]+ - )?)?\[?INFO\b\]?(?::[\w.]+:)?[ :|-]*`)
-	// displaying is a command of Stata that prints one number.
-	displaying = lazy.Regexp(`^\. (?:count|di|dis|display)\b`)
 	// stratum is a line that names the group whose results follow.
 	stratum = lazy.Regexp(`^, , [^=]* = |^[\w.]+\$[\w.]+: \S+$|^[a-zA-Z][\w.]+=\d(?:, [\w.]+=\w+)*$`)
 )
@@ -81,9 +79,7 @@ func (c *consoleReader) readLine(line string, number int) {
 		line = strings.TrimSuffix(rest, "\"")
 	}
 	line = strings.ReplaceAll(line, "np.float64(", "")
-	if strings.Contains(line, "INFO") {
-		line = logged().ReplaceAllString(line, "")
-	}
+	line = line[len(logged().FindString(line)):]
 	if c.readSummary(line, number) {
 		return
 	}
@@ -156,9 +152,6 @@ func (c *consoleReader) readAligned(line alignedLine) {
 	switch {
 	case isIndexed && strings.HasSuffix(line.tokens[0].text, ",]"):
 		line.tokens[0].text = cmp.Or(strings.Trim(line.tokens[0].text, "[,]"), "0")
-	case len(line.tokens) == 1 && line.tokens[0].isNumeric && displaying().MatchString(c.command):
-		c.readVector(alignedLine{line.number, []token{{text: "[1]"}, line.tokens[0]}})
-		return
 	case isIndexed && hasNumber(line.tokens):
 		c.readVector(line)
 		return
@@ -247,7 +240,7 @@ func (c *consoleReader) readVector(line alignedLine) {
 		heading = textOf(c.words[len(c.words)-1].tokens)
 	}
 	c.takeWords()
-	heading = strings.TrimLeft(heading, "> $.")
+	heading = strings.TrimLeft(heading, "> $")
 	// The "d" of nrow(d) is a dataset, and no effect size.
 	s, name := sheet{headings: []string{heading}}, quantity.OfHeading(shortName().ReplaceAllString(heading, "("))
 	for _, t := range line.tokens[1:] {

@@ -16,8 +16,6 @@ var (
 	assignment = lazy.Regexp(`(?:\s=|=\s|:\s|\s:|[a-zA-Z]=)\s*(?:<\s*|[(\[])?[-+]?\.?\d|(?i:p|p-val|p-value)\s*<\s*\.?\d`)
 	// notResults is a date, a time, a path, or the key to stars.
 	notResults = lazy.Regexp(`\d\d:\d\d:\d\d|\d\d? [A-Z][a-z]{2} \d{4}|\d{4}-\d\d-\d\d|Signif\. codes|\* ?p ?<|(?:^|\s)(?:[A-Z]:\\|/\w+/)|^\s*Iteration \d`)
-	// tagged is a line that starts with what it is of, as "[forest noise=0.2] t=2.7 p=0.05" does.
-	tagged = lazy.Regexp(`^\[(\pL[^\]]*)\] (.*=.*=.*)`)
 	// twoDegrees is the "F(4,45)" whose comma is no mark of thousands or decimals.
 	twoDegrees = lazy.Regexp(`(\pL\(\d+),(\d)`)
 	// degreesAfter is the name that follows degrees of freedom.
@@ -38,11 +36,6 @@ func (c *consoleReader) readNamed(line string, number int) {
 		if notResults().MatchString(line) {
 			return
 		}
-	}
-	if tag := tagged().FindStringSubmatch(line); tag != nil {
-		c.takeWords()
-		c.addNamed(Row{Keys: []string{tag[1]}, Values: namedValues(tag[2], number)})
-		return
 	}
 	values := namedValues(line, number)
 	if len(values) == 1 && values[0].Kind == quantity.Unknown && line[0] == ' ' && (values[0].IsWhole() || values[0].High-values[0].Low > 0.05) || len(values) == 0 {

@@ -84,6 +84,17 @@ N                      74              74
 `, []wanted{{"weight", quantity.Estimate, 3.465}, {"weight", quantity.Spread, 0.377}, {"foreign", quantity.Spread, 684}, {"N", quantity.Count, 74}}},
 	{"spss.txt", "Group Statistics\n\tGroup\tN\tMean\tStd. Deviation\nDays\tA\t69\t21.23\t17.719\n\tB\t77\t12.18\t13.561\n",
 		[]wanted{{"Days A", quantity.Mean, 21.23}, {"Days B", quantity.SD, 13.561}}},
+	{"noted.txt", "Estimates\narm\tMean\tStd. Error\tLower Bound\tUpper Bound\nA\t65.574a\t1.073\t63.458\t67.690\n", []wanted{{"A", quantity.Mean, 65.574}, {"A", quantity.SE, 1.073}}},
+	{"boxed.txt", "Correlations\n|   |                   |a     |b     |\n|a  |Pearson Correlation|1     |-.31**|\n|   |Sig. (2-tailed)    |      |.004  |\n|b  |Pearson Correlation|-.31**|1     |\n|   |Sig. (2-tailed)    |.004  |      |\n",
+		[]wanted{{"a b", quantity.Correlation, -0.31}, {"a b", quantity.P, 0.004}}},
+	{"tabstat.log", "Summary statistics: Mean, SD\n\n arm |   age  dose\n   A |  41.2  3.61\n     |   9.7  1.91\n   B |  43.5  2.96\n     |   8.8  1.72\n",
+		[]wanted{{"A age", quantity.Mean, 41.2}, {"B dose", quantity.SD, 1.72}}},
+	{"cross.log", "   arm |     no    yes |  Total\n     A |     30     10 |     40\n       |  75.00  25.00 | 100.00\n Total |     30     10 |     40\n       |  75.00  25.00 | 100.00\n",
+		[]wanted{{"A", quantity.Count, 10}, {"A", quantity.Share, 25}}},
+	{"sizes.csv", "variable,early (n=34),late (n=129)\nmale,23 (67.6),80 (62.0)\nstay,9 (2.1),8 ± 6.2\n",
+		[]wanted{{"n", quantity.Count, 129}, {"male", quantity.Share, 67.6}, {"stay", quantity.Spread, 2.1}, {"stay", quantity.Spread, 6.2}}},
+	{"logger.log", "2025-09-18 14:02:11 INFO shape beta = 2.81 (2.09, 3.79)\n", []wanted{{"", quantity.Estimate, 2.81}, {"", quantity.Upper, 3.79}}},
+	{"shares.json", `{"n": 90, "p_female": 0.51, "p_fisher": 0.03}`, []wanted{{"", quantity.Unknown, 0.51}, {"", quantity.P, 0.03}}},
 	{"commas.csv", "term;OR;ci_low;ci_high\nage;1,25;0,98;1,61\n", []wanted{{"age", quantity.Ratio, 1.25}, {"age", quantity.Upper, 1.61}}},
 	{"formatted.csv", "Table 1,,\n,Control,Treated\n\"Age, mean (SD)\",61.2 (9.1),60.4 (8.8)\nMale,85 (42.5%),93 (46.5%)\n",
 		[]wanted{{"Age, mean (SD)", quantity.SD, 8.8}, {"Male", quantity.Count, 93}, {"Male", quantity.Share, 42.5}}},
@@ -186,6 +197,18 @@ func TestMeasuresThatSoundLikeStatisticsAreRecords(t *testing.T) {
 	}
 }
 
+func TestRecordsWithTheWordsOfStatisticsAreNotQuoted(t *testing.T) {
+	for _, text := range []string{
+		"conc,rate,state\n0.02,76,treated\n0.02,47,treated\n0.06,97,treated\n0.06,107,treated\n",
+		"        fat\nAnn N  3.03\nBob K  2.66\nCyd G  1.49\nDee Q  2.98\nEve P  0.75\nFay R  1.33\n",
+	} {
+		file, err := Parse(t.Context(), "data.txt", []byte(text), read.Options{})
+		if err != nil || len(file.Blocks) > 0 && !file.Blocks[0].Rows[0].IsDoubtful {
+			t.Errorf("%q gives %+v, and the error %v", text, file.Blocks, err)
+		}
+	}
+}
+
 func TestAColumnOfIdentifiersShowsRecords(t *testing.T) {
 	const text = "subject,mean,sd\n308,342.1,79.8\n309,215.2,10.8\n330,303.2,22.9\n331,309.4,27.2\n335,250.1,13.8\n349,275.8,37.9\n"
 	if file, err := Parse(t.Context(), "people.csv", []byte(text), read.Options{}); err != nil || len(file.Blocks) > 0 {
@@ -234,6 +257,11 @@ func TestRowsHoldTheirOwnNumbersAndWords(t *testing.T) {
 		{"numbers of models", "   Model df   AIC   Test p-value\nm0     1  5 443.1               \nm1     2  6 366.2 1 vs 2  0.0012\n", "m0 | 5 443.1\nm1 1 vs 2 | 6 366.2 0.0012"},
 		{"a legend", "m0: y ~ age\nm1: y ~ age + sex\n   npar   AIC\nm0    4 146.5\nm1    5 125.2\n", "m0 m0: y ~ age | 4 146.5\nm1 m1: y ~ age + sex | 5 125.2"},
 		{"strata", "d$am: 0\n  mpg   wt \n17.15 3.77 \nd$am: 1\n  mpg   wt \n24.39 2.41 \n", "d$am: 0 | 17.15 3.77\nd$am: 1 | 24.39 2.41"},
+		{"Stata's strata", "-> sex = male\n     Obs  Mean\nage   52  46.4\n-> sex = female\n     Obs  Mean\nage   22  41.4\n", "age sex = male | 52 46.4\nage sex = female | 22 41.4"},
+		{"a gap among models", "      Model 1  Model 2\nage              0.56\n                (0.07)\nsex    0.21      0.68\n      (0.05)    (0.08)\n", "age | 0.56 0.07\nsex | 0.21 0.05 0.68 0.08"},
+		{"a wrapped vector", "  mpg   cyl \n20.09  6.18 \n   wt \n 3.21 \n", "| 20.09 6.18 3.21"},
+		{"a ratio with unnamed limits", "  arm             \n0.525 0.401 0.688 \n", "arm | 0.525 0.401 0.688"},
+		{"two levels of labels", "      n  mean    sd\nT  C\n25 1  7  91.8  0.36\n   3  8  89.6  0.44\n", "25 1 T C | 7 91.8 0.36\n25 3 T C | 8 89.6 0.44"},
 		{"two tests", "Wald test = 10.1 on 1 df, p=0.002\nScore test = 11.7 on 1 df, p=0.001\n", "| 10.1 1 0.002\n| 11.7 1 0.001"},
 		{"a line after a table", "    chao chao.se\nAll 236.4    6.54\nstress 0.25\n", "All | 236.4 6.54\nstress | 0.25"},
 		{"footnotes", "AIC: 222.1\nNumber of Fisher Scoring iterations: 6\nP value adjustment: tukey method for 3 tests\n", "| 222.1"},

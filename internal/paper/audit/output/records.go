@@ -42,6 +42,8 @@ func (s *sheet) content(l layout) content {
 	across, down := censusOf(headings), censusOf(labels)
 	isSmall := len(s.lines) <= mostDoubtful
 	isIdentified := slices.ContainsFunc(l.keys, s.isIdentifier)
+	// Statistics name the rows, and not a level that sounds like one, such as the N of "Bran N" or a lone "Freq".
+	isTurned := down.isSummary() && (len(labels) < fewestIdentified || 4*down.spelledNames >= down.all) && (down.kinds > 1 || len(l.keys) == 1)
 	switch {
 	case across.isInference():
 		return statistics
@@ -61,10 +63,10 @@ func (s *sheet) content(l layout) content {
 		return records
 	case across.isTested(), down.spelled[quantity.Index] && down.spelled[quantity.Count] && isSmall:
 		return statistics
-	case isSmall && len(l.values) == 1 && down.named == down.all && down.spelled[quantity.Count],
+	case isSmall && len(l.keys) == 1 && len(l.values) == 1 && down.named == down.all && down.spelled[quantity.Count],
 		s.isPrinted && len(s.lines) == 1 && len(l.keys) == 0 && across.named == across.all && across.spelled[quantity.Index]:
 		return statistics
-	case l.isFormatted, down.isSummary() && s.areDistinct(l.keys), across.isSummary() && (isSmall || s.areDistinct(l.keys)):
+	case l.isFormatted, isTurned && s.areDistinct(l.keys), across.isSummary() && (isSmall && across.all > 1 || s.areDistinct(l.keys)):
 		return statistics
 	case isSmall && s.areDistinct(l.keys) && (across.hasWord && across.named >= 2 && 3*across.named >= across.all || s.hasSizes(l) || s.applied.Kind != quantity.Unknown):
 		return statistics
@@ -140,6 +142,7 @@ func areCodes(names []string) bool {
 // census counts the statistics among some names.
 type census struct {
 	all, named, kinds int
+	spelledNames      int // that name one by more than a stray letter
 	has               [quantity.Kinds]bool
 	hasWord           bool // and not only letters, as in x, y, z and t
 	isSure            bool // some name is no ordinary word either, as "no" is
@@ -168,7 +171,10 @@ func censusOf(names []string) (c census) {
 			q.Symbol = ""
 		}
 		seen[q], c.has[q.Kind] = true, true
-		for _, f := range quantity.InHeading(name) {
+		for i, f := range quantity.InHeading(name) {
+			if i == 0 && (!f.IsAmbiguous || len(name) > 1 && !strings.Contains(name, " ")) {
+				c.spelledNames++
+			}
 			c.spelled[f.Kind] = c.spelled[f.Kind] || !f.IsAmbiguous
 		}
 	}

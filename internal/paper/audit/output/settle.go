@@ -50,17 +50,12 @@ func (b *Block) shareResidualDF() {
 // one another.
 func (r *Row) settle() {
 	r.nameShares()
-	r.namePercentages()
 	r.nameLimits()
 	var has [quantity.Kinds]bool
 	for i := range r.Values {
 		v := &r.Values[i]
 		if v.Kind.IsPair() && i+1 < len(r.Values) && r.Values[i+1].Kind == v.Kind {
 			v.Kind, r.Values[i+1].Kind = v.Kind.Ends()
-		}
-		// What stands in brackets around an effect is its interval.
-		if (v.Kind == quantity.Estimate || v.Kind == quantity.Ratio) && i+2 < len(r.Values) && r.Values[i+1].Kind == quantity.From && r.Values[i+1].Part > 0 {
-			r.Values[i+1].Kind, r.Values[i+2].Kind = quantity.Lower, quantity.Upper
 		}
 		if i+1 < len(r.Values) {
 			nameByNeighbour(v, &r.Values[i+1])
@@ -72,6 +67,10 @@ func (r *Row) settle() {
 			v.Kind = quantity.Ratio
 		} else if v.Kind == quantity.Ratio && v.X < 0 {
 			v.Kind = quantity.Estimate // its logarithm
+		}
+		// What stands in brackets around an effect is its interval.
+		if (v.Kind == quantity.Estimate || v.Kind == quantity.Ratio) && i+2 < len(r.Values) && r.Values[i+1].Kind == quantity.From && r.Values[i+1].Part > 0 {
+			r.Values[i+1].Kind, r.Values[i+2].Kind = quantity.Lower, quantity.Upper
 		}
 		has[v.Kind] = true
 		// Low, medium and high are levels, and not limits around an estimate.
@@ -141,30 +140,6 @@ func (r *Row) nameShares() {
 		for _, v := range parts {
 			v.Kind = quantity.Share
 		}
-	}
-}
-
-// namePercentages names cells such as "23 (9.5)", unless another of the row is surely no count with its percentage.
-func (r *Row) namePercentages() {
-	var places []int
-	for i := 1; i < len(r.Values); i++ {
-		count, v := &r.Values[i-1], &r.Values[i]
-		if v.Kind != quantity.Spread || v.Part != 1 {
-			continue
-		}
-		margin := (v.High - v.Low) / 2
-		if v.IsWhole() {
-			margin = 0.5
-		}
-		if !count.IsWhole() || count.Kind != quantity.Unknown && count.Kind != quantity.Count {
-			return
-		}
-		if quantity.IsPercentage(count.X, v.X, margin, v.Heading) {
-			places = append(places, i)
-		}
-	}
-	for _, i := range places {
-		r.Values[i-1].Kind, r.Values[i].Kind = quantity.Count, quantity.Share
 	}
 }
 

@@ -155,7 +155,8 @@ func (s *sheet) isSerial(column int) bool {
 // namesRows reports whether a leading column of numbers, such as a year or a dose,
 // is needed to tell the lines apart.
 func (s *sheet) namesRows(column int, keys []int) bool {
-	if len(keys) > 0 && s.areDistinct(keys) || len(keys) > 2 {
+	isInner := s.isPrinted && len(keys) == 1 && s.headings[column] == "" && s.lines[len(s.lines)-1].cell(keys[0]) == "" // a level of pandas' index
+	if len(keys) > 0 && s.areDistinct(keys) && !isInner || len(keys) > 2 {
 		return false
 	}
 	if len(keys) == 0 && column > 0 && !s.isOrdered(column) { // the serial numbers before it may be the labels
@@ -346,6 +347,9 @@ func (s *sheet) appendCell(values []Value, line sheetLine, column int, name quan
 		if i < len(names) {
 			v.Name = names[i]
 		}
+	}
+	if v := all[start:]; shape == "#(#)" && v[0].IsWhole() && v[1].Kind == quantity.Spread && quantity.IsPercentage(v[0].Kind, v[0].X, v[1].X, (v[1].High-v[1].Low)/2, v[0].Heading) {
+		v[0].Kind, v[1].Kind = quantity.Count, quantity.Share
 	}
 	return all
 }

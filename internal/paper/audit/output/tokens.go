@@ -66,10 +66,10 @@ func withTabs(line string) string {
 	if strings.HasPrefix(line, "|") && strings.HasSuffix(line, "|") && strings.Count(line, "|") > 2 && !strings.Contains(line, ">|") {
 		line = cellBar().ReplaceAllString(line, "\t")[1:]
 	}
-	if !strings.Contains(line, "\t") {
-		return line
+	if strings.Contains(line, "\t") {
+		line = noteLetter().ReplaceAllString(line, "$1$2")
 	}
-	return noteLetter().ReplaceAllString(line, "$1$2")
+	return line
 }
 
 // areNumberedHeadings reports whether a line is one such as "Model 1  Model 2".

@@ -80,35 +80,32 @@ func isCountAndShare(stated []Found) bool {
 	return last >= 0 && stated[last].Kind == Share && (last == 0 || stated[last-1].Kind == Count && !slices.ContainsFunc(stated, func(f Found) bool { return f.Kind.IsSpread() }))
 }
 
-var groupSize = lazy.Regexp(`\b[nN][\s\x{a0}]*=[\s\x{a0}]*(\d+(?:,\d{3})*)(?:$|[^\d.])`)
+var groupSize = lazy.Regexp(`\b[nN][\s\x{a0}]*=[\s\x{a0}]*(\d{1,9}(?:,\d{3}){0,3})(?:$|[^\d.])`)
 
 // SizeIn returns the 120 of a heading such as "Placebo (n = 120)", or 0.
 func SizeIn(heading string) float64 {
 	if match := groupSize().FindStringSubmatch(heading); match != nil {
-		if size, err := strconv.ParseFloat(strings.ReplaceAll(match[1], ",", ""), 64); err == nil {
-			return size
-		}
+		size, _ := strconv.ParseFloat(strings.ReplaceAll(match[1], ",", ""), 64) // it is a few digits
+		return size
 	}
 	return 0
 }
 
 // IsPercentage reports whether the second number of a cell such as "23 (9.5)" is the first
-// as a percentage, by whether some total gives it. The margin is half a unit of its last digit.
+// as a percentage, by whether it has one decimal and some total gives it. The margin is half a unit of its last digit.
 // If the heading tells the size of the group, the total must be that, less a few that are missing.
-func IsPercentage(count, percent, margin float64, heading string) bool {
-	if count < 0 || percent < 0 || percent > 100 || count == 0 || percent == 0 {
-		return count == 0 && percent == 0
+func IsPercentage(first Kind, count, percent, margin float64, heading string) bool {
+	if first != Unknown && first != Count || count < 0 || percent > 100 {
+		return false
+	}
+	if count == 0 || percent <= 0 {
+		return count == percent
 	}
 	least, most := math.Ceil(100*count/(percent+margin)-1e-9), 100*count/(percent-margin)+1e-9
-	hasOneDecimal := 0.01 < margin && margin < 0.1
-	switch size := SizeIn(heading); {
-	case size == 0:
-		return hasOneDecimal && least <= most
-	case hasOneDecimal:
-		return max(least, math.Ceil(0.8*size)) <= min(most, size)
-	default:
-		return least <= size && size <= most
+	if size := SizeIn(heading); size > 0 {
+		least, most = max(least, math.Ceil(0.8*size)), min(most, size)
 	}
+	return 0.01 < margin && margin < 0.1 && least <= most
 }
 
 var (
