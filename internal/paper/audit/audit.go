@@ -4,7 +4,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -78,12 +77,7 @@ func Run(ctx context.Context, path string, results *Results, options Options) (*
 
 // add judges the numbers of one passage, in the order in which they are typed.
 func (a *Audit) add(outcomes []trace.Outcome, isStrict bool) {
-	slices.SortStableFunc(outcomes, func(x, y trace.Outcome) int {
-		if x.Cell == nil || y.Cell == nil {
-			return x.Start - y.Start
-		}
-		return cmp.Or(x.Cell.Row-y.Cell.Row, x.Cell.Column-y.Cell.Column, x.Start-y.Start)
-	})
+	slices.SortStableFunc(outcomes, func(x, y trace.Outcome) int { return mention.Compare(x.Mention, y.Mention) })
 	for _, o := range outcomes {
 		if o.Source == nil && o.Standing >= mention.Background && o.IsWhole() && !mention.IsExact(o.Number) {
 			continue // a dose, a date or a length of time

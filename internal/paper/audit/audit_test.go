@@ -2,18 +2,14 @@ package audit
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -52,162 +48,6 @@ func tally(a *Audit) map[verdict.Verdict]int {
 		counts[e.Verdict]++
 	}
 	return counts
-}
-
-// mark is a right number, [[0.64]], or a wrong one and then the right, [[0.46|0.64]].
-var mark = regexp.MustCompile(`\[\[([^\[\]|]+)(?:\|([^\[\]|]+))?\]\]`)
-
-// projects returns the files of each folder in testdata, by name.
-func projects(t *testing.T) map[string]map[string]string {
-	t.Helper()
-	paths, err := filepath.Glob("testdata/*/*")
-	if err != nil || len(paths) == 0 {
-		t.Fatal("there are no projects: ", err)
-	}
-	all := map[string]map[string]string{}
-	for _, path := range paths {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		name := filepath.Base(filepath.Dir(path))
-		if all[name] == nil {
-			all[name] = map[string]string{}
-		}
-		all[name][filepath.Base(path)] = string(content)
-	}
-	return all
-}
-
-func withPaper(files map[string]string, marked string) map[string]string {
-	files = maps.Clone(files)
-	files["paper.md"] = mark.ReplaceAllString(marked, "$1")
-	return files
-}
-
-// score counts the right and wrong numbers of a marked manuscript, and those
-// that were found to be so. A false verdict is an error.
-func score(t *testing.T, files map[string]string) (right, traced, wrong, caught int) {
-	t.Helper()
-	entries := audited(t, withPaper(files, files["paper.md"])).Entries
-	for i, line := range strings.Split(files["paper.md"], "\n") {
-		for _, m := range mark.FindAllStringSubmatch(line, -1) {
-			found := verdict.Untraced
-			if at := slices.IndexFunc(entries, func(e findings.Entry) bool { return e.Line == i+1 && e.Printed == m[1] }); at >= 0 {
-				found = entries[at].Verdict
-				entries = slices.Delete(entries, at, at+1)
-			}
-			isWrong := m[2] != ""
-			switch {
-			case found != verdict.Untraced && (found == verdict.Differs) != isWrong:
-				t.Errorf("line %d: %s %s", i+1, m[0], found)
-			case found == verdict.Differs:
-				caught++
-			case found != verdict.Untraced:
-				traced++
-			}
-			if isWrong {
-				wrong++
-			} else {
-				right++
-			}
-		}
-	}
-	for _, e := range entries {
-		if e.Verdict == verdict.Differs {
-			t.Errorf("line %d: %s is no result, but differs from %s", e.Line, e.Printed, e.Source)
-		}
-	}
-	return right, traced, wrong, caught
-}
-
-func TestWrongNumbersAreCaughtAndRightOnesTraced(t *testing.T) {
-	var right, traced, wrong, caught int
-	for name, files := range projects(t) {
-		t.Run(name, func(t *testing.T) {
-			a, b, c, d := score(t, files)
-			right, traced, wrong, caught = right+a, traced+b, wrong+c, caught+d
-		})
-	}
-	t.Logf("caught %d of %d, traced %d of %d", caught, wrong, traced, right)
-	if 100*traced < 95*right || 100*caught < 95*wrong {
-		t.Error("that is under 95%")
-	}
-}
-
-func TestMissingOutputAccusesNobody(t *testing.T) {
-	for name, files := range projects(t) {
-		corrected := mark.ReplaceAllStringFunc(files["paper.md"], func(marked string) string {
-			m := mark.FindStringSubmatch(marked)
-			return cmp.Or(m[2], m[1])
-		})
-		for missing := range files {
-			rest := withPaper(files, corrected)
-			if missing != "paper.md" {
-				delete(rest, missing)
-			}
-			if counts := tally(audited(t, rest)); counts[verdict.Differs] > 0 {
-				t.Errorf("%s without %s: %d right numbers differ", name, missing, counts[verdict.Differs])
-			}
-		}
-	}
-}
-
-func checkChance(t *testing.T, counts map[verdict.Verdict]int) {
-	t.Helper()
-	passed := counts[verdict.Matches] + counts[verdict.Consistent]
-	all := passed + counts[verdict.Differs] + counts[verdict.Untraced]
-	t.Logf("%d of %d match", passed, all)
-	if 100*passed >= all {
-		t.Error("that is 1% or more")
-	}
-}
-
-func TestOtherResultsNeitherConfirmNorAccuse(t *testing.T) {
-	all, counts := projects(t), map[verdict.Verdict]int{}
-	for name, files := range all {
-		for other, results := range all {
-			if other != name {
-				for v, count := range tally(audited(t, withPaper(results, files["paper.md"]))) {
-					counts[v] += count
-				}
-			}
-		}
-	}
-	checkChance(t, counts)
-	if counts[verdict.Differs] > 0 {
-		t.Errorf("%d numbers differ from another project's results", counts[verdict.Differs])
-	}
-}
-
-// moved changes a typed number by 2% to 20%, and by at least its last digit.
-func moved(typed string, random *rand.Rand) string {
-	digits := regexp.MustCompile(`[\d,]*\.?\d+`).FindString(typed)
-	_, fraction, _ := strings.Cut(digits, ".")
-	x, _ := strconv.ParseFloat(strings.ReplaceAll(digits, ",", ""), 64)
-	unit, _ := strconv.ParseFloat("1e-"+strconv.Itoa(len(fraction)), 64)
-	change := max(unit, x*(0.02+0.18*random.Float64()))
-	if change < x && random.IntN(2) == 0 {
-		change = -change
-	}
-	return strings.Replace(typed, digits, strconv.FormatFloat(x+change, 'f', len(fraction), 64), 1)
-}
-
-func TestMovedNumbersSeldomMatch(t *testing.T) {
-	counts := map[verdict.Verdict]int{}
-	for _, files := range projects(t) {
-		for seed := range uint64(3) {
-			random := rand.New(rand.NewPCG(seed, 1))
-			paper := mark.ReplaceAllStringFunc(files["paper.md"], func(marked string) string {
-				m := mark.FindStringSubmatch(marked)
-				return moved(cmp.Or(m[2], m[1]), random)
-			})
-			for v, count := range tally(audited(t, withPaper(files, paper))) {
-				counts[v] += count
-			}
-		}
-	}
-	checkChance(t, counts)
 }
 
 const models = `model,term,estimate,std.error,p.value,conf.low,conf.high
@@ -385,8 +225,9 @@ func TestRecordsAreNeitherResultsNorQuoted(t *testing.T) {
 			byName[name] = map[string]any{"weight": json.Number(weight), "height": 150 + i%40}
 		}
 		asList, _ := json.Marshal(list)
+		asLines := strings.ReplaceAll(strings.Trim(string(asList), "[]"), "},", "}\n")
 		asObject, _ := json.Marshal(byName)
-		for name, content := range map[string]string{"a.csv": table.String(), "b.log": printed.String(), "c.json": string(asList), "d.json": string(asObject), "e.txt": table.String()} {
+		for name, content := range map[string]string{"a.csv": table.String(), "b.log": printed.String(), "c.json": string(asList), "d.json": string(asObject), "e.txt": table.String(), "f.jsonl": asLines, "g.dat": printed.String()} {
 			a := audited(t, map[string]string{name: content, "models.csv": models, "paper.md": "Crude odds rose with smoking (OR 2.02, 95% CI 1.08 to 3.78; p = .028).\n\n" +
 				"The weight was 71.317 kg, against a weight of 72.328 kg."})
 			var out bytes.Buffer

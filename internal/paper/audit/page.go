@@ -24,12 +24,12 @@ var pageSource string
 type page struct {
 	Path, Summary   string
 	Notes           []findings.Note
-	Wrong, Untraced []*marked
+	Wrong, Untraced []*listed
 	Blocks          []block
 }
 
-// marked is a number of the manuscript with its verdict.
-type marked struct {
+// listed is a number of the manuscript with its verdict.
+type listed struct {
 	*findings.Entry
 	ID          int
 	ShortSource string // without the folder that all sources share
@@ -37,14 +37,14 @@ type marked struct {
 }
 
 // Sign tells the verdict without colour.
-func (m *marked) Sign() string {
+func (m *listed) Sign() string {
 	return map[verdict.Verdict]string{verdict.Matches: "✓", verdict.Consistent: "≈", verdict.Differs: "✗", verdict.Untraced: "?"}[m.Verdict]
 }
 
 // run is some text, which is a number if Number is set.
 type run struct {
 	Text   string
-	Number *marked
+	Number *listed
 }
 
 // block is a heading, a paragraph or a table, with the numbers that stand beside it.
@@ -52,7 +52,7 @@ type block struct {
 	IsTitle bool
 	Runs    []run
 	Rows    [][]tableCell
-	Numbers []*marked
+	Numbers []*listed
 }
 
 type tableCell struct {
@@ -69,10 +69,10 @@ func (a *Audit) WriteHTML(w io.Writer) error {
 		return err
 	}
 	p := page{Path: a.Path, Summary: a.Summary().String(), Notes: a.Notes}
-	var inText []*marked
-	inCells := map[*document.Cell][]*marked{}
+	var inText []*listed
+	inCells := map[*document.Cell][]*listed{}
 	for i, m := range a.mentions {
-		number := &marked{&a.Entries[i], i + 1, strings.TrimPrefix(a.Entries[i].Source, a.folder), m.Start, m.End}
+		number := &listed{&a.Entries[i], i + 1, strings.TrimPrefix(a.Entries[i].Source, a.folder), m.Start, m.End}
 		if m.Cell != nil {
 			inCells[m.Cell.Cell] = append(inCells[m.Cell.Cell], number)
 		} else {
@@ -85,8 +85,8 @@ func (a *Audit) WriteHTML(w io.Writer) error {
 			p.Untraced = append(p.Untraced, number)
 		}
 	}
-	slices.SortStableFunc(p.Wrong, func(x, y *marked) int { return cmp.Compare(y.Severity, x.Severity) })
-	slices.SortStableFunc(p.Untraced, func(x, y *marked) int { return len(y.Hints) - len(x.Hints) })
+	slices.SortStableFunc(p.Wrong, func(x, y *listed) int { return cmp.Compare(y.Severity, x.Severity) })
+	slices.SortStableFunc(p.Untraced, func(x, y *listed) int { return len(y.Hints) - len(x.Hints) })
 	p.Blocks = blocksOf(a.text, inText, inCells)
 	out := bufio.NewWriter(w)
 	if err := layout.Execute(out, p); err != nil {
@@ -95,7 +95,7 @@ func (a *Audit) WriteHTML(w io.Writer) error {
 	return out.Flush()
 }
 
-func blocksOf(text *flow.Flow, numbers []*marked, inCells map[*document.Cell][]*marked) (blocks []block) {
+func blocksOf(text *flow.Flow, numbers []*listed, inCells map[*document.Cell][]*listed) (blocks []block) {
 	tables := text.Tables
 	// A table follows the paragraph of its caption.
 	addTablesBefore := func(offset int) {
@@ -123,7 +123,7 @@ func blocksOf(text *flow.Flow, numbers []*marked, inCells map[*document.Cell][]*
 	return blocks
 }
 
-func tableBlock(table *document.Table, inCells map[*document.Cell][]*marked) (b block) {
+func tableBlock(table *document.Table, inCells map[*document.Cell][]*listed) (b block) {
 	for i, row := range slices.Concat(table.Head, table.Body) {
 		cells := make([]tableCell, len(row.Cells))
 		for c := range row.Cells {
@@ -137,7 +137,7 @@ func tableBlock(table *document.Table, inCells map[*document.Cell][]*marked) (b 
 }
 
 // runsOf cuts text that starts at some offset around its numbers.
-func runsOf(text string, offset int, numbers []*marked) (runs []run) {
+func runsOf(text string, offset int, numbers []*listed) (runs []run) {
 	at := 0
 	for _, n := range numbers {
 		start, end := max(at, n.start-offset), max(at, n.end-offset)

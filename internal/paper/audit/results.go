@@ -43,7 +43,7 @@ func (r *Results) AddStudy(path, page string, values *result.Result, report *doc
 		// What the report's author types by hand is a constant of the design, unless it has a test or an interval.
 		isResult := slices.ContainsFunc(phrase.Mentions, func(m *mention.Mention) bool { return m.Kind.IsTest() || m.Kind == quantity.Lower })
 		for _, m := range phrase.Mentions {
-			if !m.Place.IsTyped {
+			if m.IsComputed() {
 				r.standings[m.Wording] = mention.Named
 			} else if !isResult && m.Cell == nil {
 				r.standings[m.Wording] = mention.Constant

@@ -8,6 +8,7 @@ import (
 
 	"mkreport/internal/judge/findings"
 	"mkreport/internal/judge/verdict"
+	"mkreport/internal/paper/audit/marked"
 )
 
 // opening shows that a manuscript reports the results in models.
@@ -50,6 +51,12 @@ func TestRules(t *testing.T) {
 		{"counts after serial numbers are no labels", ",servings,mean,sd\n1,739,3.69688,1.95688\n2,369,4.61788,1.80512\n3,184,5.05978,1.58604\n", "The mean was 3.70 (SD 1.96) over 739 servings.", "739", verdict.Matches},
 		{"a short list is an estimate and its limits", `{"n": 123, "indirect": [0.188955, 0.11459, 0.426552]}`, "The indirect effect was 0.189 (95% CI 0.115 to 0.472).", "0.472", verdict.Differs},
 		{"or quartiles", `{"n": 123, "distance_quartiles": [21.11725, 36.7615, 64.041]}`, "The median distance was 36.8 m (IQR 21.1 to 64.0).", "36.8", verdict.Matches},
+		{"a file may have an object on each line", "{\"term\": \"dose\", \"estimate\": 0.4213, \"se\": 0.1172}\n\n{\"term\": \"week\", \"estimate\": 0.1874, \"se\": 0.0631}\n", "The effect of dose was 0.42 (SE 0.21).", "0.21", verdict.Differs},
+		{"a limit goes with its earlier estimate", "", "Adjusted odds rose with hypertension (OR 6.01, 95% CI 1.49 to 19.80; p = .011).", "19.80", verdict.Differs},
+		{"a statistic keeps its sign beside a fall", "term,estimate,se,t\ndecade,-0.12354,0.02371,-5.212\n", "Scores were 0.124 points lower per decade (SE = 0.024, t = −5.21).", "−5.21", verdict.Matches},
+		{"a tie may round either way", "group,n,accuracy\nmixed,10,0.7575000000000001\nblocked,10,0.9151234567891\n", "Accuracy was 91.5% when blocked, and 75.8% when mixed.", "75.8%", verdict.Matches},
+		{"output may have fewer digits", "model,deviance\nnull,16253\nfull,15032\n", "The deviance of the null model was 16253.2.", "16253.2", verdict.Untraced},
+		{"an index is no coefficient", "", "The AUC was 0.76.", "0.76", verdict.Untraced},
 		{"a long list is records", `{"n": 123, "distance": [21.11725, 36.7615, 64.041, 3.25, 8.75, 9.5]}`, "One distance was 36.76 m.", "36.76", verdict.Untraced},
 		{"a level may be named P", `{"n": 1703, "share_by_school": {"P": 0.609538, "S": 0.441219, "U": 0.358601}}`, "The share by school was 61.0%, 44.1% and 35.9%.", "61.0%", verdict.Matches},
 		{"limits may follow a semicolon", "", "Smoking mattered after adjustment too (2.33; 1.05, 5.91).", "5.91", verdict.Differs},
@@ -63,6 +70,8 @@ func TestRules(t *testing.T) {
 			switch {
 			case strings.HasPrefix(c.output, ">"):
 				files["more.log"] = c.output
+			case strings.Contains(c.output, "}\n"):
+				files["more.jsonl"] = c.output
 			case strings.HasPrefix(c.output, "{"):
 				files["more.json"] = c.output
 			case c.output != "":
@@ -82,9 +91,10 @@ func TestRules(t *testing.T) {
 }
 
 func TestAnEstimateFromAnotherRowThanItsLimitsDoesNotPass(t *testing.T) {
-	files := projects(t)["epilepsy"]
-	paper := strings.NewReplacer("[[0.72]]", "0.76", "[[0.76]]", "0.67", "0.082|", "").Replace(files["paper.md"])
-	entries := audited(t, withPaper(files, paper)).Entries
+	all := projects(t)
+	p := all[slices.IndexFunc(all, func(p marked.Project) bool { return p.Name == "epilepsy" })]
+	paper := strings.NewReplacer("[[0.72]]", "0.76", "[[0.76]]", "0.67", "0.082|", "").Replace(string(p.Paper))
+	entries := against(t, marked.Paper(paper), p.Results).Entries
 	if e := entries[slices.IndexFunc(entries, func(e findings.Entry) bool { return e.Printed == "0.76" })]; e.Verdict == verdict.Matches {
 		t.Errorf("it matches %s", e.Source)
 	}

@@ -38,13 +38,14 @@ type Table struct {
 // Place is where some text came from.
 type Place struct {
 	document.Place
-	Footnote int // its number, if the text is in one
+	Footnote   int  // its number, if the text is in one
+	InEquation bool // that stands on a line of its own
 }
 
 // String names a place that has no line: "page 3", "paragraph 12" or "footnote 2".
 func (p Place) String() string {
 	switch {
-	case p.Line > 0, p == Place{}:
+	case p.Line > 0, p.Place == document.Place{} && p.Footnote == 0:
 		return ""
 	case p.Footnote > 0:
 		return fmt.Sprint("footnote ", p.Footnote)
@@ -129,9 +130,10 @@ func (f *Flow) SectionName(offset int) string {
 
 type writer struct {
 	Flow
-	text     []byte
-	titles   []string
-	footnote int
+	text       []byte
+	titles     []string
+	footnote   int
+	inEquation bool
 }
 
 func (w *writer) node(node document.Node) {
@@ -147,7 +149,9 @@ func (w *writer) node(node document.Node) {
 	case *document.Text:
 		w.write(n.Place, n.Symbol+n.Text)
 	case *document.Math:
+		w.inEquation = n.IsDisplayed
 		w.write(n.Place, n.Text)
+		w.inEquation = false
 	case *document.Section:
 		outer := w.titles
 		w.titles = append(slices.Clip(outer), document.PlainText(n.Title))
@@ -178,8 +182,8 @@ func (w *writer) write(place document.Place, text string) {
 		w.text = slices.Grow(w.text, len(w.text)+len(text)+1)
 	}
 	for part := range strings.Lines(text) {
-		if n := len(w.marks); n == 0 || w.marks[n-1].Place != (Place{place, w.footnote}) || place.Offset > 0 {
-			w.marks = append(w.marks, mark{len(w.text), Place{place, w.footnote}})
+		if n := len(w.marks); n == 0 || w.marks[n-1].Place != (Place{place, w.footnote, w.inEquation}) || place.Offset > 0 {
+			w.marks = append(w.marks, mark{len(w.text), Place{place, w.footnote, w.inEquation}})
 		}
 		w.text = append(w.text, part...)
 		if strings.HasSuffix(part, "\n") {

@@ -182,7 +182,7 @@ func (t typed) isYear() bool {
 		return false
 	}
 	if dated().MatchString(tail(t.before, 20)) {
-		return !tally().MatchString(t.after) && !measure().MatchString(t.after) && !(strings.HasSuffix(t.before, " and ") && t.isCount())
+		return !tally().MatchString(t.after) && !measure().MatchString(t.after) && (!strings.HasSuffix(t.before, " and ") || !t.isCount())
 	}
 	return 1900 <= x && x <= 2035 && !t.isCount() && !ofThe().MatchString(t.after) && !counted().MatchString(t.after) && !measure().MatchString(t.after) && !detail().MatchString(t.after)
 }

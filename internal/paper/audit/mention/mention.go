@@ -4,6 +4,7 @@
 package mention
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"iter"
@@ -17,6 +18,7 @@ import (
 	"mkreport/internal/paper/flow"
 	"mkreport/internal/paper/grid"
 	"mkreport/stats/printed"
+	"mkreport/stats/work"
 )
 
 // Passage is a paragraph or a table.
@@ -91,6 +93,17 @@ type Mention struct {
 	Within     findings.Within
 }
 
+// IsComputed reports whether a number of a study's report came from its results. Those of an equation are mostly constants.
+func (m *Mention) IsComputed() bool { return !m.Place.IsTyped && !m.Place.InEquation }
+
+// Compare orders the numbers of a passage as they are typed.
+func Compare(a, b *Mention) int {
+	if a.Cell == nil || b.Cell == nil {
+		return a.Start - b.Start
+	}
+	return cmp.Or(a.Cell.Row-b.Cell.Row, a.Cell.Column-b.Cell.Column, a.Start-b.Start)
+}
+
 // Wording is the same for a number in two copies of a sentence or table, whatever its digits.
 type Wording struct {
 	Words uint64 // a hash of them
@@ -104,22 +117,27 @@ type Slot struct {
 }
 
 // Find returns the passages of a manuscript that have numbers, in order.
-func Find(text *flow.Flow) (passages []*Passage) {
+func Find(text *flow.Flow) []*Passage {
+	var readers []func() *Passage
 	tables := text.Tables
 	addTablesBefore := func(offset int) {
 		for ; len(tables) > 0 && tables[0].Start <= offset; tables = tables[1:] {
-			passages = append(passages, inTable(text, &tables[0]))
+			table := &tables[0]
+			readers = append(readers, func() *Passage { return inTable(text, table) })
 		}
 	}
-	start := 0
+	next := 0
 	for paragraph := range strings.SplitSeq(text.Text, "\n\n") {
+		start := next
 		addTablesBefore(start)
 		if part := partOf(text.Section(start)); part != references && strings.ContainsAny(paragraph, "0123456789") && !IsTitle(text, start, paragraph) {
-			passages = append(passages, inParagraph(text, start, paragraph, part))
+			readers = append(readers, func() *Passage { return inParagraph(text, start, paragraph, part) })
 		}
-		start += len(paragraph) + len("\n\n")
+		next += len(paragraph) + len("\n\n")
 	}
 	addTablesBefore(math.MaxInt)
+	passages := make([]*Passage, len(readers))
+	work.Do(len(readers), func(i int) { passages[i] = readers[i]() })
 	return slices.DeleteFunc(passages, func(p *Passage) bool { return len(p.Phrases) == 0 })
 }
 

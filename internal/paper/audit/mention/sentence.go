@@ -75,7 +75,7 @@ func (s *sentenceReader) name(i int) (others int) {
 		m.Kind = quantity.Share
 	case direct.Kind != quantity.Unknown && !direct.Kind.IsPair() && (direct.Kind != quantity.Count || m.IsWhole()):
 		m.Name = direct
-	case strings.HasSuffix(sign, "±"), strings.HasSuffix(sign, "+/-"):
+	case i > 0 && len(gap) < reach/2 && (strings.HasSuffix(sign, "±") || strings.HasSuffix(sign, "+/-")): // alone, it is a tolerance
 		m.Kind = quantity.Spread
 	case isCount && (gap == "/" || after == "/" || s.isPartOrWhole(i) || !isBracketed && s.counts(i, people(), withShare())):
 		m.Kind = quantity.Count

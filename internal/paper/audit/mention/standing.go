@@ -14,7 +14,7 @@ var (
 	// otherWork is what shows that a number was not found by this analysis.
 	otherWork = lazy.Regexp(`(?i)et al|@\pL+\d{4}|\b(?:previous|prior|earlier|other|published|recent|original|past|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work\b|research|reports?\b|review|trial|estimate|literature|\bnationally,|series|survey|finding|cohort|meta|data|sample)|` +
 		`\b(?:reported|found|observed|obtained|described|published) (?:by (?:(?-i:\p{Lu})|others|the )|elsewhere|previously)|\breported (?:in|for)\b|\bha(?:ve|s|d) been (?:report|describ|found|observ|shown|estimat|document)|\b(?:a|the|its) (?:reported|published|nominal)\b|\bfound in an?\b|literature|\b(?:national|state|regional|global|worldwide|industry) (?:average|estimate|figure|rate|norm)|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
-		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|\bpower(?:$|[^\w -]| [^\pL]| $| (?:of \d|of $|to|at|was|is|for|and|with|calc|analys))|\bassum(?:e|ing|ption (?:of an?\b|of $|that))|\bto detect\b|\bwe (?:required|needed|aimed for) $|\b(?:anticipat|planned (?:for|to|on))`)
+		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|(?:^|[^\pL ] ?|\b(?:the|statistical|adequate|sufficient|for|a|had|has|have|with|give|gave|provided?|of|and|our) )power(?:$|[^\w -]| [^\pL]| $| (?:of \d|of $|to|at|was|is|for|and|with|calc|analys))|\bassum(?:e|ing|ption (?:of an?\b|of $|that))|\bto detect\b|\bwe (?:required|needed|aimed for) $|\b(?:anticipat|planned (?:for|to|on))`)
 	// likened is what a discussion says before the figures of others, as in "agrees with findings from Kenya".
 	likened = lazy.Regexp(`\b(?:than|(?:close|closer|nearer|similar|comparable) to|(?:agrees?|consistent|in line|accords?) with|resembles?|lies? (?:between|within)) ` +
 		`(?:(?:that|those) (?:of|in|from|for|seen)|(?:an? |the )?(?:earlier|pooled|meta-analytic|findings?|estimates|results|reports?)\b)`)
@@ -45,7 +45,7 @@ func (s *sentenceReader) standing(i int, part part) Standing {
 	isKnown := !m.IsWhole() && !m.IsPercent() && strings.HasSuffix(before, " the ") || m.Kind != quantity.Count && known().MatchString(tail(before, reach))
 	isNamed := isSymbol(before) || !slices.Contains([]quantity.Kind{quantity.Unknown, quantity.Share, quantity.Count, quantity.From, quantity.To}, m.Kind)
 	switch {
-	case isRough, isKnown, s.isTestedLevel(i), m.Link < Close && mayBeStandard(m) && !(m.Kind.IsTest() && isSymbol(before)) && m.Kind != quantity.DF && standard().MatchString(lastClause(tail(before, 32))):
+	case isRough, isKnown, s.isTestedLevel(i), m.Link < Close && mayBeStandard(m) && (!m.Kind.IsTest() || !isSymbol(before)) && m.Kind != quantity.DF && standard().MatchString(lastClause(tail(before, 32))):
 		return Background
 	case isNamed:
 		return Named

@@ -78,7 +78,7 @@ func (r *tableReader) readHead() {
 				}
 				m := r.mention(cell, n, "", cell.Start())
 				m.Name, m.Link = quantity.Name{Kind: quantity.Count, Symbol: "n"}, min(Across, Link(len(r.Phrases))*Across)
-				r.Phrases = append(r.Phrases, &Phrase{Mentions: []*Mention{m}, Words: appendWords(nil, tail(cell.Text[:n.Start], longestTitle), 1), Line: -1})
+				r.Phrases = append(r.Phrases, &Phrase{Mentions: []*Mention{m}, Words: appendWords(nil, tail(cell.Text[:n.Start], longestTitle), Adjacent), Line: -1})
 			}
 		}
 	}
@@ -120,8 +120,8 @@ func (r *tableReader) readRow(line int) {
 			m.Units = units
 		}
 		mentions[0].Link, link = link, Across
-		words := appendWords(appendWords(nil, row.Label, 1), heading, 1)
-		words = appendWords(appendWords(words, row.Group, 0.5), r.caption, 0.05)
+		words := appendWords(appendWords(nil, row.Label, Adjacent), heading, Adjacent)
+		words = appendWords(appendWords(words, row.Group, Beside), r.caption, InTitle)
 		for part := range slices.Chunk(mentions, longestPhrase) {
 			phrase := &Phrase{Mentions: part, Words: words, Line: line}
 			r.Phrases, r.above[c] = append(r.Phrases, phrase), phrase
@@ -156,7 +156,7 @@ func (r *tableReader) readCell(cell *grid.Cell, row *grid.Row, heading string) (
 	if column, name := quantity.OfHeading(own).Kind, quantity.OfHeading(row.Label); (column == quantity.Estimate || column == quantity.Ratio || column == quantity.SE) && len(cell.Numbers) == 1 && isOfModel(name) && r.legend.centre != quantity.Unknown {
 		headings = nil
 	}
-	if r.legend.tells(row.Label) && !(r.hasCodes && isCode(row.Label)) {
+	if r.legend.tells(row.Label) && (!r.hasCodes || !isCode(row.Label)) {
 		headings = append(headings, row.Label)
 	}
 	// A column of totals holds whatever the other columns do.

@@ -14,7 +14,7 @@ func inParagraph(text *flow.Flow, start int, paragraph string, part part) *Passa
 	section := text.SectionName(start)
 	p := &Passage{Phrases: (&textReader{text: paragraph, part: part}).read(), IsSummary: part == summary || part == discussion}
 	for _, phrase := range p.Phrases {
-		phrase.Words = appendWords(phrase.Words, section, 0.05)
+		phrase.addSetting(paragraph, section)
 		phrase.finish()
 		for _, m := range phrase.Mentions {
 			m.Context = contextOf(paragraph, m)

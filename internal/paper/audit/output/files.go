@@ -37,6 +37,7 @@ const (
 	delimited
 	spreadsheet
 	json
+	jsonLines
 	console
 	typeset
 	unsupported // results that cannot be read, which the user should hear of
@@ -50,7 +51,9 @@ func formatOf(path string) format {
 		return spreadsheet
 	case ".json":
 		return json
-	case ".txt", ".log", ".out", ".rout", ".lst", ".text":
+	case ".jsonl", ".ndjson":
+		return jsonLines
+	case ".txt", ".log", ".out", ".rout", ".lst", ".text", ".dat":
 		return console
 	case ".tex", ".md", ".html", ".htm":
 		return typeset
@@ -119,6 +122,9 @@ func (r *reader) rowsOf(s *sheet) []Row {
 	return rows
 }
 
+// lineEnd is what parts two values of JSON Lines, with any empty lines.
+var lineEnd = lazy.Regexp(`(\r?\n\s*)`)
+
 func (r *reader) readText(ctx context.Context, format format, data []byte, options read.Options) error {
 	text, badLine := source.Decode(data, options.Encoding)
 	if badLine > 0 {
@@ -127,6 +133,9 @@ func (r *reader) readText(ctx context.Context, format format, data []byte, optio
 	}
 	if badLine > 0 {
 		return errors.New("this is not text; save the results as text, CSV, XLSX or JSON")
+	}
+	if format == jsonLines {
+		format, text = json, slices.Concat([]byte("["), lineEnd().ReplaceAll(bytes.TrimSpace(text), []byte(",$1")), []byte("]"))
 	}
 	file := source.File{Name: r.path, Bytes: text}
 	switch {
@@ -166,7 +175,7 @@ var (
 func isDelimited(text []byte) bool {
 	lines := bytes.SplitN(bytes.TrimRight(text, "\r\n"), []byte("\n"), 11)
 	lines = lines[:min(len(lines), 10)]
-	return len(lines) > 1 && !(bytes.Contains(lines[0], []byte(", ")) && assignment().Match(lines[0])) && slices.ContainsFunc([]string{"\t", ",", ";"}, func(separator string) bool {
+	return len(lines) > 1 && (!bytes.Contains(lines[0], []byte(", ")) || !assignment().Match(lines[0])) && slices.ContainsFunc([]string{"\t", ",", ";"}, func(separator string) bool {
 		count := bytes.Count(lines[1], []byte(separator))
 		return count > 0 && bytes.Count(lines[0], []byte(separator)) >= max(1, count-1) && !slices.ContainsFunc(lines[1:], func(line []byte) bool {
 			return bytes.Count(line, []byte(separator)) != count || bytes.Contains(line, []byte(" = "))

@@ -17,7 +17,7 @@ func OfReport(path string, report []*mention.Passage) (blocks []Block) {
 		for _, phrase := range passage.Phrases {
 			var values []Value
 			for _, m := range phrase.Mentions {
-				if v, ok := valueOf(m.Number); ok && !m.Place.IsTyped {
+				if v, ok := valueOf(m.Number); ok && m.IsComputed() {
 					v.Name, v.Heading, v.Part, v.Printed = m.Name, m.Within.Column, uint8(m.Slot.Part), m
 					values = append(values, v)
 				}
@@ -47,7 +47,7 @@ func rowOf(phrase *mention.Phrase) Row {
 	}
 	row := Row{Path: fmt.Sprintf("the report, “%s”", first.Context)}
 	for _, word := range phrase.Words {
-		if word.Weight == 1 {
+		if word.IsOwn() {
 			row.Words += " " + word.Text
 		}
 	}

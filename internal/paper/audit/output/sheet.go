@@ -240,6 +240,10 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 			s.addBelow(&rows[len(rows)-1], line, l, quantity.Count, quantity.Share)
 			continue
 		}
+		var own quantity.Name
+		if isTurned || l.isFormatted {
+			own = quantity.OfHeading(label)
+		}
 		for _, c := range l.values {
 			name := names[c]
 			if len(labels) > 0 && (name.Kind == quantity.Correlation && s.headings[c] == labels[len(labels)-1] || isTurned && down.has[quantity.Correlation] && s.headings[c] == labels[0]) {
@@ -247,7 +251,7 @@ func (s *sheet) rows() (rows []Row, isRecords bool) {
 			}
 			if isUnlabelled && content == correlations {
 				name = quantity.Name{Kind: quantity.P}
-			} else if own := quantity.OfHeading(label); isTurned || l.isFormatted && (own.Symbol == "n" || own.Symbol == "r2") {
+			} else if isTurned || own.Symbol == "n" || own.Symbol == "r2" {
 				name = cmp.Or(own, name)
 			}
 			row.Values = s.appendCell(row.Values, line, c, name, label)
@@ -315,7 +319,7 @@ func turned(rows []Row) (columns []Row) {
 	for _, row := range rows {
 		last := len(row.Keys) - 1
 		for _, v := range row.Values {
-			keys := append(row.Keys[:last:last], v.Heading)
+			keys := slices.Concat(row.Keys[:last], []string{v.Heading})
 			place := strings.Join(keys, "\x00") + row.Words
 			if _, ok := places[place]; !ok {
 				places[place] = len(columns)

@@ -121,7 +121,9 @@ func Fit(typed, result Kind) float64 {
 		return 1
 	case typed.IsEnd() && result.IsEnd():
 		return fitOfEnds(typed, result)
-	case typed == Spread && (result == Share || result == Statistic || result.IsPair()):
+	case typed == Spread && result == Share, typed == Share && result == Spread:
+		return often
+	case typed == Spread && (result == Statistic || result.IsPair()):
 		return sometimes
 	case (typed == From || typed == To || typed == Minimum || typed == Maximum) && (isLocation(result) || result == Unknown):
 		return 2 * seldom

@@ -16,7 +16,7 @@ type habit struct {
 // habits is by the link between the two numbers.
 var habits = [...]habit{
 	mention.Apart:  {0.02, [levels]float64{0.08, 0.08, 0.12, 0.15, 0.3}, 0, 0},
-	mention.Clause: {0.1, [levels]float64{0.15, 0.1, 0.65, 0.4, 0.3}, 0.2, 0.2},
+	mention.Clause: {0.1, [levels]float64{0.15, 0.1, 0.65, 0.4, 0.3}, 0.2, 0.05},
 	mention.Across: {0.25, [levels]float64{0.4, 0.35, 0.5, 0.3, 0.4}, 0.6, 0.6},
 	mention.Close:  {0.25, [levels]float64{0.6, 0.3, 0.1, 0.4, 0.3}, 0.5, 0.5},
 	mention.Tight:  {0.75, [levels]float64{0.99, 0.4, 0.02, 0.5, 0.3}, 0.9, 0.8},
@@ -54,9 +54,10 @@ func (m *modes) dot(other *modes) (total float64) {
 
 // state is a result that a number may have come from.
 type state struct {
-	cell        int32
-	fit, weight float64 // by its kind, and by that and its words
-	expected    float64 // its share of what the table's layout predicts
+	cell int32
+	score
+	fit, weight float64 // by its kind, and by that and its score
+	expected    float64 // its share of what the table's layout predicts, times its score
 	evidence    [forms]evidence
 	emission    modes
 	// before is the probability of the state given the numbers before it, and after
@@ -69,6 +70,7 @@ type step struct {
 	*digits
 	masses *masses
 	states []state
+	none   score // of having no source
 	prior  modes
 	// foreign is the chance that it has no source whatever stands before it, predicted
 	// that it is where the layout says, and found that a search of all results can find it.
@@ -76,18 +78,17 @@ type step struct {
 	absent                    float64 // its chance of having no source because the number before has none
 	isLooseEnd                bool    // of a range that qualifies no estimate
 	hasLimits                 bool    // it has no name, but an interval follows it, so it is no limit itself
-	// akin is the chance that its source is missing but resembles a result that is
-	// here, as the same term of another model does.
-	akin          float64
-	weight        float64 // of all results
-	before, after float64 // of the state of no source
+	fit, candidates           float64 // of all results, and of its states
+	weight, expected          float64 // of its states
+	noneAptness, usualAptness float64 // of having no source, and of a result that is no state
+	before, after             float64 // of the state of no source
 }
 
 // groupSum is what a step knows of one group of results.
 type groupSum struct {
 	stamp       int
-	extra       float64 // what words add to its fit
 	fit, weight float64 // the adjustment of its candidates' fit, and their weight
+	candidates  float64 // their fit
 	flow        modes   // into it, or out of it
 }
 
@@ -110,7 +111,7 @@ type route struct {
 }
 
 // enter prepares the sums of the groups for routes into a step.
-func (c *chain) enter(to *step) (candidates float64) {
+func (c *chain) enter(to *step) {
 	c.stamp++
 	for i := range to.states {
 		s := &to.states[i]
@@ -118,11 +119,9 @@ func (c *chain) enter(to *step) (candidates float64) {
 		base := to.masses.fit(c.cells[s.cell].class)
 		for _, g := range c.cells[s.cell].groups {
 			sum := c.sum(g)
-			sum.extra, sum.fit, sum.weight = sum.extra+s.weight-base, sum.fit+s.fit-base, sum.weight+s.weight
+			sum.candidates, sum.fit, sum.weight = sum.candidates+s.fit, sum.fit+s.fit-base, sum.weight+s.weight
 		}
-		candidates += s.weight
 	}
-	return candidates
 }
 
 func (c *chain) leave(to *step) {
@@ -153,13 +152,12 @@ const farthestNext = 4
 // restated is how often the ratio in brackets after a change in per cent is that change.
 const restated = 0.9
 
-// routeFrom divides the probability of a cell among the results of the next step.
-// A group takes its share only as far as it has a result of the right kind.
-func (c *chain) routeFrom(from int32, to *step, candidates float64) (r route) {
+// routeFrom divides the probability of a cell among the results of the next step. A group takes
+// its share only as far as it has a result of the right kind, and then by how apt its results are.
+func (c *chain) routeFrom(from int32, to *step) (r route) {
 	h, source := &habits[to.Link], &c.cells[from]
-	left := (1 - to.foreign) * (1 - to.predicted)
-	r.lost, r.predicted = to.foreign, (1-to.foreign)*to.predicted
-	if own := c.stateAt(to, from); own != nil && to.Restates {
+	left, own := (1-to.foreign)*(1-to.predicted), c.stateAt(to, from)
+	if own != nil && to.Restates {
 		r.following, r.next = own, left*restated
 	}
 	for cell := from + 1; cell < min(from+1+farthestNext, c.rowOf(from).to) && r.following == nil; cell++ {
@@ -170,34 +168,44 @@ func (c *chain) routeFrom(from int32, to *step, candidates float64) (r route) {
 			}
 		}
 	}
-	left -= r.next
-	ownFit := to.masses.fit(source.class)
-	ownWeight, ownCandidate := ownFit, 0.0
-	if own := c.stateAt(to, from); own != nil {
-		ownFit, ownWeight, ownCandidate = own.fit, own.weight, own.weight
+	if left -= r.next; r.following != nil {
+		r.next *= r.following.weight / r.following.fit
 	}
+	ownFit, ownCandidate, ownWeight := to.masses.fit(source.class), 0.0, 0.0
+	if own != nil {
+		ownFit, ownCandidate, ownWeight = own.fit, own.fit, own.weight
+	}
+	found := r.next
 	for l, g := range source.groups {
-		sum, mass := c.sum(g), float64(to.masses.groups[g])
-		available := mass + sum.fit - ownFit
+		sum := c.sum(g)
+		available := float64(to.masses.groups[g]) + sum.fit - ownFit
 		if available < 1e-4 {
 			continue
 		}
 		share := left * h.levels[l] * min(1, available)
-		r.levels[l] = share / max(mass+sum.extra-ownWeight, sum.weight-ownCandidate, 1e-6)
-		r.lost += share - r.levels[l]*(sum.weight-ownCandidate)
+		r.levels[l] = share / available
+		found += r.levels[l] * max(0, sum.weight-ownWeight)
+		r.lost += r.levels[l] * max(0, available+ownCandidate-sum.candidates) * to.usualAptness
 		left -= share
 	}
-	r.anywhere = left * to.found / to.weight
-	r.lost = max(0, r.lost) + left - r.anywhere*candidates
-	return r
+	return r.finish(to, left, found)
 }
 
 // routeFromNone is the route of a number that follows one with no source.
-func routeFromNone(to *step, candidates float64) (r route) {
-	left := (1 - to.foreign) * (1 - to.predicted) * (1 - to.absent)
-	r.predicted = (1 - to.foreign) * to.predicted
-	r.anywhere = left * to.found / to.weight
-	r.lost = 1 - r.predicted - r.anywhere*candidates
+func routeFromNone(to *step) route {
+	left := (1 - to.foreign) * (1 - to.predicted)
+	return route{lost: left * to.absent * to.noneAptness}.finish(to, left*(1-to.absent), 0)
+}
+
+// finish sends what is left of a route anywhere, and makes its parts add up to 1.
+func (r route) finish(to *step, left, found float64) route {
+	r.predicted, r.anywhere = (1-to.foreign)*to.predicted, left*to.found/to.fit
+	r.lost += (to.foreign+left*(1-to.found))*to.noneAptness + r.anywhere*(to.fit-to.candidates)*to.usualAptness
+	scale := 1 / (found + r.lost + r.anywhere*to.weight + r.predicted*to.expected)
+	r.next, r.predicted, r.anywhere, r.lost = scale*r.next, scale*r.predicted, scale*r.anywhere, scale*r.lost
+	for l := range r.levels {
+		r.levels[l] *= scale
+	}
 	return r
 }
 
@@ -225,14 +233,14 @@ func (c *chain) run(steps []*step) {
 const negligible = 1e-12
 
 func (c *chain) forward(from, to *step) {
-	candidates := c.enter(to)
+	c.enter(to)
 	defer c.leave(to)
 	total := from.before
 	for i := range from.states {
 		total += from.states[i].before.dot(&from.states[i].emission)
 	}
 	var anywhere, predicted modes
-	none := routeFromNone(to, candidates)
+	none := routeFromNone(to)
 	anywhere.add(&to.prior, from.before/total*none.anywhere)
 	predicted.add(&to.prior, from.before/total*none.predicted)
 	to.before = from.before / total * none.lost
@@ -247,7 +255,7 @@ func (c *chain) forward(from, to *step) {
 		var carried modes
 		carried.add(&alpha, keeps/total)
 		carried.add(&to.prior, (1-keeps)*mass)
-		r, own := c.routeFrom(s.cell, to, candidates), c.stateAt(to, s.cell)
+		r, own := c.routeFrom(s.cell, to), c.stateAt(to, s.cell)
 		anywhere.add(&carried, r.anywhere)
 		predicted.add(&carried, r.predicted)
 		to.before += mass * r.lost
@@ -275,7 +283,7 @@ func (c *chain) forward(from, to *step) {
 }
 
 func (c *chain) backward(from, to *step) {
-	candidates := c.enter(to)
+	c.enter(to)
 	defer c.leave(to)
 	var anywhere, predicted modes
 	for i := range to.states {
@@ -288,13 +296,13 @@ func (c *chain) backward(from, to *step) {
 		predicted.add(&beta, s.expected)
 	}
 	// All is scaled so that the state of no source has 1.
-	none := routeFromNone(to, candidates)
+	none := routeFromNone(to)
 	scale := none.lost*to.after + none.anywhere*anywhere.dot(&to.prior) + none.predicted*predicted.dot(&to.prior)
 	from.after = 1
 	keeps := habits[to.Link].keeps
 	for i := range from.states {
 		s := &from.states[i]
-		r := c.routeFrom(s.cell, to, candidates)
+		r := c.routeFrom(s.cell, to)
 		var onward modes
 		onward.add(&anywhere, r.anywhere)
 		onward.add(&predicted, r.predicted)

@@ -67,7 +67,8 @@ func (r Reading) Apply(x float64) float64 {
 // when its estimate is exponentiated.
 func formOf(form Form, c *cell) Form {
 	isLocation := c.Kind == quantity.Estimate || c.Kind == quantity.Unknown && !c.class.isWhole || c.Kind == quantity.Mean || c.Kind == quantity.Lower || c.Kind == quantity.Upper || c.Kind == quantity.From || c.Kind == quantity.To
-	if isLocation && (form == Negated || math.Abs(c.X) < 12 && !c.IsOfRatio) || form == Negated && (c.Kind == quantity.Statistic || c.Kind == quantity.EffectSize || c.Kind == quantity.Correlation) {
+	isSigned := isLocation || c.X < 0 || c.Kind == quantity.Statistic || c.Kind == quantity.EffectSize || c.Kind == quantity.Correlation
+	if form == Negated && isSigned || form == Exponentiated && isLocation && math.Abs(c.X) < 12 && !c.IsOfRatio {
 		return form
 	}
 	return AsItIs
@@ -86,7 +87,7 @@ type digits struct {
 	chance float64
 	// copied is how many times likelier its digits are if they were copied from some other result.
 	copied  float64
-	matches []int32 // the cells that round to it, unless they are too many to mean anything
+	matches []int32 // the cells that round to it, in order, unless they are too many to mean anything
 }
 
 func newDigits(m *mention.Mention) *digits {
@@ -105,7 +106,7 @@ func newDigits(m *mention.Mention) *digits {
 			d.swaps = append(d.swaps, slip.Value.Float()*scale)
 		}
 	}
-	d.forms = [forms]float64{1, 0.0002, 0.05}
+	d.forms = [forms]float64{1, 0.0005, 0.05}
 	if m.HasDirection && d.x > 0 && (d.Kind == quantity.Statistic || m.IsDecrease) {
 		d.forms[Negated] = 1
 	} else if m.HasDirection && d.x > 0 && !m.IsRatio {
@@ -122,7 +123,7 @@ func newDigits(m *mention.Mention) *digits {
 		d.forms[Exponentiated] = 0.001
 	}
 	normalise(d.forms[:])
-	d.scales = [scales]float64{1, 0.02, 0}
+	d.scales = [scales]float64{1, 0.04, 0}
 	switch {
 	case d.IsTest() || d.Kind == quantity.Count:
 		d.scales[Percent] = 0
@@ -192,27 +193,28 @@ func (d *digits) survey(x *index, m *masses) {
 			exact := find(size-half, size+half)
 			matching += prior * share(exact)
 			crowding += prior * max(0, share(find(size*math.Exp(-window)-half, size*math.Exp(window)+half))-share(exact))
-			if prior > 0.05 && len(d.matches)+len(exact) <= mostMatches {
+			if prior > 0.005 && len(d.matches)+len(exact) <= mostMatches {
 				for _, s := range exact {
 					d.matches = append(d.matches, s.cell)
 				}
 			}
 		}
 	}
+	slices.Sort(d.matches)
 	d.chance = min(0.5, d.unit/size*max(spread, math.Sqrt(spread*crowding/(2*window))))
 	d.copied = max(1, matching/d.chance)
 }
 
 // How a typed number comes to be wrong. The shares are rough, and no verdict hangs on one of them.
 const (
-	transposed   = 0.22
-	signLost     = 0.08
-	pointMoved   = 0.04
-	digitChanged = 0.12
-	nearMiss     = 0.2
-	misplaced    = 0.2  // it is a result beside its own
-	strayed      = 0.05 // or any other
-	arbitrary    = 0.09
+	transposed   = 0.2
+	signLost     = 0.06
+	pointMoved   = 0.02
+	digitChanged = 0.1
+	nearMiss     = 0.25
+	misplaced    = 0.3  // it is a result beside its own
+	strayed      = 0.03 // or any other
+	arbitrary    = 0.04
 )
 
 // leastMoved is the share of stale results that are nothing like the current one.
@@ -223,11 +225,13 @@ const leastMoved = 0.1
 type evidence struct {
 	right, slipped   float64 // it is current, and was typed correctly or not
 	unchanged, moved float64 // it is stale, and rounds the same or not
+	sized            float64 // by the rough size of the digits alone
+	form             Form
 	scale            Scale
 }
 
 func (e evidence) times(factor float64) evidence {
-	return evidence{e.right * factor, e.slipped * factor, e.unchanged * factor, e.moved * factor, e.scale}
+	return evidence{e.right * factor, e.slipped * factor, e.unchanged * factor, e.moved * factor, e.sized * factor, e.form, e.scale}
 }
 
 // weigh compares the digits with a result in one form, at whichever scale suits it best.
@@ -237,12 +241,12 @@ func (d *digits) weigh(c *cell, form Form, slipRate float64) (best evidence) {
 	case Negated:
 		x, low, high = -x, -high, -low
 	case Exponentiated:
-		x = math.Exp(x)
+		x = c.exp
 		low, high = x*(1+low-c.X), x*(1+high-c.X)
 	}
-	log := c.log
+	log, noise := c.log, c.noise
 	if form == Exponentiated {
-		log = c.X
+		log, noise = c.X, x*noise
 	}
 	for scale, prior := range d.scales {
 		var e evidence
@@ -250,20 +254,20 @@ func (d *digits) weigh(c *cell, form Form, slipRate float64) (best evidence) {
 		case prior == 0, Scale(scale) == Plain && form == Exponentiated && d.InPercent:
 			continue
 		case Scale(scale) == Plain:
-			e = d.compare(x, low, high, log, c)
+			e = d.compare(x, low, high, log, noise, c)
 		case Scale(scale) == Percent && math.Abs(x) <= 1 && !c.class.isWhole:
-			e = d.compare(100*x, 100*low, 100*high, log+math.Ln10*2, c)
+			e = d.compare(100*x, 100*low, 100*high, log+math.Ln10*2, 100*noise, c)
 		case Scale(scale) == Multiplied && !d.IsRatio && !c.class.isWhole, Scale(scale) == Raised && low > 0 && (d.IsRatio || form == Exponentiated):
 			r := Reading{Scale: Scale(scale), Units: d.Units}
-			e = d.compare(r.Apply(x), r.Apply(low), r.Apply(high), math.Log(math.Abs(r.Apply(x))), c)
+			e = d.compare(r.Apply(x), r.Apply(low), r.Apply(high), math.Log(math.Abs(r.Apply(x))), 0, c)
 		case Scale(scale) == Change && (form == Exponentiated || c.Kind == quantity.Ratio || c.IsOfRatio):
 			change := 100 * math.Abs(x-1)
-			e = d.compare(change, change-100*(high-x), change+100*(high-x), math.Log(change), c)
+			e = d.compare(change, change-100*(high-x), change+100*(high-x), math.Log(change), 100*noise, c)
 		}
 		if d.scales[Percent] == 1 && Scale(scale) == Plain && math.Abs(x) > 1 {
 			prior = 1 // it cannot be a proportion
 		}
-		e = evidence{e.right * (1 - slipRate), e.slipped * slipRate, e.unchanged, e.moved, Scale(scale)}.times(prior)
+		e = evidence{e.right * (1 - slipRate), e.slipped * slipRate, e.unchanged, e.moved, e.sized, form, Scale(scale)}.times(prior)
 		if e.right+e.slipped > best.right+best.slipped {
 			best = e
 		}
@@ -272,13 +276,13 @@ func (d *digits) weigh(c *cell, form Form, slipRate float64) (best evidence) {
 }
 
 // compare weighs the digits against a value that lies between low and high.
-func (d *digits) compare(x, low, high, log float64, c *cell) (e evidence) {
+func (d *digits) compare(x, low, high, log, noise float64, c *cell) (e evidence) {
 	tolerance := 1e-9 * math.Abs(x)
 	if x == 0 && high > 0 { // a p-value that is printed as 0.000 is small, and not unknown
 		x, log = high/2, math.Log(high/2)
 	}
-	near := d.nearness(x, log)
-	if low <= d.high+tolerance && high >= d.low-tolerance && (low == high || low < d.high-tolerance && high > d.low+tolerance) {
+	near := max(d.nearness(x, log), d.nearnessIn(x, noise))
+	if low <= d.high+tolerance && high >= d.low-tolerance && (high-low <= tolerance || low < d.high-tolerance && high > d.low+tolerance) {
 		// Output with fewer digits than were typed says little about the rest.
 		share := 1.0
 		if !d.isBound() && !c.IsBound {
@@ -286,12 +290,13 @@ func (d *digits) compare(x, low, high, log float64, c *cell) (e evidence) {
 		} else if !d.isBound() {
 			share = min(1, 3*d.chance)
 		}
-		return evidence{right: share / d.chance, unchanged: share * max(0.1, min(1, near*d.chance)) / d.chance}
-	}
-	if c.IsDerived {
-		return evidence{}
+		return evidence{right: share / d.chance, unchanged: share * max(0.1, min(1, near*d.chance)) / d.chance, sized: d.likeSize(d.log)}
 	}
 	far := d.likeSize(log)
+	if c.IsDerived { // the author need not have used it, so it only keeps an earlier result together
+		return evidence{moved: near / 4, sized: far / 4}
+	}
+	e.sized = far
 	e.slipped = nearMiss*near + far*(strayed*d.copied+arbitrary) + d.slips(x)/d.chance
 	e.moved = (1-leastMoved)*near + leastMoved*far
 	return e
@@ -301,7 +306,7 @@ func (d *digits) compare(x, low, high, log float64, c *cell) (e evidence) {
 // number that has only its rough size in common with a result. A p-value need not have that.
 func (d *digits) likeSize(log float64) float64 {
 	change := d.log - log
-	if d.Kind == quantity.P || math.IsNaN(change) || math.IsInf(change, 0) {
+	if d.Kind == quantity.P || d.isBound() || math.IsNaN(change) || math.IsInf(change, 0) {
 		return 1
 	}
 	return 2 / (1 + change*change)
@@ -316,7 +321,7 @@ func (d *digits) nearness(x, log float64) float64 {
 	if (x < 0) != (d.x < 0) {
 		return 0.05
 	}
-	width := max(0.12, d.unit/math.Abs(d.x))
+	width := max(0.06, d.unit/math.Abs(d.x))
 	if d.Kind == quantity.P {
 		width = max(0.5, -log/5)
 	}
@@ -324,7 +329,22 @@ func (d *digits) nearness(x, log float64) float64 {
 	return min(1, d.unit/math.Abs(d.x)/(math.Pi*width*(1+change*change))) / d.chance
 }
 
+// nearnessIn is the same for a change that is a part of the result's noise.
+func (d *digits) nearnessIn(x, noise float64) float64 {
+	const usualShare = 0.2
+	if d.isBound() || !(noise > 0) {
+		return 0
+	}
+	width := max(d.unit, usualShare*noise)
+	change := (d.x - x) / width
+	return d.unit / (math.Pi * width * (1 + change*change)) / d.chance
+}
+
 func (d *digits) rounds(x float64) bool { return math.Abs(d.x-x) <= d.unit/2 }
+
+func (d *digits) isTransposed(x float64) bool {
+	return slices.ContainsFunc(d.swaps, func(swap float64) bool { return math.Abs(swap-x) <= d.unit/2 })
+}
 
 // slips is the probability that x is mistyped as these digits.
 func (d *digits) slips(x float64) float64 {
@@ -340,7 +360,7 @@ func (d *digits) slips(x float64) float64 {
 		return signLost
 	case d.Precision() > 1 && (d.rounds(10*x) || d.rounds(x/10)):
 		return pointMoved / 2
-	case slices.ContainsFunc(d.swaps, func(swap float64) bool { return math.Abs(swap-x) <= d.unit/2 }):
+	case d.isTransposed(x):
 		return transposed / float64(len(d.swaps))
 	case gap < 10 && x/d.x > 0.1:
 		return digitChanged / float64(9*max(1, d.Precision()))

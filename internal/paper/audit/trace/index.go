@@ -29,7 +29,9 @@ const (
 // cell is one result.
 type cell struct {
 	*output.Value
-	log    float64 // of its size
+	log, exp float64 // the logarithm of its size, and its exponential
+	// noise is how far sampling moves it, or 0 if its row does not say.
+	noise  float64
 	row    int32
 	column int32         // its heading and part, whatever the file
 	groups [levels]int32 // numbered across all levels
@@ -45,6 +47,8 @@ type row struct {
 	from, to int32 // its cells
 	address  address
 	terms    []int32
+	tone     tone
+	keys     int // how many of its terms are those of its keys
 }
 
 // address names a row so that its like can be found in another place: by its
@@ -65,6 +69,7 @@ type index struct {
 	rows       []row
 	cells      []cell
 	groups     int32
+	sizes      []int32 // of the groups, in cells
 	// largestSample is the largest number of observations.
 	largestSample float64
 	addresses     map[address]int32
@@ -128,8 +133,15 @@ func newIndex(blocks []output.Block) *index {
 		}
 	}
 	x.blockRows, x.groups = append(x.blockRows, int32(len(x.rows))), int32(len(x.shared))
+	for i := range x.terms {
+		x.terms[i].rarity = math.Log(float64(len(x.cells)) / float64(x.terms[i].cells))
+	}
+	x.sizes = make([]int32, x.groups)
 	for i := range x.cells {
 		x.bySize[i] = sized{math.Abs(x.cells[i].X), int32(i)}
+		for _, g := range x.cells[i].groups {
+			x.sizes[g]++
+		}
 	}
 	slices.SortFunc(x.bySize, func(a, b sized) int {
 		if a.size < b.size {
@@ -159,7 +171,7 @@ func (x *indexer) addBlock(block *output.Block) {
 	}
 	markExtremes(x.cells[firstCell:])
 	name := strings.TrimSuffix(filepath.Base(block.File), filepath.Ext(block.File))
-	terms := x.termsOf(name+" "+block.Title, inTitle)
+	terms := x.appendTerms(nil, name+" "+block.Title, inTitle)
 	x.blockTerms = append(x.blockTerms, terms)
 	x.count(terms, x.blockRows[number], len(x.cells)-firstCell)
 }
@@ -207,12 +219,13 @@ func (x *indexer) addRow(r row, values []output.Value) {
 	if len(r.Keys) > 0 {
 		groups[sameLabel] = x.shared.of(group{sameLabel, x.texts.of(r.Keys[len(r.Keys)-1]), 0})
 	}
-	r.from, r.terms = int32(len(x.cells)), x.termsOf(labelOf(r.Row), inLabel)
+	r.from, r.terms = int32(len(x.cells)), x.keyTerms(r.Row)
+	r.keys, r.terms = len(r.terms), x.appendTerms(r.terms, r.Words, inLabel)
 	for i := range values {
 		v := &values[i]
-		c := cell{Value: v, log: math.Log(math.Abs(v.X)), row: number, column: x.columns.of(column{v.Heading, v.Part}), groups: groups, class: class{v.Kind, v.IsWhole()}}
+		c := cell{Value: v, log: math.Log(math.Abs(v.X)), exp: math.Exp(v.X), row: number, column: x.columns.of(column{v.Heading, v.Part}), groups: groups, class: class{v.Kind, v.IsWhole()}}
 		if int(c.column) == len(x.columnTerms) {
-			x.columnTerms = append(x.columnTerms, x.termsOf(v.Heading, inHeading))
+			x.columnTerms = append(x.columnTerms, x.appendTerms(nil, v.Heading, inHeading))
 		}
 		c.groups[sameColumn] = x.shared.of(group{sameColumn, file, c.column})
 		x.count(x.columnTerms[c.column], number, 1)
@@ -224,7 +237,8 @@ func (x *indexer) addRow(r row, values []output.Value) {
 		}
 		x.cells = append(x.cells, c)
 	}
-	r.to = int32(len(x.cells))
+	setNoise(x.cells[r.from:])
+	r.to, r.tone = int32(len(x.cells)), toneOfRow(values)
 	x.count(r.terms, number, len(values))
 	x.rows, x.addresses[r.address] = append(x.rows, r), number
 }
@@ -274,12 +288,6 @@ func (x *index) copiesOf(m *mention.Mention) []int32 {
 	return nil
 }
 
-// areNeighbours reports whether two cells share a row, a label or a column.
-func (x *index) areNeighbours(a, b int32) bool {
-	first, second := &x.cells[a].groups, &x.cells[b].groups
-	return first[sameRow] == second[sameRow] || first[sameLabel] == second[sameLabel] || first[sameColumn] == second[sameColumn]
-}
-
 // columnOf yields the cells under the same heading as one, in the first rows of its block.
 func (x *index) columnOf(c int32) iter.Seq[*cell] {
 	const mostRows = 30
@@ -294,56 +302,6 @@ func (x *index) columnOf(c int32) iter.Seq[*cell] {
 	}
 }
 
-// termsOfCell returns the terms of a cell's label, heading and title.
-func (x *index) termsOfCell(c int32) []int32 {
-	r := x.rowOf(c)
-	return slices.Concat(r.terms, x.columnTerms[x.cells[c].column], x.blockTerms[r.block])
-}
+func (x *index) fileOf(row int32) int32 { return x.cells[x.rows[row].from].groups[sameFile] }
 
 func (x *index) rowOf(c int32) *row { return &x.rows[x.cells[c].row] }
-
-// fit says how readily a result of one class is typed as a number of another.
-func fit(typed, result class) float64 {
-	f := quantity.Fit(typed.Kind, result.Kind)
-	switch isCount := result.Kind == quantity.Count || result.Kind == quantity.Unknown || result.Kind == quantity.DF; {
-	case !typed.isWhole && result.isWhole && isCount:
-		return f / 50
-	case typed.Kind == quantity.Count && result == class{quantity.Unknown, true}:
-		return 0.8
-	case typed.isWhole && !result.isWhole && (typed.Kind == quantity.Count || typed.Kind == quantity.DF):
-		return f / 20
-	case typed.isWhole && !result.isWhole && typed.Kind == quantity.Unknown:
-		return f / 6
-	}
-	return f
-}
-
-// masses is the total fit of a class of typed number, in each group and in all.
-type masses struct {
-	fits   [quantity.Kinds][2]float64
-	groups []float32
-	all    float64
-}
-
-func (m *masses) fit(c class) float64 {
-	if c.isWhole {
-		return m.fits[c.Kind][1]
-	}
-	return m.fits[c.Kind][0]
-}
-
-func (x *index) massesOf(typed class) *masses {
-	m := &masses{groups: make([]float32, x.groups)}
-	for kind := range quantity.Kinds {
-		m.fits[kind] = [2]float64{fit(typed, class{kind, false}), fit(typed, class{kind, true})}
-	}
-	for i := range x.cells {
-		c := &x.cells[i]
-		f := m.fit(c.class)
-		m.all += f
-		for _, g := range c.groups {
-			m.groups[g] += float32(f)
-		}
-	}
-	return m
-}

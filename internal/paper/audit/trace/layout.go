@@ -7,6 +7,12 @@ import (
 	"mkreport/internal/base/lists"
 )
 
+// option is a cell to which a layout points, and how probable it is.
+type option struct {
+	cell        int32
+	probability float64
+}
+
 // nearest returns the few numbers of a list that stand nearest to n, without n.
 func nearest(list []*number, n *number, most int) []*number {
 	at, _ := slices.BinarySearchFunc(list, n, func(a, b *number) int {
@@ -57,10 +63,12 @@ func (c *company) predict(n *number) (options []option, sureness float64) {
 			vote(along(steps[0]), along(steps[1]), along(steps[0]+steps[1]))
 		}
 	}
-	best, _ := likeliest(options)
-	total := 0.0
+	most, total := 0.0, 0.0
+	for _, o := range options {
+		most = max(most, o.probability)
+	}
 	for i := range options {
-		options[i].probability = math.Exp(2 * (options[i].probability - best.probability))
+		options[i].probability = math.Exp(2 * (options[i].probability - most))
 		total += options[i].probability
 	}
 	for i := range options {
@@ -72,12 +80,6 @@ func (c *company) predict(n *number) (options []option, sureness float64) {
 		return options, 0.85
 	}
 	return options, 1 - max(0.00003, 0.06/(votes*votes*votes))
-}
-
-// isLaidOut reports whether a table's layout leaves no doubt that a number belongs to a cell or to
-// its equal. Two models may then share a value, without either number being a copy.
-func (s *step) isLaidOut(cell int32) bool {
-	return s.Cell != nil && s.predicted > 0.99 && slices.ContainsFunc(s.states, func(st state) bool { return st.cell == cell && st.expected > 0.1 })
 }
 
 func (c *company) fourths(a, b, corner *number) (cells []int32) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"mkreport/internal/paper/audit/mention"
-	"mkreport/internal/paper/audit/quantity"
 )
 
 // lessons is what the last reading showed of the whole manuscript.
@@ -14,13 +13,15 @@ type lessons struct {
 	// near 0 for another project's results, among which any match is then chance.
 	coverage            float64
 	staleRate, slipRate float64
-	missing             share // the share of plain results that have no source
+	// The shares of plain results that have no source, that agree with one, and that disagree.
+	missing, agreeing, disagreeing share
+	repeated                       share // of the results in summaries, those that the rest of the manuscript gives too
 	// foreign is how often a phrase has no source, by its standing.
 	foreign   [mention.Constant + 1]share
 	isFirst   bool
-	citations map[int32]int // how many numbers equal each cell
-	singled   map[int32]int // and how many of those are more than the end of a range
-	told      map[use]int   // and how many of those in the running text, outside summaries
+	citations map[int32]int       // how many numbers equal each cell
+	citers    map[int32][]*number // the first few of them
+	cited     []int32             // how many numbers equal a cell of each group
 	citedRows []int32
 	uses      map[string][]*phrase // of each word, among the phrases with a source
 }
@@ -38,12 +39,14 @@ func (s share) value() float64 { return s.part / s.whole }
 const usualCoverage = 0.8
 
 // leastRate is how often any manuscript is taken to have a stale result, and a mistyped number.
-const leastRate = 0.04
+// It is high, so that no mistake is lost before the verdicts, which allow for a manuscript that has few.
+const leastRate = 0.08
 
 func (t *tracer) learn() {
-	t.lessons = lessons{isFirst: t.citations == nil, citations: map[int32]int{}, singled: map[int32]int{}, told: map[use]int{}, uses: map[string][]*phrase{}}
-	covered, stale, slipped := guess(0.4, 2), guess(leastRate, 30), guess(leastRate, 60)
-	missing := guess(0, 10)
+	const mostCiters = 8
+	t.lessons = lessons{isFirst: t.citations == nil, citations: map[int32]int{}, citers: map[int32][]*number{}, cited: make([]int32, t.groups), uses: map[string][]*phrase{}}
+	covered, stale, slipped := guess(0.4, 2), guess(leastRate/2, 30), guess(leastRate/2, 60)
+	t.missing, t.agreeing, t.disagreeing = guess(0, 10), guess(0.8, 2), guess(0.06, 8)
 	t.foreign = [...]share{
 		mention.Named: guess(0.01, 10), mention.Bare: guess(0.06, 10), mention.Whole: guess(0.15, 10),
 		mention.Variant: guess(0.15, 20), mention.Background: guess(0.7, 40), mention.Constant: guess(0.999, 1e4),
@@ -56,7 +59,9 @@ func (t *tracer) learn() {
 				covered.add(b.sourced, 1)
 			}
 			if n.showsMissing() && !t.isFirst {
-				missing.add(b.foreign(), 1)
+				t.missing.add(b.foreign(), 1)
+				t.agreeing.add(one(b.agrees()), 1)
+				t.disagreeing.add(one(b.disagrees()), 1)
 			}
 			if n.Link != mention.Tight && n.Cell == nil && !t.isFirst {
 				t.foreign[n.Standing].add(b.foreign(), 1)
@@ -65,22 +70,30 @@ func (t *tracer) learn() {
 			slipped.add(b.slipped, b.sourced-b.stale)
 			for _, a := range b.anchors {
 				t.citations[a]++
-				if !n.isLooseEnd() {
-					t.singled[a]++
+				if len(t.citers[a]) < mostCiters {
+					t.citers[a] = append(t.citers[a], n)
 				}
 				t.citedRows = append(t.citedRows, t.cells[a].row)
 			}
-			if len(b.anchors) > 0 {
+			if b.agrees() {
 				t.learnUses(n.phrase)
-				if p.isBody() {
-					t.told[n.useOf(b.source)]++
+				for _, g := range t.cells[b.anchors[0]].groups {
+					t.cited[g]++
 				}
+			}
+		}
+	}
+	t.repeated = guess(0.5, 2)
+	for _, p := range t.passages {
+		for _, ph := range p.phrases {
+			if n := ph.numbers[0]; p.IsSummary && n.earlier.agrees() {
+				ph.isRepeated = slices.ContainsFunc(n.earlier.anchors, func(c int32) bool { told := t.tellings(n, c); return told[body] || told[table] })
+				t.repeated.add(one(ph.isRepeated), 1)
 			}
 		}
 	}
 	slices.Sort(t.citedRows)
 	t.citedRows = slices.Compact(t.citedRows)
-	t.missing = missing
 	t.coverage, t.staleRate, t.slipRate = coverageOf(covered), max(leastRate, stale.value()), max(leastRate, slipped.value())
 }
 
@@ -101,34 +114,24 @@ func (l *lessons) foreignRate(c *company, n *number) float64 {
 	return others.value()
 }
 
-// akinRate is the chance that a number comes from a missing result that resembles one
-// that is here. It grows with what else is missing, in the whole manuscript and around
-// the number, and shrinks with each number of its phrase that agrees.
-func (l *lessons) akinRate(c *company, n *number) float64 {
-	const neighbours = 5
-	// A result that is in doubt is no evidence that it is missing itself.
+// missingBeside is the share of the rest of the manuscript that has no source.
+func (l *lessons) missingBeside(p *phrase) float64 {
 	missing := l.missing
-	for _, own := range n.phrase.numbers {
+	for _, own := range p.numbers {
 		if own.showsMissing() && !l.isFirst {
 			missing.add(-own.earlier.foreign(), -1)
 		}
 	}
-	around, rate := guess(0, 1), max(0, missing.value()-0.01)
-	for _, other := range c.around(n, neighbours) {
-		switch {
-		case other.phrase == n.phrase && other != n && other.earlier.agrees && other.Kind != quantity.DF:
-			rate *= min(1, 15.0*other.chance)
-		case other.phrase.Line != n.phrase.Line && other.Standing < mention.Variant && !other.isFew() && !l.isFirst:
-			around.add(other.earlier.foreign(), 1)
-		}
+	return max(0, missing.value())
+}
+
+// repeatedBeside is how far the other phrases of the summaries repeat the rest of the manuscript.
+func (l *lessons) repeatedBeside(p *phrase) float64 {
+	repeated := l.repeated
+	if p.numbers[0].earlier.agrees() {
+		repeated.add(-one(p.isRepeated), -1)
 	}
-	switch {
-	case n.Cell == nil:
-		return rate * (0.3 + 5*around.value())
-	case len(c.lines[n.phrase.Line]) > 1: // its row is here, so only its column can be missing
-		return rate * 8 * l.foreignRate(c, n)
-	}
-	return rate * 8 * max(around.value(), l.foreignRate(c, n))
+	return repeated.value()
 }
 
 // showsMissing reports whether a number's lack of a source would mean that output is missing.
@@ -149,7 +152,7 @@ const mostUses = 24
 func (t *tracer) learnUses(ph *phrase) {
 	for _, word := range ph.Words {
 		uses := t.uses[word.Text]
-		if word.Weight == 1 && len(uses) <= mostUses && len(word.Text) >= shortestStem && !isCommon(word.Text) && !slices.Contains(uses, ph) {
+		if word.IsOwn() && len(uses) <= mostUses && len(word.Text) >= shortestStem && !isCommon(word.Text) && !slices.Contains(uses, ph) {
 			t.uses[word.Text] = append(uses, ph)
 		}
 	}
@@ -158,39 +161,9 @@ func (t *tracer) learnUses(ph *phrase) {
 // anchor returns the first cell that a number of the phrase equalled in the last reading, or -1.
 func (p *phrase) anchor() int32 {
 	for _, n := range p.numbers {
-		if len(n.earlier.anchors) > 0 {
+		if n.earlier.agrees() {
 			return n.earlier.anchors[0]
 		}
 	}
 	return -1
-}
-
-// aliasesOf returns the terms that a phrase's words turned out to mean elsewhere,
-// as "hypertension" may mean "ht".
-func (w *worker) aliasesOf(ph *phrase) (lifts []lift) {
-	for _, word := range ph.Words {
-		uses := w.uses[word.Text]
-		if len(uses) > mostUses || word.Weight < 0.5 {
-			continue
-		}
-		var terms []int32
-		others := 0.0
-		for _, other := range uses {
-			if other != ph {
-				cell := other.anchor()
-				terms, others = append(terms, w.termsOfCell(cell)...), others+1
-			}
-		}
-		slices.Sort(terms)
-		for len(terms) > 0 {
-			count, _ := slices.BinarySearch(terms, terms[0]+1)
-			// A word means a term only if it has gone with it often, and seldom with others.
-			share := float64(count) / (others + 2.5)
-			if use := &w.terms[terms[0]]; use.isParticular || use.position == inTitle {
-				lifts = append(lifts, lift{terms[0], w.lift(terms[0], word.Weight*share*share*share, len(w.cells))})
-			}
-			terms = terms[count:]
-		}
-	}
-	return lifts
 }

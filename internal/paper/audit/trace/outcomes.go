@@ -1,211 +1,239 @@
 package trace
 
 import (
+	"math"
 	"slices"
 
+	"mkreport/internal/base/lists"
 	"mkreport/internal/paper/audit/mention"
+)
+
+// The probabilities that verdicts need.
+const (
+	sureOfMatch = 0.9
+	sureOfError = 0.8
+	// More is needed if only its digits choose the source of a number that stands alone.
+	sureOfLone = 0.9
+	// Less will do if the rest of a phrase shows the row: by agreeing with it, or by being surely from an earlier run of it.
+	sureOfHeld, sureOfFellow = 0.55, 0.35
+	suspected                = 0.25 // for a hint, which is no verdict
+	// leastShare is the part of a wrong number's probability that one value must have, to be named as its source.
+	leastShare = 0.4
 )
 
 func (t *tracer) outcomes() (outcomes []Outcome) {
 	// A few numbers that fit, in a manuscript of which nothing else does, are a coincidence.
 	const fewest, leastCoverage = 8, 0.05
-	isRelated := len(t.citations) >= fewest || t.coverage >= leastCoverage
-	quotable := t.quotable()
-	t.markRetold()
+	j := t.newJudge()
 	for _, p := range t.passages {
-		p.dropOverblamed()
-		for _, n := range p.numbers {
-			o, b := Outcome{Mention: n.Mention}, &n.belief
-			if b.source >= 0 && isRelated && t.isUpheld(p, n, quotable(b.source)) {
-				o.Source, o.Agrees, o.IsStale, o.HasRivals = t.sourceOf(b.source, b.reading), b.agrees, b.isStale, b.hasRivals
-				if b.isUnlike() {
-					o.Twin = t.twinOf(n)
-				}
-			} else if w := b.wrong; isRelated && w.probability > max(suspected, b.right.probability) && n.Standing < mention.Background && quotable(w.cell) {
-				o.Suspect = t.sourceOf(w.cell, w.reading)
+		for _, ph := range p.phrases {
+			start := len(outcomes)
+			for _, n := range ph.numbers {
+				outcomes = append(outcomes, Outcome{Mention: n.Mention})
 			}
-			outcomes = append(outcomes, o)
+			if len(t.citations) >= fewest || t.coverage >= leastCoverage {
+				j.decide(ph, outcomes[start:])
+			}
 		}
 	}
 	return outcomes
 }
 
-// isUpheld reports whether nothing speaks against a number's source, and it may be named.
-func (t *tracer) isUpheld(p *passage, n *number, isQuotable bool) bool {
-	b := &n.belief
-	if !b.agrees {
-		return isQuotable && t.mayAccuse(n)
-	}
-	mayBeNamed := isQuotable || t.cells[b.source].IsComputed() || t.rowOf(b.source).IsShown
-	return mayBeNamed && !t.mayBeCopied(p, n) && !p.isDoubled(n) && !t.isOddOneOut(n)
+// judge holds what the last reading shows of the whole manuscript, for the verdict on each number.
+type judge struct {
+	*tracer
+	doubtful, typed map[int32]int         // how many of each block's cells might be records, and how many of those are typed
+	byLabel         map[int32][]*number   // in the body of the text, by the label of their source
+	columns         map[tableColumn]share // how much of each column of a table does not agree
 }
 
-// mayBeCopied reports whether a number has little but its digits to show its source,
-// which another number has too. It may have been pasted from there. A summary is meant to repeat.
-func (t *tracer) mayBeCopied(p *passage, n *number) bool {
-	const leastOwnCompany = 0.05
-	isAlone := !slices.ContainsFunc(n.phrase.numbers, func(other *number) bool { return other != n && other.belief.agrees })
-	return isAlone && !p.IsSummary && !n.isRepeated() && n.belief.company < leastOwnCompany && t.told[n.useOf(n.belief.source)] > 1
+type tableColumn struct {
+	*passage
+	column int
 }
 
-// isDoubled reports whether another number of the same sentence or row equals the same result.
-// One of them may have been pasted, and nothing shows which. Only a denominator is meant to repeat.
-func (p *passage) isDoubled(n *number) bool {
-	isDenominator := n.isWhole && n.Link == mention.Close
-	return !n.isRepeated() && !isDenominator && slices.ContainsFunc(p.around(n, 8), func(other *number) bool {
-		isBeside := other.phrase == n.phrase || p.Table == nil && other.Slot.Column == n.Slot.Column
-		return other != n && isBeside && other.Text == n.Text && other.belief.right.probability > 0.1 && other.belief.right.cell == n.belief.source
-	})
-}
-
-// isOddOneOut reports whether the rest of a phrase comes from one row, which has
-// a result of this number's kind, while the number equals that of another row.
-func (t *tracer) isOddOneOut(n *number) bool {
-	const fewest = 2
-	if n.isRepeated() {
-		return false
-	}
-	source, counts := &t.cells[n.belief.source], map[int32]int{}
-	for _, other := range n.phrase.numbers {
-		if other == n || !other.belief.agrees || other.isBound() {
-			continue
-		}
-		if slices.ContainsFunc(other.belief.anchors, func(c int32) bool { return t.cells[c].row == source.row }) && other.chance < 0.05 {
-			return false
-		}
-		counts[t.cells[other.belief.source].row]++
-	}
-	for number, count := range counts {
-		if count < fewest {
-			continue
-		}
-		cells := t.cells[t.rows[number].from:t.rows[number].to]
-		hasKind := slices.ContainsFunc(cells, func(c cell) bool { return c.Kind == source.Kind && !c.IsDerived })
-		hasValue := slices.ContainsFunc(cells, func(c cell) bool {
-			return n.weigh(&c, AsItIs, 0).right+n.weigh(&c, Negated, 0).right+n.weigh(&c, Exponentiated, 0).right > 0
-		})
-		if hasKind && !hasValue {
-			return true
+func (t *tracer) newJudge() *judge {
+	const mostAlike = 64
+	j := &judge{tracer: t, doubtful: map[int32]int{}, typed: map[int32]int{}, byLabel: map[int32][]*number{}, columns: map[tableColumn]share{}}
+	for i := range t.rows {
+		r := &t.rows[i]
+		for c := r.from; c < r.to && r.IsDoubtful; c++ {
+			j.doubtful[r.block]++
+			j.typed[r.block] += min(1, t.citations[c])
 		}
 	}
-	return false
-}
-
-// around returns a number and some on each side of it.
-func (p *passage) around(n *number, each int) []*number {
-	return p.numbers[max(0, n.at-each):min(len(p.numbers), n.at+each+1)]
-}
-
-// dropOverblamed withdraws the faults that are too many to be mistakes. Several
-// numbers cannot all be one result mistyped, and nobody slips in half of a column.
-func (p *passage) dropOverblamed() {
-	blamed, unlike := map[int32]int{}, p.unlikeColumns()
-	for _, n := range p.numbers {
-		if !n.belief.agrees {
-			blamed[n.belief.source]++
-		}
-	}
-	for _, n := range p.numbers {
-		if b := &n.belief; b.isUnlike() && unlike[n.Slot] && !n.isCopy {
-			b.source = -1
-		} else if !b.agrees && blamed[b.source] > 1 && !n.isWhole {
-			b.isTaken = true
-		}
-	}
-}
-
-// markRetold takes the source of a wrong number for another's if the text gives it elsewhere from
-// a twin with the same label, as a ratio is of its coefficient. The body seldom tells a result twice.
-func (t *tracer) markRetold() {
-	const mostTwins = 64
-	byLabel := map[int32][]*number{}
-	var wrong []*number
 	for _, p := range t.passages {
 		for _, n := range p.numbers {
 			b := &n.belief
-			if !p.isBody() || b.source < 0 || n.isWhole {
+			if column := (tableColumn{p, n.Slot.Column}); p.Table != nil {
+				j.columns[column] = share{j.columns[column].part + one(!b.agrees()), j.columns[column].whole + 1}
+			}
+			if !b.agrees() {
 				continue
 			}
-			if !b.agrees {
-				wrong = append(wrong, n)
-			} else if label := t.cells[b.source].groups[sameLabel]; len(byLabel[label]) < mostTwins {
-				byLabel[label] = append(byLabel[label], n)
+			if label := t.cells[b.anchor()].groups[sameLabel]; p.genre() == body && len(j.byLabel[label]) < mostAlike {
+				j.byLabel[label] = append(j.byLabel[label], n)
 			}
 		}
 	}
-	for _, n := range wrong {
-		b := &n.belief
-		b.isTaken = b.isTaken || slices.ContainsFunc(byLabel[t.cells[b.source].groups[sameLabel]], func(other *number) bool {
-			return other.Kind == n.Kind && other.chance < 0.01 && other.rounds(b.reading.Apply(t.cells[b.source].X))
-		})
-	}
+	return j
 }
 
-// isUnlike reports whether a number is taken for a slip, and not for an earlier result.
-func (b *belief) isUnlike() bool { return b.source >= 0 && !b.agrees && !b.isStale }
+// finding is the likeliest account of one claim, and how probable the claim is.
+type finding struct {
+	*account
+	ofClaim, ofAccount float64
+}
 
-// unlikeColumns finds the columns of a table in which half the numbers seem to be slips.
-// They hold something else, or have the other sign.
-func (p *passage) unlikeColumns() map[mention.Slot]bool {
-	const fewest = 3
-	shares, unlike := map[mention.Slot]share{}, map[mention.Slot]bool{}
-	for _, n := range p.numbers {
-		s := shares[n.Slot]
-		if n.belief.isUnlike() {
-			s.add(1, 1)
-		} else if n.belief.agrees {
-			s.add(0, 1)
+// findingsOf weighs the accounts of a number against one another.
+func (j *judge) findingsOf(n *number) (findings [claims]finding) {
+	accounts := n.belief.accounts
+	shares := make([]float64, len(accounts))
+	for i := range accounts {
+		shares[i] = math.Exp(j.scoreAccount(n, &accounts[i]).sum)
+	}
+	normalise(shares)
+	for i, share := range shares {
+		f := &findings[accounts[i].claim]
+		if f.ofClaim += share; share > f.ofAccount {
+			f.account, f.ofAccount = &accounts[i], share
 		}
-		shares[n.Slot], unlike[n.Slot] = s, p.Table != nil && s.part >= fewest && s.value() >= 0.5
 	}
-	return unlike
+	return findings
 }
+
+// decide names the source of each number of a phrase if one account of it is sure enough, and nothing speaks against that.
+func (j *judge) decide(ph *phrase, outcomes []Outcome) {
+	findings := lists.Map(ph.numbers, j.findingsOf)
+	var staleRows []int32
+	for i, n := range ph.numbers {
+		if wrong := findings[i][unequal]; j.isFault(n, wrong, nil) && wrong.isStale() {
+			staleRows = append(staleRows, j.cells[wrong.cell].row)
+		}
+	}
+	for i, n := range ph.numbers {
+		o, right, wrong := &outcomes[i], findings[i][equal], findings[i][unequal]
+		if limit := j.limitIn(n, staleRows); limit != nil {
+			wrong = finding{limit, 1 - right.ofClaim, 1 - right.ofClaim}
+		}
+		switch {
+		case n.Standing == mention.Constant:
+		case right.ofClaim >= sureOfMatch && !j.isMisplaced(n, right, wrong):
+			if j.mayConfirm(right.cell) && !n.isDoubled() {
+				o.Source, o.Agrees = j.sourceOf(right.cell, right.reading), true
+			}
+		case j.isFault(n, wrong, staleRows):
+			o.Source, o.IsStale, o.HasRivals = j.sourceOf(wrong.cell, wrong.reading), wrong.isStale(), 2*wrong.ofAccount <= wrong.ofClaim
+			if !o.IsStale {
+				o.Twin = j.twinOf(n, wrong.account)
+			}
+		case wrong.ofClaim >= suspected && j.mayBeBlamed(n, wrong) && !j.isFarFetched(n, wrong.account):
+			o.Suspect = j.sourceOf(wrong.cell, wrong.reading)
+		}
+	}
+}
+
+// limitIn returns the account by which a limit is of one of some rows, or nil. That of an earlier estimate can be no other's.
+func (j *judge) limitIn(n *number, rows []int32) *account {
+	for i := range n.belief.accounts {
+		if a := &n.belief.accounts[i]; n.IsEnd() && a.claim == unequal && a.fit > 0.5 && slices.Contains(rows, j.cells[a.cell].row) {
+			return a
+		}
+	}
+	return nil
+}
+
+// mayBeBlamed reports whether a number may be the manuscript's own, and has a source that could be named.
+func (j *judge) mayBeBlamed(n *number, wrong finding) bool {
+	return wrong.account != nil && n.Standing < mention.Background && j.isQuotable(wrong.cell)
+}
+
+// isPlaced reports whether the layout of a table, the words of a report, or so many other numbers of its phrase, point to an account of a number.
+func (j *judge) isPlaced(n *number, a *account, holders int) bool {
+	return (n.Cell != nil || n.isCopy) && a.laidOut > 0.9 || j.holders(n, a) >= holders
+}
+
+// isMisplaced reports whether a number equals one result while its company points to another of its kind.
+func (j *judge) isMisplaced(n *number, right, wrong finding) bool {
+	const timesLikelier = 9
+	return wrong.account != nil && wrong.fit > 0.3 && wrong.blind > max(0.5, timesLikelier*right.blind) && j.isPlaced(n, wrong.account, 1)
+}
+
+// isFault reports whether a number is surely wrong, given the rows of which its phrase is surely an earlier run.
+func (j *judge) isFault(n *number, wrong finding, staleRows []int32) bool {
+	if !j.mayBeBlamed(n, wrong) || wrong.ofAccount < leastShare*wrong.ofClaim || !j.mayAccuse(n, wrong.account) {
+		return false
+	}
+	sureness, a := sureOfError, wrong.account
+	switch {
+	case slices.Contains(staleRows, j.cells[a.cell].row):
+		sureness = sureOfFellow
+	case j.cells[a.cell].IsDerived, j.isOneOfMany(n, a):
+		return false // only the rest of its phrase could show that this is its source
+	case a.blind > 0.99 && a.fit > 0.5 && j.isPlaced(n, a, 2):
+		return true // its company leaves no doubt, whatever else it equals
+	case j.holders(n, a) > 1:
+		sureness = sureOfHeld
+	case a.blind < 0.5 && n.isAlone() && n.slips(j.valueOf(a)) == 0:
+		sureness = sureOfLone
+	}
+	return 1-wrong.ofClaim <= (1-sureness)/j.caution(n, a)
+}
+
+func (n *number) isAlone() bool { return n.Cell == nil && len(n.phrase.numbers) == 1 }
+
+// caution is how many times surer a fault must be, for what is missing from the output. A near miss
+// may then come from a like result that is not at hand, unless other numbers show that this is its own.
+func (j *judge) caution(n *number, a *account) float64 {
+	const usual, steepness = 0.03, 60
+	if j.isPlaced(n, a, 2) || n.isTransposed(j.valueOf(a)) {
+		return 1
+	}
+	return 1 + steepness*max(0, j.missingBeside(n.phrase)-usual)
+}
+
+// mayConfirm reports whether a result that a number equals may be named. Where nearly all is wrong, any match is luck.
+func (j *judge) mayConfirm(c int32) bool {
+	const mostWrongPerRight = 4
+	return j.disagreeing.value() <= mostWrongPerRight*j.agreeing.value() && (j.isQuotable(c) || j.cells[c].IsComputed() || j.rowOf(c).IsShown)
+}
+
+// isDoubled reports whether another number of the same sentence or row equals the same result. One of them
+// may have been pasted, and its own result is then nearly as likely. Only a count is meant to repeat.
+func (n *number) isDoubled() bool {
+	return !n.isRepeated() && !n.isWhole && slices.ContainsFunc(n.phrase.passage.around(n, 8), func(other *number) bool {
+		right := &other.belief.right
+		return other != n && n.isInLineWith(other) && other.Text == n.Text && right.probability > 0.1 && right.cell == n.belief.right.cell && n.belief.right.blind < 0.5
+	})
+}
+
+func (a *account) isStale() bool { return a.stale > a.probability/2 }
 
 func (t *tracer) sourceOf(c int32, reading Reading) *Source {
 	r := t.rowOf(c)
 	return &Source{t.blocks[r.block], r.Row, t.cells[c].Value, reading}
 }
 
-// quotable returns the test of whether a cell's value may be shown. One that might
-// be a private record may be, if the manuscript prints a third of such cells in its block.
-func (t *tracer) quotable() func(c int32) bool {
-	doubtful, typed := map[int32]int{}, map[int32]int{}
-	cited := map[int32]bool{}
-	for _, p := range t.passages {
-		for _, n := range p.numbers {
-			if n.belief.agrees {
-				cited[n.belief.source] = true
-			}
-		}
-	}
-	for i := range t.rows {
-		r := &t.rows[i]
-		for c := r.from; c < r.to && r.IsDoubtful; c++ {
-			doubtful[r.block]++
-			if cited[c] {
-				typed[r.block]++
-			}
-		}
-	}
-	return func(c int32) bool {
-		r := t.rowOf(c)
-		return !r.IsDoubtful || r.IsTally || 3*typed[r.block] >= doubtful[r.block]
-	}
+// isQuotable reports whether a cell's value may be shown. One that might be a
+// private record may be, if the manuscript prints a third of such cells in its block.
+func (j *judge) isQuotable(c int32) bool {
+	r := j.rowOf(c)
+	return !r.IsDoubtful || r.IsTally || 3*j.typed[r.block] >= j.doubtful[r.block]
 }
 
 // twinOf returns the result that a wrong number was probably copied from: one
 // that it equals, of the same kind and in the row, column or label of its source.
-func (t *tracer) twinOf(n *number) *Source {
-	source := &t.cells[n.belief.source]
+func (t *tracer) twinOf(n *number, a *account) *Source {
+	source, masses := &t.cells[a.cell], n.masses
 	var twin *Source
 	best := levels
 	for _, c := range n.matches {
 		other := &t.cells[c]
 		for l := range min(best, sameBlock) {
-			if other.groups[l] != source.groups[l] || t.rowOf(c).IsDoubtful || l != sameRow && n.masses(t).fit(other.class) < 0.3 || float64(n.masses(t).groups[other.groups[l]])*n.chance > 0.5 {
+			if other.groups[l] != source.groups[l] || t.rowOf(c).IsDoubtful || l != sameRow && masses.fit(other.class) < 0.3 || float64(masses.groups[other.groups[l]])*n.chance > 0.5 {
 				continue
 			}
-			for _, form := range [...]Form{n.belief.reading.Form, AsItIs, Exponentiated} {
+			for _, form := range [...]Form{a.reading.Form, AsItIs, Exponentiated} {
 				if e := n.weigh(other, formOf(form, other), 0); e.right > 0 && l < best {
 					twin, best = t.sourceOf(c, Reading{formOf(form, other), e.scale, n.Units}), l
 				}
@@ -214,5 +242,3 @@ func (t *tracer) twinOf(n *number) *Source {
 	}
 	return twin
 }
-
-func (n *number) masses(t *tracer) *masses { return t.masses[n.class] }
