@@ -242,3 +242,29 @@ func TestRecordsAreNeitherResultsNorQuoted(t *testing.T) {
 		}
 	}
 }
+
+// Each of these has something that a table of results has too.
+func TestRecordsWithStatisticsAreNotQuoted(t *testing.T) {
+	for _, c := range []struct {
+		file, head, line, foot string
+		count                  int
+	}{
+		{"p.csv", "who,age,weight,height,p_value\n", "%s,41,%.2f,170,0.0312\n", "", 40},
+		{"share.csv", "who,age,weight,height,errors\n", "%s,41,%.2f,170,11 (22%%)\n", "", 40},
+		{"short.csv", "name,age,weight,height,hr_min,hr_max\n", "%s,41,%.2f,170,55,140\n", "", 6},
+		{"predicted.csv", ",fit,lwr,upr\n", "%s,%.2f,50.125,140.375\n", "", 40},
+		{"loop.log", "", "%s: age = 63, weight = %.2f, z = -0.49\n", "", 40},
+		{"gap.json", "{", `"%s": {"age": 41, "weight": %.2f, "height": 170},`, `"last": {"age": 52, "height": 181}, "n": 41}`, 40},
+		{"nested.json", "{", `"%s": {"baseline": {"age": 41, "weight": %.2f}},`, `"last": {"baseline": {"age": 52}}}`, 40},
+	} {
+		content := c.head
+		for i := range c.count {
+			content += fmt.Sprintf(c.line, "Zq"+string(rune('a'+i%26))+string(rune('a'+i/26))+"marker", 71.37+3.01*float64(i))
+		}
+		a := audited(t, map[string]string{c.file: content + c.foot, "models.csv": models, "paper.md": opening + "One participant, aged 41, had a weight of 74.83 kg."})
+		var out bytes.Buffer
+		if err := a.WriteText(&out); err != nil || strings.Contains(out.String(), "marker") || strings.Contains(out.String(), "74.38") {
+			t.Error(c.file, err, out.String())
+		}
+	}
+}

@@ -12,7 +12,7 @@ import (
 // The words that tell whose number it is.
 var (
 	// otherWork is what shows that a number was not found by this analysis.
-	otherWork = lazy.Regexp(`(?i)et al|@\pL+\d{4}|\b(?:previous|prior|earlier|other|published|recent|original|past|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work\b|research|reports?\b|review|trial|estimate|literature|\bnationally,|series|survey|finding|cohort|meta|data|sample)|` +
+	otherWork = lazy.Regexp(`(?i)et al|@\pL+\d{4}|\b(?:previous|prior|earlier|other|published|recent|original|past|existing)(?:ly)? (?:[\w-]+ ){0,2}(?:stud|work\b|research|reports?\b|review|trial|estimate|literature|series|survey|finding|cohort|meta|data|sample)|` +
 		`\b(?:reported|found|observed|obtained|described|published) (?:by (?:(?-i:\p{Lu})|others|the )|elsewhere|previously)|\breported (?:in|for)\b|\bha(?:ve|s|d) been (?:report|describ|found|observ|shown|estimat|document)|\b(?:a|the|its) (?:reported|published|nominal)\b|\bfound in an?\b|literature|\b(?:national|state|regional|global|worldwide|industry) (?:average|estimate|figure|rate|norm)|(?-i:\p{Lu})\w+,? \(?(?:19|20)\d\d[a-z]?[);]|` +
 		`\bha[ds] (?:reported|found)|and colleagues|(?-i:\p{Lu})\w+['’]s (?:[\w-]+ ){0,2}(?:estimate|figure|finding)|(?:^|[^\pL ] ?|\b(?:the|statistical|adequate|sufficient|for|a|had|has|have|with|give|gave|provided?|of|and|our) )power(?:$|[^\w -]| [^\pL]| $| (?:of \d|of $|to|at|was|is|for|and|with|calc|analys))|\bassum(?:e|ing|ption (?:of an?\b|of $|that))|\bto detect\b|\bwe (?:required|needed|aimed for) $|\b(?:anticipat|planned (?:for|to|on))`)
 	// likened is what a discussion says before the figures of others, as in "agrees with findings from Kenya".
@@ -27,6 +27,8 @@ var (
 	// study is another that a sentence may tell of, or in an abstract the authors' own.
 	study    = lazy.Regexp(`(?i)(?:\b(?:an?|one|another|several|first)|(?-i: \p{Lu})\w+|\d{4}|['’]s) (?:\pL[\w-]* ){0,2}(?:stud(?:y|ies)|trials?|(?:re|over)views?|meta-analys[ie]s|surveys?|cohorts?|series|registry|database)\b|['’]s (?:analys|pooled|estimate)`)
 	reporter = lazy.Regexp(`^\s*(?:An?|One|Another|Several) [^;:]{0,100}? (?:reported|found|observed|estimated)\b`)
+	// credit is a citation, or an author who is the subject, as in "Kramer reported".
+	credit = lazy.Regexp(`et al\b|[(;] ?\p{Lu}[\pL-]+(?: (?:&|and) \p{Lu}[\pL-]+)?,? (?:19|20)\d\d[a-z]?[);]|^\s*\p{Lu}[\pL-]*[^s\PL] (?:reported|found|estimated) `)
 	// recruitment is what counts people before they reach the data, and so the output.
 	recruitment = lazy.Regexp(`(?i)\b(?:invited|approached|screened|contacted|census)\b`)
 	ownWork     = lazy.Regexp(`(?i)\b(?:we|our|present|here|this study)\b`)
@@ -71,6 +73,7 @@ func mayBeStandard(m *Mention) bool {
 // weigh lowers the standing of the phrases that a sentence credits to other work, a plan or a variant of the analysis.
 func (s *sentenceReader) weigh(sentence string, part part) {
 	isOthers, isVariant := isReported(sentence), variant().MatchString(sentence)
+	isOthers = isOthers || part == setting && credit().MatchString(sentence) && !ownWork().MatchString(sentence)
 	isOwn, isAside := false, false
 	// A study is the authors' own in an abstract, and in results of which they speak.
 	isOneStudy := part == summary || !part.isAway() && ownWork().MatchString(sentence)

@@ -70,6 +70,7 @@ func (r *reader) readConsole(text string) {
 	c.endTable()
 	c.endSummary()
 	c.endBlock()
+	r.doubtLoops()
 }
 
 func (c *consoleReader) readLine(line string, number int) {
@@ -309,7 +310,7 @@ func (c *consoleReader) describe(line string) {
 // addNamed adds a row of named numbers. If none is a statistic, they may be a record's.
 func (c *consoleReader) addNamed(row Row) {
 	if len(row.Values) > 0 {
-		row.IsShown = true
+		row.IsShown, row.isNamed = true, true
 		row.IsDoubtful = !slices.ContainsFunc(row.Values, func(v Value) bool { return v.Kind != quantity.Unknown && v.Part == 0 })
 		c.named = append(c.named, row)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mkreport/internal/base/lazy"
 	"mkreport/internal/paper/audit/quantity"
@@ -78,13 +79,15 @@ func (c *consoleReader) readNamed(line string, number int) {
 	}
 }
 
+var respelt = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("^2", "²", "=", " = ", "+/-", "±") })
+
 // namedValues reads a line such as "t = 2.1, df = 18" or "F(2, 71) = 14.7". Each
 // number is named by the words before it.
 func namedValues(line string, number int) (values []Value) {
 	if strings.Contains(line, " == ") {
 		return nil // a condition
 	}
-	line = strings.NewReplacer("^2", "²", "=", " = ", "+/-", "±").Replace(twoDegrees().ReplaceAllString(line, "$1, $2"))
+	line = respelt().Replace(twoDegrees().ReplaceAllString(line, "$1, $2"))
 	end, outer, depth, isTest := 0, "", 0, false
 	for _, n := range prose.Numbers(line) {
 		gap, rest := line[min(end, n.Start):n.Start], line[n.End:]

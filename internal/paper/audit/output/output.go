@@ -40,6 +40,8 @@ type Row struct {
 	IsShown bool
 	// IsTally marks counts that a command made, which are no record's values whatever their labels are.
 	IsTally bool
+
+	isNamed bool // it is a line such as "t = 2.1, df = 18"
 }
 
 // Value is one result.

@@ -33,11 +33,26 @@ func isSummaryTitle(title string) bool {
 	})
 }
 
-// content tells results from records. A table must show that it holds results:
+// content tells results from records. Records may have a statistic or two of their own, such as a
+// p-value for each person, so a table that is mostly plain measures is in doubt if it is long or names people.
+func (s *sheet) content(l layout) content {
+	shown := s.shownContent(l)
+	across, labels := censusOf(s.headingsOf(l.values)), s.labelsOf(l)
+	isLong := len(s.lines) > mostDoubtful
+	hasPeople := slices.ContainsFunc(s.headingsOf(l.keys), func(heading string) bool { return slices.Contains(quantity.Words(heading), "name") })
+	isMeasured := 2*l.plain >= len(l.values) && !censusOf(labels).isSummary() && !slices.Equal(labels, s.headingsOf(l.values))
+	isPredicted := isLong && across.has[quantity.Lower] && across.all <= 3 && slices.Contains(s.headingsOf(l.keys), "")
+	if shown == statistics && (isMeasured && (isLong || hasPeople) || isPredicted) {
+		return doubtful
+	}
+	return shown
+}
+
+// shownContent goes by what a table shows. It must show that it holds results:
 // by cells such as "12 (34%)", by being a matrix or having both margins, or by statistics that name most
 // of its columns or rows. A few lines with labels of their own, as a table of
 // counts has, are doubtful. All else is records.
-func (s *sheet) content(l layout) content {
+func (s *sheet) shownContent(l layout) content {
 	headings, labels := s.headingsOf(l.values), s.labelsOf(l)
 	across, down := censusOf(headings), censusOf(labels)
 	isSmall := len(s.lines) <= mostDoubtful
@@ -153,7 +168,7 @@ type census struct {
 // scores are the names of a classifier's scores that mean something else in other fields.
 var scores = map[string]quantity.Name{
 	"precision": {Kind: quantity.Index, Symbol: "ppv"},
-	"recall":    {Kind: quantity.Index, Symbol: "accuracy"}, // with which it shows no summary, as each person may have both
+	"recall":    {Kind: quantity.Index, Symbol: "accuracy"}, // counted as an accuracy, since a person may have both
 }
 
 func censusOf(names []string) (c census) {
@@ -205,3 +220,23 @@ func (c census) isTested() bool {
 
 // isOfInterval reports whether some name is surely that of a confidence interval or of its upper limit.
 func (c census) isOfInterval() bool { return c.spelled[quantity.Interval] || c.spelled[quantity.Upper] }
+
+// doubtLoops puts in doubt the lines that a loop printed for many things, if they are mostly plain measures.
+func (f *File) doubtLoops() {
+	alike := map[string][]*Row{}
+	for _, block := range f.Blocks {
+		for i := range block.Rows {
+			row := &block.Rows[i]
+			plain := slices.DeleteFunc(slices.Clone(row.Values), func(v Value) bool { return v.Kind != quantity.Unknown })
+			if row.isNamed && 2*len(plain) >= len(row.Values) {
+				heading := plain[len(plain)-1].Heading
+				alike[heading] = append(alike[heading], row)
+			}
+		}
+	}
+	for _, rows := range alike {
+		for _, row := range rows {
+			row.IsDoubtful = row.IsDoubtful || len(rows) > mostDoubtful
+		}
+	}
+}

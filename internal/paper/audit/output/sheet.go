@@ -102,6 +102,7 @@ const sampleLines = 200
 type layout struct {
 	keys, values []int
 	isNumbered   bool // a column only counts the lines
+	plain        int  // columns of values that no statistic names, and that hold bare numbers
 	isFormatted  bool // most lines have a cell such as "12 (34%)" or "(0.02)"
 }
 
@@ -109,10 +110,12 @@ func (s *sheet) layout() (l layout) {
 	sample := s.lines[:min(len(s.lines), sampleLines)]
 	formatted := make([]bool, len(sample))
 	for c, heading := range s.headings {
-		numeric, words := 0, 0
+		numeric, words, bare := 0, 0, 0
 		for i, line := range sample {
 			if _, shape := s.read(line.cell(c), nil); shape != "" && (shape != "#~#" || len(l.values) > 0 || c > 0 && c+1 == len(s.headings)) { // 18–29 names a row
-				numeric++
+				if numeric++; shape == "#" {
+					bare++
+				}
 				formatted[i] = formatted[i] || strings.Contains(shape, "(#") && !strings.Contains(shape, ")#") || strings.Contains(shape, "±")
 			} else if !isBlank(line.cell(c)) {
 				words++
@@ -128,7 +131,9 @@ func (s *sheet) layout() (l layout) {
 		case words >= numeric, len(l.values) == 0 && len(sample) > 1 && c+1 < len(s.headings) && isUnnamed && s.namesRows(c, l.keys):
 			l.keys = append(l.keys, c)
 		default:
-			l.values = append(l.values, c)
+			if l.values = append(l.values, c); isUnnamed && bare == numeric {
+				l.plain++
+			}
 		}
 	}
 	count := 0

@@ -152,35 +152,59 @@ func (w *walker) fields(fields []result.Field, keys []string, path string) {
 	}
 }
 
-// contentOfFields judges a JSON object as the table that it may stand for: one
-// whose lines are its fields, if those are all numbers or all alike.
+// contentOfFields judges a JSON object as the table that it may stand for: one whose lines
+// are its fields, if those are all numbers, or mostly objects that start alike. A record may lack a field.
 func contentOfFields(fields []result.Field) content {
 	const fewest = 3
 	if len(fields) < fewest {
 		return statistics
 	}
-	first := fields[0].Value
-	s := sheet{headings: append([]string{"key"}, first.Names()...)}
+	s, columns := sheet{headings: []string{"key"}}, map[string]int{}
 	var names []string
 	for _, field := range fields {
-		if field.Value.Kind() != first.Kind() || !slices.Equal(field.Value.Names(), s.headings[1:]) {
-			return statistics
-		}
 		line := sheetLine{cells: []string{field.Name}}
-		if r := field.Value.Result(); r != nil {
-			for _, inner := range r.Fields {
-				line.cells = append(line.cells, inner.Value.String())
+		leaves := leavesOf(field.Value, "")
+		for _, leaf := range leaves {
+			if s.lines == nil && len(s.headings) < widestTable {
+				s.headings, columns[leaf.Name] = append(s.headings, leaf.Name), len(s.headings)
+			}
+			if c := columns[leaf.Name]; c > 0 {
+				line.cells = append(line.cells, make([]string, len(s.headings)-len(line.cells))...)
+				line.cells[c] = leaf.Value.String()
 			}
 		}
-		s.lines, names = append(s.lines, line), append(names, field.Name)
+		if known := len(slices.DeleteFunc(leaves, func(leaf result.Field) bool { return columns[leaf.Name] == 0 })); known > 0 && 2*known >= len(columns) {
+			s.lines = append(s.lines, line)
+		} else if field.Value.IsScalar() && field.Value.Kind() == fields[0].Value.Kind() {
+			names = append(names, field.Name)
+		}
 	}
-	if l := s.layout(); len(l.values) > 0 && !first.IsScalar() {
-		return s.content(l)
+	if len(s.lines) >= fewest && 3*len(s.lines) >= 2*len(fields) {
+		if l := s.layout(); len(l.values) > 0 {
+			return s.content(l)
+		}
 	}
-	if first.IsScalar() && (s.isIdentifier(0) || len(fields) > 2*mostDoubtful && 8*censusOf(names).named < len(fields)) {
+	keys := sheet{headings: s.headings[:1], lines: lists.Map(names, func(name string) sheetLine { return sheetLine{cells: []string{name}} })}
+	if len(names) == len(fields) && (keys.isIdentifier(0) || len(fields) > 2*mostDoubtful && 8*censusOf(names).named < len(fields)) {
 		return records
 	}
 	return statistics
+}
+
+// leavesOf lists the single values of an object, and of the objects in it, each named by its path.
+func leavesOf(v result.Value, outer string) (leaves []result.Field) {
+	r := v.Result()
+	if r == nil {
+		return nil
+	}
+	for _, field := range r.Fields {
+		if field.Value.IsScalar() {
+			leaves = append(leaves, result.Field{Name: outer + field.Name, Value: field.Value})
+		} else if outer == "" {
+			leaves = append(leaves, leavesOf(field.Value, field.Name+" ")...)
+		}
+	}
+	return leaves
 }
 
 func (w *walker) appendNumber(values []Value, v result.Value, heading string, name quantity.Name) []Value {

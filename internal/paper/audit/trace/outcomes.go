@@ -6,6 +6,7 @@ import (
 
 	"mkreport/internal/base/lists"
 	"mkreport/internal/paper/audit/mention"
+	"mkreport/internal/paper/audit/quantity"
 )
 
 // The probabilities that verdicts need.
@@ -118,7 +119,7 @@ func (j *judge) decide(ph *phrase, outcomes []Outcome) {
 		}
 		switch {
 		case n.Standing == mention.Constant:
-		case right.ofClaim >= sureOfMatch && !j.isMisplaced(n, right, wrong):
+		case right.ofClaim >= sureOfMatch && !j.isMisplaced(n, right, wrong) && !j.isOtherKind(n, right.account):
 			if j.mayConfirm(right.cell) && !n.isDoubled() {
 				o.Source, o.Agrees = j.sourceOf(right.cell, right.reading), true
 			}
@@ -133,7 +134,7 @@ func (j *judge) decide(ph *phrase, outcomes []Outcome) {
 	}
 }
 
-// limitIn returns the account by which a limit is of one of some rows, or nil. That of an earlier estimate can be no other's.
+// limitIn returns the account by which a limit is of one of some rows, or nil. The limits of a stale estimate belong to its row.
 func (j *judge) limitIn(n *number, rows []int32) *account {
 	for i := range n.belief.accounts {
 		if a := &n.belief.accounts[i]; n.IsEnd() && a.claim == unequal && a.fit > 0.5 && slices.Contains(rows, j.cells[a.cell].row) {
@@ -157,6 +158,13 @@ func (j *judge) isPlaced(n *number, a *account, holders int) bool {
 func (j *judge) isMisplaced(n *number, right, wrong finding) bool {
 	const timesLikelier = 9
 	return wrong.account != nil && wrong.fit > 0.3 && wrong.blind > max(0.5, timesLikelier*right.blind) && j.isPlaced(n, wrong.account, 1)
+}
+
+// isOtherKind reports whether nothing but its digits ties a number to a result that is never typed so, as a z is not as a ratio.
+func (j *judge) isOtherKind(n *number, a *account) bool {
+	const never = 0.002
+	v := &j.cells[a.cell]
+	return quantity.Fit(n.Kind, v.Kind) < never && !j.isPlaced(n, a, 1) && !j.isNamedBy(n, j.columnTerms[v.column]) && n.chance > 0.001 && v.Kind.Follows()
 }
 
 // isFault reports whether a number is surely wrong, given the rows of which its phrase is surely an earlier run.

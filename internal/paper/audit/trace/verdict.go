@@ -32,8 +32,10 @@ type accountWeights struct {
 	Missing, Around                                                      [2]float64
 }
 
-// logOf is the logarithm of a probability, and surely grows as it nears 1. Both are bounded, as the model is rough.
-func logOf(p float64) float64  { return math.Log(p + 1e-4) }
+// logOf is the logarithm of a probability. It is bounded, as the model is rough.
+func logOf(p float64) float64 { return math.Log(p + 1e-4) }
+
+// surely grows as a probability nears 1, and is bounded likewise.
 func surely(p float64) float64 { return -math.Log(1.003 - p) }
 
 // scoreAccount weighs one account of a number, given the last reading of all the others.
