@@ -55,8 +55,13 @@ var (
 	stratum = lazy.Regexp(`^, , [^=]* = |^[\w.]+\$[\w.]+: \S+$|^[a-zA-Z][\w.]+=\d(?:, [\w.]+=\w+)*$`)
 )
 
-// longestLine is the most bytes in a line that a program printed for someone to read.
-const longestLine = 4000
+// The most bytes in a line, and lines in a file, that a program printed for someone to read.
+const longestLine, mostLines = 4000, 250_000
+
+// isSpread reports whether a line has several columns, so that a date in one leaves results in the others.
+func isSpread(line string) bool {
+	return strings.Contains(line, ":   ") || strings.Contains(line, "     ")
+}
 
 func (r *reader) readConsole(text string) {
 	c := consoleReader{reader: r, seen: map[string]bool{}, labels: map[string]int{}}
@@ -97,7 +102,7 @@ func (c *consoleReader) readLine(line string, number int) {
 		c.describe(line)
 	case footnote().MatchString(line):
 		c.endTable()
-	case notResults().MatchString(line) && !strings.Contains(line, ":   ") && !strings.Contains(line, "     "):
+	case !isSpread(line) && notResults().MatchString(line):
 	case strings.Contains(line, "~") && !path().MatchString(line) && !strings.Contains(line, "   ") && !isRow(line),
 		describing().MatchString(line),
 		strings.ContainsAny(line, "=$") && stratum().MatchString(line) && !strings.HasPrefix(line, "df"):

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -159,6 +160,8 @@ func (r *reader) readText(ctx context.Context, format format, data []byte, optio
 			return err
 		}
 		r.readGrid(g)
+	case bytes.Count(text, []byte("\n")) > mostLines:
+		return fmt.Errorf("console output may have %d lines; save the final results in a file of their own", mostLines)
 	default:
 		r.readConsole(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(colourCode().ReplaceAllString(string(text), "")))
 	}

@@ -329,3 +329,9 @@ func FuzzConsole(f *testing.F) {
 		}
 	})
 }
+
+func TestAVeryLongLogIsRefused(t *testing.T) {
+	if _, err := Parse(t.Context(), "train.log", []byte(strings.Repeat("loss = 0.41\n", mostLines+1)), read.Options{}); err == nil {
+		t.Error("it was read")
+	}
+}

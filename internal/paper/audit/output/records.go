@@ -34,15 +34,16 @@ func isSummaryTitle(title string) bool {
 }
 
 // content tells results from records. Records may have a statistic or two of their own, such as a
-// p-value for each person, so a table that is mostly plain measures is in doubt if it is long or names people.
+// p-value for each person, so a table that is mostly plain measures is in doubt if it is long or wide, or names people.
 func (s *sheet) content(l layout) content {
+	const manyMeasures = 4
 	shown := s.shownContent(l)
 	across, labels := censusOf(s.headingsOf(l.values)), s.labelsOf(l)
 	isLong := len(s.lines) > mostDoubtful
 	hasPeople := slices.ContainsFunc(s.headingsOf(l.keys), func(heading string) bool { return slices.Contains(quantity.Words(heading), "name") })
 	isMeasured := 2*l.plain >= len(l.values) && !censusOf(labels).isSummary() && !slices.Equal(labels, s.headingsOf(l.values))
 	isPredicted := isLong && across.has[quantity.Lower] && across.all <= 3 && slices.Contains(s.headingsOf(l.keys), "")
-	if shown == statistics && (isMeasured && (isLong || hasPeople) || isPredicted) {
+	if shown == statistics && (isMeasured && (isLong || hasPeople || l.plain >= manyMeasures) || isPredicted) {
 		return doubtful
 	}
 	return shown
