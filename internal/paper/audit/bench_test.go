@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -38,6 +39,15 @@ func TestNumbersAreFoundAmongManyResults(t *testing.T) {
 	counts := tally(audited(t, files))
 	if counts[verdict.Differs] != wrong || counts[verdict.Matches] != 200-wrong {
 		t.Errorf("of 200 numbers, %d are wrong, but the verdicts are %v", wrong, counts)
+	}
+}
+
+// Among this many, each number's digits are too common to lead anywhere, and only its two labels together name its row.
+func TestTwoLabelsNameARowAmongVeryManyResults(t *testing.T) {
+	files, _ := crowd(100_000)
+	files["paper.md"] = regexp.MustCompile(`; p = [\d.]+`).ReplaceAllString(files["paper.md"], "")
+	if counts := tally(audited(t, files)); counts[verdict.Differs] > 0 || counts[verdict.Matches] < 740 {
+		t.Errorf("of 750 right numbers, the verdicts are %v", counts)
 	}
 }
 

@@ -24,14 +24,33 @@ func (w *worker) survey(p *passage) {
 				w.pointTo(w.cells[c].row, weight*min(1, 0.3+n.masses.fit(w.cells[c].class)))
 			}
 		}
-		for _, e := range ph.echoes {
-			if rows := w.terms[e.term].rows; len(rows) <= mostRowsOfTerm {
-				for _, r := range rows {
-					w.pointTo(r, 2*e.strength()*min(3, w.terms[e.term].rarity))
-				}
+		w.pointByWords(ph)
+		ph.rows, at = w.takeBest(mostRows), at+len(ph.numbers)
+	}
+}
+
+// pointByWords adds the evidence of a phrase's words. A term that many rows have
+// leads to none of them, but chooses among those to which something else leads.
+func (w *worker) pointByWords(ph *phrase) {
+	evidenceOf := func(e *echo) float64 { return 2 * e.strength() * min(3, w.terms[e.term].rarity) }
+	common := &w.setting.echoes
+	common.clear()
+	for _, e := range ph.echoes {
+		rows := w.terms[e.term].rows
+		if len(rows) > mostRowsOfTerm {
+			*common.at(e.term) = e
+			continue
+		}
+		for _, r := range rows {
+			w.pointTo(r, evidenceOf(&e))
+		}
+	}
+	for _, r := range w.scored {
+		for _, t := range w.rows[r].terms {
+			if e := common.find(t); e != nil {
+				w.scores[r] += evidenceOf(e)
 			}
 		}
-		ph.rows, at = w.takeBest(mostRows), at+len(ph.numbers)
 	}
 }
 
