@@ -45,8 +45,10 @@ var (
 )
 
 // isChange reports whether the words after a number make it a difference. Those of "18 trials with fewer patients" do not.
-func isChange(after string) bool {
-	words := change().FindString(after)
+func isChange(after string) bool { return compares(change().FindString(after), after) }
+
+// compares reports whether the words that open what follows a number compare it, and neither describe it nor set a bound.
+func compares(words, after string) bool {
 	return words != "" && !describes().MatchString(words) && !bound().MatchString(after[len(words):])
 }
 
@@ -72,7 +74,7 @@ func (s *sentenceReader) direct() {
 			rest = head(s.gaps[min(i+2, len(s.mentions))], reach)
 		}
 		after, comparative := ownPart(rest), comparedAfter().FindString(rest)
-		isCompared := comparative != "" && len(comparative) <= len(after)+len(" than") && !describes().MatchString(comparative) && !bound().MatchString(rest[len(comparative):])
+		isCompared := len(comparative) <= len(after)+len(" than") && compares(comparative, rest)
 		mayBeChange := m.Kind == quantity.Unknown || m.Kind == quantity.Estimate || m.Kind == quantity.From || m.InPercent && !strings.HasPrefix(rest, " of ")
 		isSpokenOf := mayBeChange && spokenOf().MatchString(lastClause(before)) && !contrast().MatchString(head(rest, 12))
 		switch {

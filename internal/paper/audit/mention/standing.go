@@ -73,10 +73,11 @@ func mayBeStandard(m *Mention) bool {
 // weigh lowers the standing of the phrases that a sentence credits to other work, a plan or a variant of the analysis.
 func (s *sentenceReader) weigh(sentence string, part part) {
 	isOthers, isVariant := isReported(sentence), variant().MatchString(sentence)
-	isOthers = isOthers || part == setting && credit().MatchString(sentence) && !ownWork().MatchString(sentence)
+	hasOwnWork := ownWork().MatchString(sentence)
+	isOthers = isOthers || part == setting && credit().MatchString(sentence) && !hasOwnWork
 	isOwn, isAside := false, false
 	// A study is the authors' own in an abstract, and in results of which they speak.
-	isOneStudy := part == summary || !part.isAway() && ownWork().MatchString(sentence)
+	isOneStudy := part == summary || !part.isAway() && hasOwnWork
 	for p, phrase := range s.phrases {
 		first := phrase.Mentions[0]
 		before, after := s.gaps[s.firsts[p]], s.gaps[s.firsts[p+1]]

@@ -58,8 +58,8 @@ var (
 // The most bytes in a line, and lines in a file, that a program printed for someone to read.
 const longestLine, mostLines = 4000, 250_000
 
-// isSpread reports whether a line has several columns, so that a date in one leaves results in the others.
-func isSpread(line string) bool {
+// hasColumns reports whether a line has several columns, so that a date in one leaves results in the others.
+func hasColumns(line string) bool {
 	return strings.Contains(line, ":   ") || strings.Contains(line, "     ")
 }
 
@@ -102,7 +102,7 @@ func (c *consoleReader) readLine(line string, number int) {
 		c.describe(line)
 	case footnote().MatchString(line):
 		c.endTable()
-	case !isSpread(line) && notResults().MatchString(line):
+	case !hasColumns(line) && notResults().MatchString(line):
 	case strings.Contains(line, "~") && !path().MatchString(line) && !strings.Contains(line, "   ") && !isRow(line),
 		describing().MatchString(line),
 		strings.ContainsAny(line, "=$") && stratum().MatchString(line) && !strings.HasPrefix(line, "df"):
@@ -122,7 +122,8 @@ func prosaic(line string, number int) alignedLine {
 // readTitle starts a block at a command or a banner.
 func (c *consoleReader) readTitle(line string) {
 	c.endTable()
-	if prompt().MatchString(line) {
+	isCommand := prompt().MatchString(line)
+	if isCommand {
 		c.command, c.group = "", ""
 	}
 	// A loop may print what it tests just before the test's own title.
@@ -134,7 +135,7 @@ func (c *consoleReader) readTitle(line string) {
 	}
 	c.takeWords()
 	c.describe(line)
-	if prompt().MatchString(line) {
+	if isCommand {
 		c.command = line
 	}
 }

@@ -32,7 +32,7 @@ func (c *consoleReader) readNamed(line string, number int) {
 		return
 	}
 	c.endTable()
-	if isSpread(line) && notResults().MatchString(line) {
+	if hasColumns(line) && notResults().MatchString(line) {
 		line = line[max(0, strings.LastIndex(line[:max(0, strings.LastIndexByte(line, ':'))], "   ")):]
 		if notResults().MatchString(line) {
 			return

@@ -37,16 +37,19 @@ func isSummaryTitle(title string) bool {
 // p-value for each person, so a table that is mostly plain measures is in doubt if it is long or wide, or names people.
 func (s *sheet) content(l layout) content {
 	const manyMeasures = 4
-	shown := s.shownContent(l)
-	across, labels := censusOf(s.headingsOf(l.values)), s.labelsOf(l)
+	if shown := s.shownContent(l); shown != statistics {
+		return shown
+	}
+	headings, keys, labels := s.headingsOf(l.values), s.headingsOf(l.keys), s.labelsOf(l)
+	across := censusOf(headings)
 	isLong := len(s.lines) > mostDoubtful
-	hasPeople := slices.ContainsFunc(s.headingsOf(l.keys), func(heading string) bool { return slices.Contains(quantity.Words(heading), "name") })
-	isMeasured := 2*l.plain >= len(l.values) && !censusOf(labels).isSummary() && !slices.Equal(labels, s.headingsOf(l.values))
-	isPredicted := isLong && across.has[quantity.Lower] && across.all <= 3 && slices.Contains(s.headingsOf(l.keys), "")
-	if shown == statistics && (isMeasured && (isLong || hasPeople || l.plain >= manyMeasures) || isPredicted) {
+	hasPeople := slices.ContainsFunc(keys, func(heading string) bool { return slices.Contains(quantity.Words(heading), "name") })
+	isMeasured := 2*l.plain >= len(l.values) && !censusOf(labels).isSummary() && !slices.Equal(labels, headings)
+	isPredicted := isLong && across.has[quantity.Lower] && across.all <= 3 && slices.Contains(keys, "")
+	if isMeasured && (isLong || hasPeople || l.plain >= manyMeasures) || isPredicted {
 		return doubtful
 	}
-	return shown
+	return statistics
 }
 
 // shownContent goes by what a table shows. It must show that it holds results:
@@ -228,8 +231,11 @@ func (f *File) doubtLoops() {
 	for _, block := range f.Blocks {
 		for i := range block.Rows {
 			row := &block.Rows[i]
+			if !row.isNamed {
+				continue
+			}
 			plain := slices.DeleteFunc(slices.Clone(row.Values), func(v Value) bool { return v.Kind != quantity.Unknown })
-			if row.isNamed && 2*len(plain) >= len(row.Values) {
+			if 2*len(plain) >= len(row.Values) {
 				heading := plain[len(plain)-1].Heading
 				alike[heading] = append(alike[heading], row)
 			}

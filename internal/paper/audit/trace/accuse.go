@@ -96,8 +96,8 @@ func (j *judge) isFarFetched(n *number, a *account) bool {
 	if n.isAlone() {
 		farthest = 2.5
 	}
-	isOtherKind := n.isAlone() && n.Kind != quantity.Unknown && source.Kind != quantity.Unknown && a.fit < leastFit && !j.isNamedBy(n, j.rowOf(a.cell).terms) && !j.isNamedBy(n, j.columnTerms[source.column])
-	isOtherSize := !n.IsTest() && math.Abs(math.Log(math.Abs(x/n.x))) > math.Log(farthest) && math.Abs(x-n.x) > 10*n.unit
+	isOtherKind := n.isAlone() && n.Kind != quantity.Unknown && source.Kind != quantity.Unknown && a.fit < leastFit && j.isUnnamed(n, a)
+	isOtherSize := !n.IsTest() && n.distanceFrom(x) > math.Log(farthest) && math.Abs(x-n.x) > 10*n.unit
 	return isOtherKind || isOtherSize && n.slips(x) == 0
 }
 
@@ -137,6 +137,9 @@ func (j *judge) isAnotherResult(p *phrase) bool {
 // words do not show: on the other scale, with the other group for reference, or as a fall.
 func (j *judge) isOtherReading(n *number, a *account) bool {
 	const commonest = 0.03 // chance of digits that any of these may give
+	if n.rounds(-j.valueOf(a)) {
+		return n.IsDecrease && n.x > 0
+	}
 	c := &j.cells[a.cell]
 	var others []float64
 	switch {
@@ -149,9 +152,6 @@ func (j *judge) isOtherReading(n *number, a *account) bool {
 	}
 	// An estimate and its limits are all in one form.
 	isSettled := slices.ContainsFunc(n.phrase.numbers, func(other *number) bool { return other.confirms() && !other.IsTest() && !other.IsSpread() })
-	if n.rounds(-j.valueOf(a)) {
-		return n.IsDecrease && n.x > 0
-	}
 	return n.chance < commonest && !isSettled && slices.ContainsFunc(others, n.rounds)
 }
 
@@ -166,9 +166,12 @@ func (n *number) confirms() bool { return n.belief.agrees() && !n.isRepeated() }
 
 // isTotal reports whether a count is the sum of its source's column, which an author may have added up.
 func (j *judge) isTotal(n *number, a *account) bool {
+	if !n.isWhole {
+		return false
+	}
 	sum := 0.0
 	for c := range j.columnOf(a.cell) {
 		sum += c.X
 	}
-	return n.isWhole && sum == n.x
+	return sum == n.x
 }

@@ -342,6 +342,14 @@ func (d *digits) nearnessIn(x, noise float64) float64 {
 
 func (d *digits) rounds(x float64) bool { return math.Abs(d.x-x) <= d.unit/2 }
 
+// stepsFrom is how many units of the last digit lie between the digits and x as it would be typed.
+func (d *digits) stepsFrom(x float64) float64 {
+	return math.Abs(math.Round(x/d.unit) - math.Round(d.x/d.unit))
+}
+
+// distanceFrom is the logarithm of the factor by which the digits and x differ in size.
+func (d *digits) distanceFrom(x float64) float64 { return math.Abs(math.Log(math.Abs(x / d.x))) }
+
 func (d *digits) isTransposed(x float64) bool {
 	return slices.ContainsFunc(d.swaps, func(swap float64) bool { return math.Abs(swap-x) <= d.unit/2 })
 }
@@ -351,7 +359,7 @@ func (d *digits) slips(x float64) float64 {
 	if d.isBound() {
 		return 0
 	}
-	gap := math.Abs(math.Round(x/d.unit) - math.Round(d.x/d.unit))
+	gap := d.stepsFrom(x)
 	for gap >= 10 && gap < 1e9 && int64(gap)%10 == 0 {
 		gap /= 10
 	}

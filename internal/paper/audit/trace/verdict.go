@@ -62,7 +62,7 @@ func (j *judge) scoreAccount(n *number, a *account) score {
 	s.addIf(&by.Few, n.isFew())
 	s.add(&by.Fit, math.Log(a.fit))
 	s.add(&by.Stale, a.stale/a.probability)
-	s.addIf(&by.Unnamed, !j.isNamedBy(n, j.rowOf(a.cell).terms) && !j.isNamedBy(n, j.columnTerms[j.cells[a.cell].column]))
+	s.addIf(&by.Unnamed, j.isUnnamed(n, a))
 	s.add(&by.Held, math.Sqrt(float64(holders)))
 	s.add(&by.LaidOut, a.laidOut)
 	s.add(&by.Fellows, math.Sqrt(j.fellows(n, a)))
@@ -105,11 +105,11 @@ func (j *judge) scoreManuscript(s *score, by *accountWeights, n *number, isHeld 
 // scoreMistake weighs how a wrong number differs from its source, and what else would explain that.
 func (j *judge) scoreMistake(s *score, n *number, a *account) {
 	by, x := &fitted().Verdict, j.valueOf(a)
-	steps := math.Abs(math.Round(x/n.unit) - math.Round(n.x/n.unit))
+	steps := n.stepsFrom(x)
 	for i, holds := range [...]bool{n.rounds(-x), n.rounds(-x) && n.HasDirection && n.x > 0, x*n.x < 0, n.isTransposed(x), n.slips(x) > 0, steps <= 1, steps <= 4} {
 		s.addIf(&by.Slip[i], holds)
 	}
-	distance := math.Abs(math.Log(math.Abs(x / n.x)))
+	distance := n.distanceFrom(x)
 	for i, limit := range [...]float64{0.02, 0.06, 0.15, 0.3, 0.6, 1.5} {
 		s.addIf(&by.Distance[bit(n.Kind == quantity.P)+2*bit(n.isWhole && j.cells[a.cell].class.isWhole && n.Kind != quantity.P)][i], distance < limit)
 	}
@@ -137,4 +137,9 @@ func (j *judge) isNamedBy(n *number, terms []int32) bool {
 		use := &j.terms[e.term]
 		return use.isParticular && e.strength()*min(1, use.rarity/2) >= 0.3 && slices.Contains(terms, e.term)
 	})
+}
+
+// isUnnamed reports whether the words around a number name neither the row nor the column of an account.
+func (j *judge) isUnnamed(n *number, a *account) bool {
+	return !j.isNamedBy(n, j.rowOf(a.cell).terms) && !j.isNamedBy(n, j.columnTerms[j.cells[a.cell].column])
 }
